@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds build/tessarun and runs it. With no arguments, runs the demo.
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname "$0")/scripts/setup.sh"
+
+install_packages build
+[[ -f $root/build/cmake_install.cmake ]] || configure build build -DTESSARUN_TESTS=OFF
+compile build tessarun
+(($# == 0)) || exec "$root/build/tessarun" "$@"
+
+demo() {
+  printf '\n$ mpirun -n 2 build/tessarun %s\n' "$*"
+  mpirun -n 2 build/tessarun "$@" </dev/null
+}
+
+cd "$root"
+mkdir -p out
+allow_mpirun
+demo puzzle solve --config configs/puzzle-small.toml --picture out/puzzle.svg
+printf '\nThe pictures are in %s\n' "$root/out"

@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Fails if an include goes against the arrows: main -> master -> worker -> common.
+set -euo pipefail
+cd "$(dirname "$0")/../src"
+
+status=0
+
+# forbid PATTERN REASON PATH...
+forbid() {
+  if grep -rnE "^ *# *include *[<\"]($1)" "${@:3}"; then
+    echo "error: $2" >&2
+    status=1
+  fi
+}
+
+forbid '\.\./' "includes are written from src/" .
+forbid 'mpi\.h' "only common/mpi includes mpi.h" . --exclude-dir=mpi
+forbid 'workloads' "only main.cpp knows the table of workloads" common worker master
+forbid 'master/' "workers do not depend on the master" worker
+forbid 'master/|worker/' "common depends on neither side" common
+for folder in common/*/; do
+  others=$(find common -mindepth 1 -maxdepth 1 -type d ! -name base ! -path "${folder%/}" | paste -sd '|')
+  forbid "($others)/" "$folder may use only itself and common/base" "$folder"
+done
+exit "$status"

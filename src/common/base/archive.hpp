@@ -1,0 +1,36 @@
+#pragma once
+
+// Slow to compile: include it from source files and from templates that need it, nowhere else.
+
+#include <boost/archive/binary_iarchive.hpp>
+#include <boost/archive/binary_oarchive.hpp>
+#include <boost/serialization/array.hpp>
+#include <boost/serialization/string.hpp>
+#include <boost/serialization/vector.hpp>
+#include <sstream>
+#include <utility>
+
+#include "common/base/bytes.hpp"
+
+namespace tessarun {
+
+/// The header would tie the bytes to one Boost release, and the locale facet doubles the cost.
+inline constexpr unsigned archive_flags = boost::archive::no_header | boost::archive::no_codecvt;
+
+template <class Value>
+[[nodiscard]] Bytes to_bytes(const Value& value) {
+  std::stringbuf buffer(std::ios::out);
+  boost::archive::binary_oarchive(buffer, archive_flags) << value;
+  return std::move(buffer).str();
+}
+
+/// `bytes` must come from to_bytes<Value>. Verify a file's checksum before calling this.
+template <class Value>
+[[nodiscard]] Value from_bytes(Bytes bytes) {
+  std::stringbuf buffer(std::move(bytes), std::ios::in);
+  Value value{};
+  boost::archive::binary_iarchive(buffer, archive_flags) >> value;
+  return value;
+}
+
+}  // namespace tessarun

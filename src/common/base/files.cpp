@@ -1,0 +1,109 @@
+#include "common/base/files.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <memory>
+#include <random>
+#include <system_error>
+#include <utility>
+
+#include "common/base/errors.hpp"
+
+namespace tessarun {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+struct CloseFile {
+  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+};
+
+fs::path resolved(const fs::path& path) {
+  std::error_code error;
+  const fs::path real = fs::weakly_canonical(fs::absolute(path), error);
+  return error ? path : real;
+}
+
+bool is_device_or_pipe(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_other(path, ignored);
+}
+
+}  // namespace
+
+Bytes read_file(const fs::path& path, std::size_t max_bytes) {
+  const auto unreadable = [&path] {
+    return InputError(path, "cannot read it: " + std::generic_category().message(errno));
+  };
+  const std::unique_ptr<std::FILE, CloseFile> file(std::fopen(path.c_str(), "rb"));
+  if (!file) throw unreadable();
+  Bytes content;
+  std::array<char, 1 << 16> block{};
+  while (const std::size_t count = std::fread(block.data(), 1, block.size(), file.get())) {
+    content.append(block.data(), count);
+    if (content.size() > max_bytes) {
+      throw InputError(path, fmt::format("the file is over the limit of {} KiB", max_bytes / 1024));
+    }
+  }
+  if (std::ferror(file.get()) != 0) throw unreadable();
+  return content;
+}
+
+bool is_same_file(const fs::path& one, const fs::path& other) {
+  std::error_code ignored;
+  return fs::equivalent(one, other, ignored) || resolved(one) == resolved(other);
+}
+
+void require_writable(const fs::path& path) {
+  std::error_code ignored;
+  if (fs::is_directory(path, ignored)) throw InputError(path, "that is a folder; name a file");
+  if (is_device_or_pipe(path)) return;  // Opening and closing a pipe would end its reader.
+  try {
+    const OutputFile trial(path);
+  } catch (const std::system_error& error) {
+    throw InputError(error.what());
+  }
+}
+
+OutputFile::OutputFile(const fs::path& path) : path_(path), destination_(resolved(path)) {
+  if (!is_device_or_pipe(path)) {
+    temporary_ = destination_.string() + fmt::format(".{:08x}.part", std::random_device{}());
+  }
+  stream_ =
+      temporary_.empty() ? std::fopen(path.c_str(), "wb") : std::fopen(temporary_.c_str(), "wbx");
+  if (stream_ == nullptr) fail();
+}
+
+OutputFile::~OutputFile() {
+  if (stream_ != nullptr) CloseFile{}(stream_);
+  std::error_code ignored;
+  if (!temporary_.empty()) fs::remove(temporary_, ignored);
+}
+
+void OutputFile::write(std::string_view data) {
+  if (std::fwrite(data.data(), 1, data.size(), stream_) != data.size()) fail();
+}
+
+void OutputFile::commit() {
+  if (std::fflush(stream_) != 0 || (!temporary_.empty() && fsync(fileno(stream_)) != 0)) fail();
+  if (std::fclose(std::exchange(stream_, nullptr)) != 0) fail();
+  if (!temporary_.empty() && std::rename(temporary_.c_str(), destination_.c_str()) != 0) fail();
+  temporary_.clear();
+}
+
+void OutputFile::fail() const {
+  const int cause = errno;
+  throw std::system_error(cause, std::generic_category(), path_.string() + ": cannot write it");
+}
+
+void write_file(const fs::path& path, std::string_view data) {
+  OutputFile file(path);
+  file.write(data);
+  file.commit();
+}
+
+}  // namespace tessarun

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <limits>
+#include <string_view>
+
+#include "common/base/bytes.hpp"
+
+namespace tessarun {
+
+/// The whole of a file or a pipe. Throws InputError if it is unreadable or exceeds `max_bytes`.
+[[nodiscard]] Bytes read_file(const std::filesystem::path& path,
+                              std::size_t max_bytes = std::numeric_limits<std::size_t>::max());
+
+/// Whether both paths lead to one file, which need not exist yet.
+[[nodiscard]] bool is_same_file(const std::filesystem::path& one,
+                                const std::filesystem::path& other);
+
+/// Throws InputError unless an OutputFile can be made at `path`. Changes nothing there.
+void require_writable(const std::filesystem::path& path);
+
+/// A file that appears whole or not at all. It is written beside its destination, which keeps its
+/// old content until commit(). A device or a pipe is written directly, since it cannot be replaced.
+/// Failures throw std::system_error, naming the destination.
+class OutputFile {
+ public:
+  explicit OutputFile(const std::filesystem::path& path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  void write(std::string_view data);
+  void commit();
+
+ private:
+  [[noreturn]] void fail() const;
+
+  std::filesystem::path path_;
+  std::filesystem::path destination_;  ///< With symbolic links followed.
+  std::filesystem::path temporary_;    ///< Empty when there is none to remove.
+  std::FILE* stream_ = nullptr;
+};
+
+void write_file(const std::filesystem::path& path, std::string_view data);
+
+}  // namespace tessarun

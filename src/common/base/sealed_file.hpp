@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string_view>
+
+#include "common/base/bytes.hpp"
+
+namespace tessarun {
+
+/// The envelope of checkpoints and models. docs/formats.md gives its layout.
+struct SealedFormat {
+  std::string_view magic;  ///< Eight bytes.
+  std::string_view noun;   ///< For messages: "puzzle checkpoint".
+  std::uint64_t version;   ///< The one written, and the newest one read.
+};
+
+struct Unsealed {
+  std::uint64_t version = 0;
+  std::uint64_t input_hash = 0;
+  Bytes payload;
+};
+
+/// XXH3, 64 bits.
+[[nodiscard]] std::uint64_t hash_of(std::string_view bytes);
+
+/// Replaces the file atomically.
+void write_sealed(const std::filesystem::path& path, const SealedFormat& format,
+                  std::uint64_t input_hash, std::string_view payload);
+
+/// Throws InputError for a file of another sort, a damaged one or one of a newer version.
+[[nodiscard]] Unsealed read_sealed(const std::filesystem::path& path, const SealedFormat& format);
+
+}  // namespace tessarun

@@ -1,0 +1,92 @@
+#include "common/base/text.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <cmath>
+#include <vector>
+
+namespace tessarun {
+namespace {
+
+std::string escaped(std::string_view text, unsigned char highest_kept) {
+  std::string result;
+  for (const char character : text) {
+    const auto byte = static_cast<unsigned char>(character);
+    if (byte < ' ' || byte == 0x7f || byte > highest_kept) {
+      result += fmt::format("\\x{:02x}", byte);
+    } else {
+      result += character;
+    }
+  }
+  return result;
+}
+
+std::optional<double> parse_amount(std::string_view text) {
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error != std::errc{} || end != text.end() || !std::isfinite(value) || std::signbit(value)) {
+    return std::nullopt;
+  }
+  return value;
+}
+
+}  // namespace
+
+std::string printable(std::string_view text) { return escaped(text, 0xff); }
+
+std::string quoted_word(std::string_view word) {
+  constexpr std::size_t longest = 24;
+  return "'" + escaped(word.substr(0, longest), '~') + (word.size() > longest ? "...'" : "'");
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string with_si_prefix(double value) {
+  if (value < 999.5) return fmt::format("{:.0f}", value);
+  double scaled = value;
+  for (const char prefix : std::string_view("kMGTPE")) {
+    scaled /= 1000;
+    const int decimals = static_cast<int>(scaled < 99.95) + static_cast<int>(scaled < 9.995);
+    if (scaled < 999.5) return fmt::format("{:.{}f} {}", scaled, decimals, prefix);
+  }
+  return fmt::format("{:.2e}", value);
+}
+
+std::string duration_text(double seconds) {
+  constexpr double day = 24 * 3600;
+  constexpr double year = 365.25 * day;
+  if (seconds < 1) return fmt::format("{:.3f} s", seconds);
+  if (seconds < 60) return fmt::format("{:.2f} s", seconds);
+  if (seconds >= year) return fmt::format("{:.3g} years", seconds / year);
+  if (seconds >= 2 * day) return fmt::format("{:.3g} days", seconds / day);
+  const auto whole = static_cast<int>(seconds);
+  if (whole < 3600) return fmt::format("{} min {:02} s", whole / 60, whole % 60);
+  return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
+}
+
+std::optional<double> parse_duration(std::string_view text) {
+  if (const auto seconds = parse_amount(text)) return seconds;
+
+  std::optional<double> days;
+  if (const auto dash = text.find('-'); dash != std::string_view::npos) {
+    days = parse_amount(text.substr(0, dash));
+    if (!days) return std::nullopt;
+    text.remove_prefix(dash + 1);
+  }
+  std::vector<double> parts;
+  for (std::size_t colon = 0; colon != std::string_view::npos; text.remove_prefix(colon + 1)) {
+    colon = text.find(':');
+    const auto part = parse_amount(text.substr(0, colon));
+    if (!part || parts.size() == 3) return std::nullopt;
+    parts.push_back(*part);
+  }
+  if (days) parts.resize(3);  // After days, the parts start with hours.
+  double seconds = 0;
+  for (const double part : parts) seconds = seconds * 60 + part;
+  return seconds + days.value_or(0) * 24 * 3600;
+}
+
+}  // namespace tessarun

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "common/farm/messages.hpp"
+
+namespace tessarun::farm {
+
+/// One thread's task in hand and its unreported result, with the kernel's types hidden.
+/// The protocol sees only this, so it is compiled once for all kernels.
+class Executor {
+ public:
+  virtual ~Executor() = default;
+
+  virtual void load(Bytes task) = 0;
+  /// Returns whether the task is finished.
+  virtual bool advance(std::uint64_t budget) = 0;
+  [[nodiscard]] virtual std::optional<TaskState> split() = 0;
+  [[nodiscard]] virtual TaskState remaining() const = 0;
+  /// Starts a fresh result.
+  [[nodiscard]] virtual Bytes take_result() = 0;
+};
+
+/// One rank's kernel, with its types hidden.
+class KernelHost {
+ public:
+  virtual ~KernelHost() = default;
+
+  /// No executor may be in use.
+  virtual void begin_round(Bytes round) = 0;
+  [[nodiscard]] virtual std::unique_ptr<Executor> make_executor() const = 0;
+};
+
+}  // namespace tessarun::farm

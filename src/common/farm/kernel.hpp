@@ -1,0 +1,52 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+#include "common/base/isa.hpp"
+
+namespace tessarun::farm {
+
+/// What the task farm runs. A task is its own continuation, so time slicing, splitting, progress
+/// and restart are one mechanism.
+///
+///   Problem, Task, Result   go through Boost.Serialization; Result{} is the identity of merge().
+///   Kernel(problem[, isa])  is made once on each rank, and shared by its threads.
+///   advance(task, result, budget) const
+///       does about `budget` units of work, and at least one; adds to `result`; leaves in `task`
+///       what remains, and returns whether nothing does. The farm sizes the budget by the clock.
+///   merge(result, other)    is associative and commutative.
+///
+/// Splittable, Weighable and TakesRounds are optional.
+template <class K>
+concept Kernel = requires(const K kernel, typename K::Task task, typename K::Result result,
+                          std::uint64_t budget) {
+  requires std::constructible_from<K, typename K::Problem> ||
+      std::constructible_from<K, typename K::Problem, Isa>;
+  { kernel.advance(task, result, budget) } -> std::same_as<bool>;
+  K::merge(result, std::move(result));
+};
+
+/// split(task) gives away the largest part of what remains, or nothing if it cannot just now.
+/// It must leave some work in `task`.
+template <class K>
+concept Splittable = requires(const K kernel, typename K::Task task) {
+  { kernel.split(task) } -> std::same_as<std::optional<typename K::Task>>;
+};
+
+/// weight(task) estimates the work that remains. It picks whom to ask for a split, and drives
+/// progress. Without it every task weighs 1.
+template <class K>
+concept Weighable = requires(const K kernel, const typename K::Task task) {
+  { kernel.weight(task) } -> std::convertible_to<double>;
+};
+
+/// begin_round(round) takes what changes between runs, such as a camera, while no thread computes.
+template <class K>
+concept TakesRounds = requires(K kernel, typename K::Round round) {
+  kernel.begin_round(std::move(round));
+};
+
+}  // namespace tessarun::farm

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "common/base/archive.hpp"
+#include "common/farm/executor.hpp"
+#include "common/farm/kernel.hpp"
+
+namespace tessarun::farm {
+
+/// Puts a kernel behind the interfaces of executor.hpp.
+template <Kernel K>
+class TypedHost final : public KernelHost {
+ public:
+  using Task = typename K::Task;
+
+  TypedHost(const typename K::Problem& problem, Isa isa) : kernel_(make_kernel(problem, isa)) {}
+
+  void begin_round([[maybe_unused]] Bytes round) override {
+    if constexpr (TakesRounds<K>) {
+      kernel_.begin_round(from_bytes<typename K::Round>(std::move(round)));
+    }
+  }
+
+  [[nodiscard]] std::unique_ptr<Executor> make_executor() const override {
+    return std::make_unique<TypedExecutor>(*this);
+  }
+
+  [[nodiscard]] TaskState state_of(const Task& task) const {
+    TaskState state{to_bytes(task)};
+    if constexpr (Weighable<K>) state.weight = kernel_.weight(task);
+    return state;
+  }
+
+ private:
+  class TypedExecutor final : public Executor {
+   public:
+    explicit TypedExecutor(const TypedHost& host) : host_(host) {}
+
+    void load(Bytes task) override { task_ = from_bytes<Task>(std::move(task)); }
+
+    bool advance(std::uint64_t budget) override {
+      return host_.kernel_.advance(task_, result_, budget);
+    }
+
+    std::optional<TaskState> split() override {
+      if constexpr (Splittable<K>) {
+        if (const auto part = host_.kernel_.split(task_)) return host_.state_of(*part);
+      }
+      return std::nullopt;
+    }
+
+    [[nodiscard]] TaskState remaining() const override { return host_.state_of(task_); }
+
+    Bytes take_result() override { return to_bytes(std::exchange(result_, {})); }
+
+   private:
+    const TypedHost& host_;
+    Task task_{};
+    typename K::Result result_{};
+  };
+
+  static K make_kernel(const typename K::Problem& problem, [[maybe_unused]] Isa isa) {
+    if constexpr (std::constructible_from<K, typename K::Problem, Isa>) {
+      return K(problem, isa);
+    } else {
+      return K(problem);
+    }
+  }
+
+  K kernel_;
+};
+
+}  // namespace tessarun::farm

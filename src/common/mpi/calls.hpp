@@ -1,0 +1,56 @@
+#pragma once
+
+// For this folder's source files only.
+
+#include <mpi.h>
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+#include <string>
+
+#include "common/base/clock.hpp"
+#include "common/base/doorbell.hpp"
+
+namespace tessarun::mpi {
+
+/// MPI counts are ints, so longer data goes in pieces of this size.
+inline constexpr std::size_t largest_piece_bytes = std::size_t{1} << 30;
+
+inline void check(int code, const char* call) {
+  if (code == MPI_SUCCESS) return;
+  std::array<char, MPI_MAX_ERROR_STRING> text{};
+  int length = 0;
+  MPI_Error_string(code, text.data(), &length);
+  throw std::runtime_error(std::string(call) + " failed: " + text.data());
+}
+
+inline bool test(MPI_Request& request, MPI_Status* status = MPI_STATUS_IGNORE) {
+  int done = 0;
+  check(MPI_Test(&request, &done, status), "MPI_Test");
+  return done != 0;
+}
+
+/// Returns once `is_done()` holds, the bell rings or MPI_Wtime passes `deadline`.
+///
+/// MPI's own waits burn a core and never time out. This spins briefly, since most answers come at
+/// once, and then sleeps for a tenth of the time that it has waited, up to a millisecond.
+template <class Predicate>
+void poll_until(Predicate is_done, double deadline, Doorbell& doorbell) {
+  constexpr double spin_seconds = 100e-6;
+  constexpr double longest_sleep_seconds = 1e-3;
+  const double start = MPI_Wtime();
+  while (!is_done()) {
+    const double now = MPI_Wtime();
+    const double waited = now - start;
+    const double sleep = waited < spin_seconds ? 0 : std::min(waited / 10, longest_sleep_seconds);
+    if (now >= deadline || doorbell.wait(std::min(sleep, deadline - now))) return;
+  }
+}
+
+inline void await(MPI_Request& request) {
+  Doorbell silent;
+  poll_until([&request] { return test(request); }, never, silent);
+}
+
+}  // namespace tessarun::mpi

@@ -1,0 +1,147 @@
+#include "common/mpi/mailbox.hpp"
+
+#include <cstdint>
+#include <cstring>
+#include <exception>
+#include <list>
+#include <vector>
+
+#include "common/mpi/calls.hpp"
+
+namespace tessarun::mpi {
+namespace {
+
+// A message starts with an envelope: its length, then its content if that fits. Content that does
+// not fit follows in pieces, under a tag that the standing receive does not match.
+constexpr int envelope_tag = 1;
+constexpr int piece_tag = 2;
+constexpr std::size_t envelope_bytes = std::size_t{64} * 1024;
+constexpr std::size_t length_bytes = sizeof(std::uint64_t);
+
+bool fits_envelope(std::uint64_t length) { return length <= envelope_bytes - length_bytes; }
+
+}  // namespace
+
+class Mailbox::Link {
+ public:
+  explicit Link(std::size_t piece_bytes) : piece_bytes_(piece_bytes) { listen(); }
+  Link(const Link&) = delete;
+  Link& operator=(const Link&) = delete;
+
+  ~Link() {
+    if (listening_ == MPI_REQUEST_NULL) return;
+    MPI_Cancel(&listening_);
+    MPI_Wait(&listening_, MPI_STATUS_IGNORE);
+  }
+
+  void send(int rank, Bytes content) {
+    const std::uint64_t length = content.size();
+    Bytes envelope(reinterpret_cast<const char*>(&length), length_bytes);
+    if (fits_envelope(length)) {
+      post(rank, envelope_tag, envelope + content, envelope_bytes);
+    } else {
+      post(rank, envelope_tag, std::move(envelope), envelope_bytes);
+      post(rank, piece_tag, std::move(content), piece_bytes_);
+    }
+  }
+
+  /// Releases what has been sent. Returns whether anything is still on its way.
+  bool is_sending() {
+    while (!outgoing_.empty()) {
+      std::vector<MPI_Request>& requests = outgoing_.front().requests;
+      if (!std::ranges::all_of(requests, [](MPI_Request& request) { return test(request); })) break;
+      outgoing_.pop_front();
+    }
+    return !outgoing_.empty();
+  }
+
+  bool has_mail() {
+    is_sending();
+    return listening_ == MPI_REQUEST_NULL || test(listening_, &arrival_);
+  }
+
+  /// Requires has_mail().
+  Letter take() {
+    std::uint64_t length = 0;
+    std::memcpy(&length, envelope_.data(), length_bytes);
+    Letter letter{arrival_.MPI_SOURCE, {}};
+    letter.content = fits_envelope(length) ? envelope_.substr(length_bytes, length)
+                                           : receive_pieces(letter.sender, length);
+    listen();
+    return letter;
+  }
+
+ private:
+  struct Outgoing {
+    Bytes bytes;
+    std::vector<MPI_Request> requests;
+  };
+
+  void listen() {
+    check(MPI_Irecv(envelope_.data(), envelope_bytes, MPI_BYTE, MPI_ANY_SOURCE, envelope_tag,
+                    MPI_COMM_WORLD, &listening_),
+          "MPI_Irecv");
+  }
+
+  [[nodiscard]] static int piece_length(const Bytes& bytes, std::size_t offset, std::size_t most) {
+    return static_cast<int>(std::min(most, bytes.size() - offset));
+  }
+
+  void post(int rank, int tag, Bytes bytes, std::size_t piece_bytes) {
+    Outgoing& message = outgoing_.emplace_back(Outgoing{std::move(bytes), {}});
+    for (std::size_t offset = 0; offset < message.bytes.size(); offset += piece_bytes) {
+      check(MPI_Isend(&message.bytes[offset], piece_length(message.bytes, offset, piece_bytes),
+                      MPI_BYTE, rank, tag, MPI_COMM_WORLD, &message.requests.emplace_back()),
+            "MPI_Isend");
+    }
+  }
+
+  [[nodiscard]] Bytes receive_pieces(int sender, std::size_t length) const {
+    Bytes content(length, '\0');
+    for (std::size_t offset = 0; offset < length; offset += piece_bytes_) {
+      check(MPI_Recv(&content[offset], piece_length(content, offset, piece_bytes_), MPI_BYTE,
+                     sender, piece_tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE),
+            "MPI_Recv");
+    }
+    return content;
+  }
+
+  std::size_t piece_bytes_;
+  Bytes envelope_ = Bytes(envelope_bytes, '\0');
+  MPI_Request listening_ = MPI_REQUEST_NULL;  ///< Null while an envelope waits to be taken.
+  MPI_Status arrival_{};
+  std::list<Outgoing> outgoing_;
+};
+
+Mailbox::Mailbox(const World& world, std::size_t piece_bytes) : world_(world) {
+  if (world.size() > 1) {
+    link_ = std::make_unique<Link>(piece_bytes == 0 ? largest_piece_bytes : piece_bytes);
+  }
+}
+
+Mailbox::~Mailbox() {
+  // A failing rank is on its way to abort the job, and MPI may still be using the buffers.
+  if (std::uncaught_exceptions() > 0) static_cast<void>(link_.release());
+}
+
+void Mailbox::send(int rank, Bytes content) { link_->send(rank, std::move(content)); }
+
+std::optional<Letter> Mailbox::receive() {
+  if (!link_ || !link_->has_mail()) return std::nullopt;
+  return link_->take();
+}
+
+void Mailbox::wait(double deadline, Doorbell& doorbell) {
+  if (link_) {
+    poll_until([this] { return link_->has_mail(); }, deadline, doorbell);
+  } else {
+    doorbell.wait(std::min(deadline - world_.now(), 1.0));
+  }
+}
+
+void Mailbox::flush() {
+  Doorbell silent;
+  if (link_) poll_until([this] { return !link_->is_sending(); }, never, silent);
+}
+
+}  // namespace tessarun::mpi

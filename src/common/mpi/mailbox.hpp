@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+
+#include "common/base/bytes.hpp"
+#include "common/base/doorbell.hpp"
+#include "common/mpi/world.hpp"
+
+namespace tessarun::mpi {
+
+struct Letter {
+  int sender = 0;
+  Bytes content;
+};
+
+/// Messages of any length between ranks, in order for each pair. A rank has one at a time.
+class Mailbox {
+ public:
+  /// Long messages go in pieces of `piece_bytes`, which must be the same on all ranks; 0 is 1 GiB.
+  explicit Mailbox(const World& world, std::size_t piece_bytes = 0);
+  Mailbox(const Mailbox&) = delete;
+  Mailbox& operator=(const Mailbox&) = delete;
+  ~Mailbox();
+
+  /// Returns at once. Later calls of the other members push the message on its way.
+  void send(int rank, Bytes content);
+
+  /// The next message, if one has begun to arrive.
+  [[nodiscard]] std::optional<Letter> receive();
+
+  /// Sleeps until a message begins to arrive, the bell rings or World::now() passes `deadline`.
+  void wait(double deadline, Doorbell& doorbell);
+
+  /// Waits until all that was sent has left.
+  void flush();
+
+ private:
+  class Link;
+  const World& world_;
+  std::unique_ptr<Link> link_;  ///< Null in a world of one.
+};
+
+}  // namespace tessarun::mpi

@@ -1,0 +1,85 @@
+#include "common/mpi/world.hpp"
+
+#include <cstdint>
+#include <cstdlib>
+#include <numeric>
+
+#include "common/base/machine.hpp"
+#include "common/mpi/calls.hpp"
+
+namespace tessarun::mpi {
+
+std::optional<int> rank_from_launcher() {
+  // Set by Open MPI's mpirun, by srun --mpi=pmix, and by MPICH's launcher or srun --mpi=pmi2.
+  for (const char* name : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"}) {
+    if (const auto rank = environment_variable(name)) return std::stoi(*rank);
+  }
+  // Any other srun step of several tasks. MPI either copes or says why it cannot.
+  const auto step_tasks = environment_variable("SLURM_STEP_NUM_TASKS");
+  const auto task = environment_variable("SLURM_PROCID");
+  if (step_tasks && task && *step_tasks != "1") return std::stoi(*task);
+  return std::nullopt;
+}
+
+std::string library_version() {
+  std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> text{};
+  int length = 0;
+  check(MPI_Get_library_version(text.data(), &length), "MPI_Get_library_version");
+  const std::string version = text.data();
+  return version.substr(0, version.find_first_of(",\n"));
+}
+
+World::World() : started_(rank_from_launcher().has_value()) {
+  if (!started_) return;
+  int provided = 0;
+  check(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided), "MPI_Init_thread");
+  allows_threads_ = provided >= MPI_THREAD_FUNNELED;
+  check(MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN), "MPI_Comm_set_errhandler");
+  check(MPI_Comm_rank(MPI_COMM_WORLD, &rank_), "MPI_Comm_rank");
+  check(MPI_Comm_size(MPI_COMM_WORLD, &size_), "MPI_Comm_size");
+}
+
+World::~World() {
+  if (started_) MPI_Finalize();
+}
+
+double World::now() const { return started_ ? MPI_Wtime() : steady_seconds(); }
+
+void World::broadcast(Bytes& bytes) const {
+  if (size_ == 1) return;
+  // Only the length is awaited gently. Once it is here, rank 0 is sending the rest.
+  std::uint64_t length = bytes.size();
+  MPI_Request request = MPI_REQUEST_NULL;
+  check(MPI_Ibcast(&length, 1, MPI_UINT64_T, 0, MPI_COMM_WORLD, &request), "MPI_Ibcast");
+  await(request);
+  bytes.resize(length);
+  for (std::size_t offset = 0; offset < length; offset += largest_piece_bytes) {
+    const auto count = static_cast<int>(std::min(largest_piece_bytes, length - offset));
+    check(MPI_Bcast(&bytes[offset], count, MPI_BYTE, 0, MPI_COMM_WORLD), "MPI_Bcast");
+  }
+}
+
+std::vector<Bytes> World::gather(const Bytes& bytes) const {
+  if (size_ == 1) return {bytes};
+  const auto length = static_cast<int>(bytes.size());
+  std::vector<int> lengths(rank_ == 0 ? size_ : 0);
+  check(MPI_Gather(&length, 1, MPI_INT, lengths.data(), 1, MPI_INT, 0, MPI_COMM_WORLD),
+        "MPI_Gather");
+  std::vector<int> offsets(lengths.size() + 1);
+  std::partial_sum(lengths.begin(), lengths.end(), offsets.begin() + 1);
+  Bytes all(offsets.back(), '\0');
+  check(MPI_Gatherv(bytes.data(), length, MPI_BYTE, all.data(), lengths.data(), offsets.data(),
+                    MPI_BYTE, 0, MPI_COMM_WORLD),
+        "MPI_Gatherv");
+  std::vector<Bytes> parts;
+  for (std::size_t rank = 0; rank < lengths.size(); ++rank) {
+    parts.push_back(all.substr(offsets[rank], lengths[rank]));
+  }
+  return parts;
+}
+
+void World::abort(int exit_code) const {
+  if (size_ > 1) MPI_Abort(MPI_COMM_WORLD, exit_code);
+}
+
+}  // namespace tessarun::mpi

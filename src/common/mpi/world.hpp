@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/base/bytes.hpp"
+
+namespace tessarun::mpi {
+
+/// The rank that mpirun or srun gave this process, read from the environment before MPI starts.
+[[nodiscard]] std::optional<int> rank_from_launcher();
+
+/// The MPI library's name and version. Does not start MPI.
+[[nodiscard]] std::string library_version();
+
+/// All ranks of the job, and MPI's lifetime. Only the thread that made it may use it.
+///
+/// Without a launcher it is a world of one that never starts MPI, which saves the start-up time and
+/// the need for ssh.
+class World {
+ public:
+  World();
+  World(const World&) = delete;
+  World& operator=(const World&) = delete;
+  /// Collective. A rank that fails alone must call abort() instead of getting here.
+  ~World();
+
+  [[nodiscard]] int rank() const { return rank_; }
+  [[nodiscard]] int size() const { return size_; }
+  /// Whether MPI tolerates other threads, which never call it.
+  [[nodiscard]] bool allows_threads() const { return allows_threads_; }
+  /// Seconds since some fixed moment.
+  [[nodiscard]] double now() const;
+
+  /// Collective: gives every rank the `bytes` of rank 0. Ranks sleep while they wait for it.
+  void broadcast(Bytes& bytes) const;
+
+  /// Collective: on rank 0, every rank's `bytes` in rank order. For small values.
+  [[nodiscard]] std::vector<Bytes> gather(const Bytes& bytes) const;
+
+  /// Ends all ranks. Returns only in a world of one.
+  void abort(int exit_code) const;
+
+ private:
+  bool started_ = false;
+  bool allows_threads_ = true;
+  int rank_ = 0;
+  int size_ = 1;
+};
+
+}  // namespace tessarun::mpi

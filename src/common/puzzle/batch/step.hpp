@@ -1,0 +1,187 @@
+#pragma once
+
+// The inner loop of the search, over any `Lanes`. Depth-first search spends its time on
+// mispredicted branches; this has none. Each lane tries one candidate, both the parent and the
+// child are stored whatever the outcome, and the pools' tops advance past the survivors only.
+//
+// Include this inside a target region, after layout.hpp. `Lanes` provides:
+//   Vector, width         a word of `width` states, with the operators of an integer
+//   load, store, splat
+//   nonzero(v[, within])  a mask of the lanes to keep
+//   Packer(mask)          moves the kept lanes to the front, and counts them
+//   bit_index(v)          of a single bit; anything below 32 for no bit
+//   fits, take, change    look-ups in a CellTable
+
+#include "common/puzzle/batch/layout.hpp"
+
+namespace tessarun::puzzle::batch {
+
+/// Stands for a shape that is known only at run time.
+inline constexpr int any_shape = static_cast<int>(compiled_shapes.size());
+
+template <class Lanes, int ShapeIndex, bool Interior, bool NextInterior>
+class Stepper {
+  using Vector = typename Lanes::Vector;
+
+  static constexpr bool is_compiled = ShapeIndex != any_shape;
+  static constexpr Shape bound =
+      is_compiled ? compiled_shapes[ShapeIndex % any_shape] : largest_shape;
+
+  // Plain arrays, because a template argument drops a vector type's attributes.
+  struct State {
+    Vector word[bound.words()];
+  };
+
+  /// The candidate that each lane tries.
+  struct Pick {
+    Vector word;  ///< Which of the candidate words holds it.
+    Vector bit;   ///< Zero in the lanes beyond the pool's top.
+  };
+
+ public:
+  static PoolSizes step(const Level& level, Word* parents, Word* children, int first,
+                        PoolSizes sizes) {
+    return Stepper(level).run(parents, children, first, sizes);
+  }
+
+ private:
+  explicit Stepper(const Level& level)
+      : level_(level), table_(*level.cell.table), next_table_(*level.next_cell.table) {}
+
+  [[nodiscard]] Shape shape() const { return is_compiled ? bound : level_.shape; }
+  [[nodiscard]] int first_counter(bool interior) const {
+    return interior ? shape().first_interior() : 0;
+  }
+  [[nodiscard]] int counter_words(bool interior) const {
+    return interior ? shape().interior : shape().border;
+  }
+  [[nodiscard]] int used_words(bool interior) const {
+    return shape().first_candidate() + counter_words(interior);
+  }
+
+  [[gnu::always_inline]] PoolSizes run(Word* parents, Word* children, int first,
+                                       PoolSizes sizes) const {
+    const int top = sizes.parents;
+    if constexpr (Lanes::width > 1) {
+      for (int word = shape().first_candidate(); word < used_words(Interior); ++word) {
+        Lanes::store(Lanes::splat(0), parents + word * pool_stride + top);
+      }
+    }
+    Word* parent_top = parents + first;
+    Word* child_top = children + sizes.children;
+    for (const Word* next = parents + first; next < parents + top; next += Lanes::width) {
+      State state;
+      for (int word = 0; word < used_words(Interior); ++word) {
+        state.word[word] = Lanes::load(next + word * pool_stride);
+      }
+      const Pick pick = pick_candidate(state);
+      parent_top += push(state, Interior, Lanes::nonzero(strike(state, pick)), parent_top);
+      place(state, pick);
+      child_top +=
+          push(state, NextInterior,
+               Lanes::nonzero(find_candidates(state), Lanes::nonzero(pick.bit)), child_top);
+    }
+    return {static_cast<int>(parent_top - parents), static_cast<int>(child_top - children)};
+  }
+
+  [[gnu::always_inline]] [[nodiscard]] Pick pick_candidate(const State& state) const {
+    Vector bits = state.word[shape().first_candidate()];
+    Vector which = Lanes::splat(0);
+    for (int word = 1; word < counter_words(Interior); ++word) {
+      const Vector later = state.word[shape().first_candidate() + word];
+      which = Lanes::where_equal(bits, 0, Lanes::splat(word), which);
+      bits = Lanes::where_equal(bits, 0, later, bits);
+    }
+    return {which, bits & -bits};
+  }
+
+  /// `value` in the lanes whose pick lies in `word`, and zero in the others.
+  [[gnu::always_inline]] [[nodiscard]] Vector if_picked(const Pick& pick, int word,
+                                                        Vector value) const {
+    if (counter_words(Interior) == 1) return value;
+    return Lanes::where_equal(pick.word, word, value, Lanes::splat(0));
+  }
+
+  /// Removes the pick from the candidates. Returns the OR of those that remain.
+  [[gnu::always_inline]] Vector strike(State& state, const Pick& pick) const {
+    Vector remaining = Lanes::splat(0);
+    for (int word = 0; word < counter_words(Interior); ++word) {
+      remaining |= state.word[shape().first_candidate() + word] ^= if_picked(pick, word, pick.bit);
+    }
+    return remaining;
+  }
+
+  [[gnu::always_inline]] void place(State& state, const Pick& pick) const {
+    const int words = counter_words(Interior);
+    const Vector slot = (pick.word << 5) | Lanes::bit_index(pick.bit);
+    const Vector take = Lanes::take(table_, words, slot);
+    for (int word = 0; word < words; ++word) {
+      state.word[first_counter(Interior) + word] -= if_picked(pick, word, take);
+    }
+    const Vector change =
+        Lanes::change(table_, words, Interior, level_.colour_bits, slot,
+                      colour(state, level_.cell.north), colour(state, level_.cell.west));
+    flip(state, level_.cell.west, change & 63);
+    flip(state, level_.cell.north, (change >> 8) & 63);
+  }
+
+  /// Fills in the candidates for the next cell. Returns their OR.
+  [[gnu::always_inline]] Vector find_candidates(State& state) const {
+    const Vector above = colour(state, level_.next_cell.north);
+    const Vector left = colour(state, level_.next_cell.west);
+    Vector any = Lanes::splat(0);
+    for (int word = 0; word < counter_words(NextInterior); ++word) {
+      any |= state.word[shape().first_candidate() + word] =
+          state.word[first_counter(NextInterior) + word] &
+          Lanes::fits(next_table_, word, NextInterior, level_.colour_bits, above, left);
+    }
+    return any;
+  }
+
+  // These two name each frontier word by a constant, since an index would put the state in memory.
+  [[gnu::always_inline]] [[nodiscard]] Vector colour(const State& state, Field field) const {
+    Vector bits = state.word[shape().first_frontier()];
+    for (int word = 1; word < shape().frontier; ++word) {
+      if (word == field.word) bits = state.word[shape().first_frontier() + word];
+    }
+    return (bits >> Lanes::splat(field.shift)) & Lanes::splat((1 << level_.colour_bits) - 1);
+  }
+
+  [[gnu::always_inline]] void flip(State& state, Field field, Vector bits) const {
+    const Vector shifted = bits << Lanes::splat(field.shift);
+    for (int word = 0; word < shape().frontier; ++word) {
+      const bool holds_field = shape().frontier == 1 || word == field.word;
+      state.word[shape().first_frontier() + word] ^= shifted & Lanes::splat(holds_field ? -1 : 0);
+    }
+  }
+
+  [[gnu::always_inline]] int push(const State& state, bool interior, typename Lanes::Mask keep,
+                                  Word* top) const {
+    const typename Lanes::Packer packer(keep);
+    for (int word = 0; word < used_words(interior); ++word) {
+      Lanes::store(packer.pack(state.word[word]), top + word * pool_stride);
+    }
+    return packer.count();
+  }
+
+  // Copies, so that the compiler need not reload them after each store to a pool.
+  const Level level_;
+  const TableView table_;
+  const TableView next_table_;
+};
+
+template <class Lanes, int ShapeIndex = 0>
+Step select_step(const Level& level) {
+  if constexpr (ShapeIndex != any_shape) {
+    if (level.shape != compiled_shapes[ShapeIndex])
+      return select_step<Lanes, ShapeIndex + 1>(level);
+  }
+  if (level.cell.interior) {
+    return level.next_cell.interior ? &Stepper<Lanes, ShapeIndex, true, true>::step
+                                    : &Stepper<Lanes, ShapeIndex, true, false>::step;
+  }
+  return level.next_cell.interior ? &Stepper<Lanes, ShapeIndex, false, true>::step
+                                  : &Stepper<Lanes, ShapeIndex, false, false>::step;
+}
+
+}  // namespace tessarun::puzzle::batch

@@ -1,0 +1,101 @@
+#include "common/puzzle/cut.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "common/base/errors.hpp"
+#include "common/puzzle/walker.hpp"
+
+namespace tessarun::puzzle {
+namespace {
+
+/// Walks the top of a plan's trees.
+class Cutter {
+ public:
+  explicit Cutter(const Plan& plan) : plan_(plan) {
+    const Inventory inventory(plan);
+    for (const Tree& tree : plan.trees) walkers_.emplace_back(plan.puzzle, inventory, tree);
+  }
+
+  /// Nothing if the cut is over a limit. Takes no memory, so it may precede make().
+  std::optional<std::uint64_t> count_tasks(int level) {
+    walk(level, nullptr);
+    return is_over_limit() ? std::nullopt : std::optional(task_count_);
+  }
+
+  Cut make(int level) {
+    Cut cut{level, {}, 0};
+    walk(level, &cut.tasks);
+    cut.nodes_above = nodes_above_;
+    return cut;
+  }
+
+ private:
+  [[nodiscard]] bool is_over_limit() const {
+    return task_count_ > max_cut_tasks || nodes_above_ > max_cut_nodes;
+  }
+
+  void walk(int level, std::vector<Task>* tasks) {
+    task_count_ = nodes_above_ = 0;
+    std::vector<Position> positions(level);
+    for (std::size_t tree = 0; tree < walkers_.size(); ++tree) {
+      const Walker& walker = walkers_[tree];
+      positions[0] = walker.start();
+      Task top{static_cast<std::uint8_t>(tree), {}, {}};
+      top.add_branch(anchor_placement(plan_.puzzle, plan_.anchor, plan_.trees[tree]));
+      while (!top.branches.empty() && !is_over_limit()) {
+        const Branch branch = top.branches.back();
+        top.enter_next_branch();
+        const int placed = branch.depth + 1;
+        if (placed < level) {
+          ++nodes_above_;
+          positions[placed] = positions[branch.depth];
+          walker.place(positions[placed], branch.depth, branch.placement);
+          walker.for_each_move(positions[placed], placed,
+                               [&top](Placement placement) { top.add_branch(placement); });
+          continue;
+        }
+        ++task_count_;
+        if (tasks != nullptr) {
+          tasks->push_back({top.tree, {top.path.begin(), top.path.end() - 1}, {branch}});
+        }
+      }
+    }
+  }
+
+  const Plan& plan_;
+  std::vector<Walker> walkers_;
+  std::uint64_t task_count_ = 0;
+  std::uint64_t nodes_above_ = 0;
+};
+
+}  // namespace
+
+Cut cut_at(const Plan& plan, int level) {
+  Cutter cutter(plan);
+  const int depth = std::min(level, plan.puzzle.size.cells());
+  if (cutter.count_tasks(depth)) return cutter.make(depth);
+  int deepest = 1;
+  while (cutter.count_tasks(deepest + 1)) ++deepest;
+  throw InputError(
+      fmt::format("--cut-level {} is over the limit of {} tasks and {} nodes above them; "
+                  "use {} or less for this puzzle, or leave the flag out",
+                  level, max_cut_tasks, max_cut_nodes, deepest));
+}
+
+Cut cut_into(const Plan& plan, std::uint64_t wanted_tasks) {
+  Cutter cutter(plan);
+  int best_level = 1;
+  std::uint64_t most_tasks = 0;
+  for (int level = 1; level <= plan.puzzle.size.cells() && most_tasks < wanted_tasks; ++level) {
+    const auto tasks = cutter.count_tasks(level);
+    if (!tasks) break;
+    if (*tasks > most_tasks) best_level = level;
+    most_tasks = std::max(most_tasks, *tasks);
+  }
+  return cutter.make(best_level);
+}
+
+}  // namespace tessarun::puzzle

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "common/puzzle/task.hpp"
+
+namespace tessarun::puzzle {
+
+/// Rank 0 makes and holds all first tasks, so a cut is limited in these two ways.
+inline constexpr std::uint64_t max_cut_tasks = 1'000'000;
+inline constexpr std::uint64_t max_cut_nodes = 50'000'000;
+
+/// A search divided into tasks, one for each node with `level` pieces placed.
+struct Cut {
+  int level = 1;
+  std::vector<Task> tasks;  ///< In search order.
+  std::uint64_t nodes_above = 0;
+};
+
+/// `level` is at least 1, and counts as the whole board if it is more.
+/// Throws InputError, naming the deepest level that would do, if the cut is over a limit.
+[[nodiscard]] Cut cut_at(const Plan& plan, int level);
+
+/// The shallowest cut with `wanted_tasks`, or else the one within the limits that has the most.
+[[nodiscard]] Cut cut_into(const Plan& plan, std::uint64_t wanted_tasks);
+
+}  // namespace tessarun::puzzle

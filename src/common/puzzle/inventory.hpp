@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "common/puzzle/plan.hpp"
+
+namespace tessarun::puzzle {
+
+/// Pieces that a search does not tell apart.
+struct Kind {
+  /// Ascending. Placements name the first, whichever copy is meant.
+  std::vector<std::uint8_t> pieces;
+  /// The turns 0 to distinct_turns - 1 of the first piece are tried; the others look the same.
+  int distinct_turns = 4;
+};
+
+/// The pieces sorted into kinds. The tuned method merges identical pieces and the turns of
+/// symmetric ones, and so finds pictures, each of which stands for many solutions. The reference
+/// method merges nothing. The anchor is always a kind of its own.
+class Inventory {
+ public:
+  Inventory(const Puzzle& puzzle, int anchor, Method method);
+  explicit Inventory(const Plan& plan) : Inventory(plan.puzzle, plan.anchor, plan.method) {}
+
+  [[nodiscard]] const std::vector<Kind>& kinds() const { return kinds_; }
+  [[nodiscard]] int kind_of(int piece) const { return kind_of_piece_[piece]; }
+
+  /// Their product is the number of ways to turn the symmetric pieces without changing a picture.
+  [[nodiscard]] const std::vector<int>& symmetry_factors() const { return symmetry_factors_; }
+
+ private:
+  std::vector<Kind> kinds_;
+  std::vector<int> kind_of_piece_;
+  std::vector<int> symmetry_factors_;
+};
+
+}  // namespace tessarun::puzzle

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "common/puzzle/findings.hpp"
+#include "common/puzzle/inventory.hpp"
+#include "common/puzzle/task.hpp"
+
+namespace tessarun::puzzle {
+
+/// Turns the pictures that a search finds into solutions that do not depend on the search.
+///
+/// A picture may stand for more solutions than any disk holds, so it is kept as the smallest of
+/// them, and the rest are generated on demand. Identical corners are the exception: they decide
+/// which way up a solution is smallest, so each of their arrangements is kept separately.
+class Lister {
+ public:
+  /// `plan` must outlive it.
+  explicit Lister(const Plan& plan);
+
+  /// Lists the picture that is `task.path`.
+  void list(const Task& task, Findings& findings) const;
+
+  /// Calls `visit` on the `count` smallest solutions that `listed` stands for, in ascending order.
+  /// Solutions that differ only in the turn of a symmetric piece look alike, and each is visited.
+  /// Returns how many there were.
+  std::uint64_t expand(std::vector<Solution> listed, std::uint64_t count,
+                       const std::function<void(const Solution&)>& visit) const;
+
+ private:
+  /// Hands out the copies of each kind in ascending order; those of corners only if `corners`.
+  void number_copies(Solution& solution, bool corners) const;
+  /// Steps to the next larger arrangement of the identical corners, or of the other identical
+  /// pieces.
+  bool next_arrangement(Solution& solution, bool corners) const;
+  [[nodiscard]] Solution smallest_form(Solution solution, Size size) const;
+
+  const Plan& plan_;
+  Inventory inventory_;
+  std::vector<bool> is_corner_;
+};
+
+}  // namespace tessarun::puzzle

@@ -1,0 +1,189 @@
+#include "common/puzzle/piece_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+#include <set>
+#include <span>
+
+#include "common/base/errors.hpp"
+#include "common/base/files.hpp"
+#include "common/base/text.hpp"
+#include "common/base/word_lines.hpp"
+
+namespace tessarun::puzzle {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int highest_colour = 255;
+
+/// What a piece or a cell is, whichever way it is turned.
+std::string_view role_of(RimPattern pattern) {
+  constexpr RimPattern north_and_south = 1U << north | 1U << south;
+  if (pattern == north_and_south || pattern == north_and_south << 1)
+    return "two opposite rim sides";
+  constexpr std::array<std::string_view, 5> by_count{
+      "no rim side", "one rim side", "two adjacent rim sides", "three rim sides", "four rim sides"};
+  return by_count[std::popcount(pattern)];
+}
+
+int cells_with_role(Size size, std::string_view role) {
+  int count = 0;
+  for (int cell = 0; cell < size.cells(); ++cell)
+    count += role_of(size.rim_at(cell)) == role ? 1 : 0;
+  return count;
+}
+
+class PieceParser {
+ public:
+  PieceParser(std::string_view text, const fs::path& name)
+      : name_(name), all_lines_(split_into_word_lines(text, name)), piece_lines_(all_lines_) {}
+
+  Puzzle parse(std::optional<Size> size_option) {
+    if (all_lines_.empty()) {
+      throw InputError(name_, "the file lists no pieces; give one on each line, as four colours");
+    }
+    const std::optional<Size> header = take_header();
+    if (header && size_option && *header != *size_option && header->transposed() != *size_option) {
+      throw InputError(
+          name_, all_lines_.front().number,
+          fmt::format("the board is {}x{} here but {}x{} in --size; leave one out", header->width,
+                      header->height, size_option->width, size_option->height));
+    }
+    for (const WordLine& line : piece_lines_) puzzle_.pieces.push_back(read_piece(line));
+    puzzle_.size = size_option ? *size_option : header ? *header : implied_size();
+    check_piece_count();
+    check_rims();
+    return puzzle_;
+  }
+
+ private:
+  /// Saturates, so that a huge number is reported as out of range.
+  [[nodiscard]] int whole_number(const WordLine& line, std::string_view word) const {
+    // Spreadsheets and data frames may write 7 as 7.0.
+    const auto point = word.find('.');
+    const bool has_zero_fraction = word.find_first_not_of('0', point + 1) == std::string_view::npos;
+    const std::string_view digits = has_zero_fraction ? word.substr(0, point) : word;
+    if (digits.empty() || digits.find_first_not_of("0123456789") != std::string_view::npos) {
+      throw InputError(name_, line.number,
+                       fmt::format("{} is not a whole number of 0 or more; correct it, or start "
+                                   "the line with # if it is a title or a note",
+                                   quoted_word(word)));
+    }
+    int value = INT32_MAX;
+    std::from_chars(digits.begin(), digits.end(), value);
+    return value;
+  }
+
+  std::optional<Size> take_header() {
+    const WordLine& line = all_lines_.front();
+    if (line.words.size() != 2) return std::nullopt;
+    piece_lines_ = piece_lines_.subspan(1);
+    const Size size{whole_number(line, line.words[0]), whole_number(line, line.words[1])};
+    if (std::min(size.width, size.height) < 1 || std::max(size.width, size.height) > max_side) {
+      throw InputError(
+          name_, line.number,
+          fmt::format("a board of {} by {} is outside the limits: each side is 1 to {}",
+                      quoted_word(line.words[0]), quoted_word(line.words[1]), max_side));
+    }
+    return size;
+  }
+
+  Sides read_piece(const WordLine& line) {
+    std::vector<int> colours;
+    for (const std::string_view word : line.words) colours.push_back(whole_number(line, word));
+    if (colours.size() != 4) {
+      throw InputError(name_, line.number,
+                       fmt::format("a piece is four colours, but this line has {}",
+                                   counted(colours.size(), "number")));
+    }
+    Sides sides{};
+    for (int side = 0; side < 4; ++side) {
+      if (colours[side] > highest_colour) {
+        throw InputError(name_, line.number,
+                         fmt::format("colour {} is too high: colours are numbered 0 to {}",
+                                     quoted_word(line.words[side]), highest_colour));
+      }
+      sides[side] = static_cast<Colour>(colours[side]);
+      if (colours_seen_.insert(sides[side]).second && colours_seen_.size() > max_colours + 1) {
+        throw InputError(name_, line.number,
+                         fmt::format("colour {} is one too many: the limit is {} besides the rim",
+                                     colours[side], max_colours));
+      }
+    }
+    return sides;
+  }
+
+  /// Of the boards with as many cells as there are pieces, the one whose border suits them best.
+  [[nodiscard]] Size implied_size() const {
+    const auto count = std::ssize(puzzle_.pieces);
+    const auto rim_sides = [this] {
+      int total = 0;
+      for (const Sides& sides : puzzle_.pieces) total += std::popcount(rim_of(sides));
+      return total;
+    }();
+    const auto misfit = [=](Size size) {
+      return std::abs(2 * (size.width + size.height) - rim_sides);
+    };
+    std::optional<Size> best;
+    for (int width = 1; width <= max_side; ++width) {
+      const Size size{width, static_cast<int>(count / width)};
+      if (size.cells() != count || size.height > width) continue;
+      if (!best || misfit(size) < misfit(*best)) best = size;
+    }
+    if (best) return *best;
+    throw InputError(
+        name_, piece_lines_.back().number,
+        fmt::format("the list ends after {} pieces, which fill no board of up to {}x{}; "
+                    "look for a missing or repeated line",
+                    count, max_side, max_side));
+  }
+
+  void check_piece_count() const {
+    const Size size = puzzle_.size;
+    if (std::ssize(piece_lines_) == size.cells()) return;
+    const WordLine& line =
+        std::ssize(piece_lines_) > size.cells() ? piece_lines_[size.cells()] : all_lines_.back();
+    throw InputError(
+        name_, line.number,
+        fmt::format("a {}x{} board needs {}, but the file lists {}; correct the list "
+                    "or the size",
+                    size.width, size.height, counted(size.cells(), "piece"), piece_lines_.size()));
+  }
+
+  void check_rims() const {
+    const Size size = puzzle_.size;
+    std::multiset<std::string_view> roles;
+    for (std::size_t piece = 0; piece < puzzle_.pieces.size(); ++piece) {
+      const std::string_view role = role_of(rim_of(puzzle_.pieces[piece]));
+      roles.insert(role);
+      const int room = cells_with_role(size, role);
+      if (static_cast<int>(roles.count(role)) <= room) continue;
+      throw InputError(name_, piece_lines_[piece].number,
+                       fmt::format("a {}x{} board has room for {} with {}, and this is one more; "
+                                   "colour 0 is the rim, so check the zeros here and above",
+                                   size.width, size.height, counted(room, "piece"), role));
+    }
+  }
+
+  const fs::path& name_;
+  std::vector<WordLine> all_lines_;
+  std::span<const WordLine> piece_lines_;
+  std::set<Colour> colours_seen_{rim};
+  Puzzle puzzle_;
+};
+
+}  // namespace
+
+Puzzle parse_pieces(std::string_view text, const fs::path& name, std::optional<Size> size) {
+  return PieceParser(text, name).parse(size);
+}
+
+Puzzle read_piece_file(const fs::path& path, std::optional<Size> size) {
+  return parse_pieces(read_file(path, max_piece_file_bytes), path, size);
+}
+
+}  // namespace tessarun::puzzle

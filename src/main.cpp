@@ -1,0 +1,56 @@
+#include <fmt/core.h>
+
+#include <exception>
+
+#include "common/base/signals.hpp"
+#include "master/master.hpp"
+#include "workloads.hpp"
+
+namespace tessarun {
+namespace {
+
+// Rank 0 alone speaks for the job, so the other ranks always leave with 0.
+ExitCode run_worker(const mpi::World& world) {
+  catch_stop_signals();
+  worker::gather_machines(world);
+  const worker::Launch launch = worker::share_launch(world);
+  if (launch.workload != worker::Launch::nothing) {
+    workloads().at(launch.workload).serve(launch.context(world));
+  }
+  return ExitCode::complete;
+}
+
+ExitCode run(const std::vector<std::string>& arguments, Log& log) {
+  if (master::only_asks_for_text(arguments)) {
+    if (mpi::rank_from_launcher().value_or(0) != 0) return ExitCode::complete;
+    return master::Master(workloads(), arguments, log).print_requested_text();
+  }
+
+  const mpi::World world;
+  std::string cause = "an exception of unknown type";
+  try {
+    if (world.rank() != 0) return run_worker(world);
+    return master::Master(workloads(), arguments, log).run(world);
+  } catch (const std::bad_alloc&) {
+    cause = "out of memory";
+  } catch (const std::exception& error) {
+    cause = error.what();
+  } catch (...) {
+  }
+  log.error(fmt::format("rank {} on {} failed: {}", world.rank(), host_name(), cause));
+  world.abort(static_cast<int>(ExitCode::failure));
+  return ExitCode::failure;
+}
+
+}  // namespace
+}  // namespace tessarun
+
+int main(int argc, char** argv) {
+  tessarun::Log log;
+  try {
+    return static_cast<int>(tessarun::run({argv + 1, argv + argc}, log));
+  } catch (const std::exception& error) {
+    log.error(fmt::format("cannot start: {}", error.what()));
+    return static_cast<int>(tessarun::ExitCode::failure);
+  }
+}

@@ -1,0 +1,24 @@
+add_library(master STATIC
+  checkpoint.cpp crew.cpp driver.cpp master.cpp progress.cpp run_record.cpp version.cpp
+  cli/command_line.cpp cli/common_options.cpp cli/config_file.cpp cli/option.cpp cli/settings.cpp
+  farm/dispatcher.cpp farm/figures.cpp farm/ledger.cpp farm/scheduler.cpp)
+target_link_libraries(master PUBLIC worker PRIVATE CLI11::CLI11 PkgConfig::toml)
+
+add_library(puzzle_driver STATIC puzzle/solve.cpp)
+target_link_libraries(puzzle_driver PUBLIC master puzzle)
+
+set(commit unknown)
+set(head_log ${PROJECT_SOURCE_DIR}/.git/logs/HEAD)
+find_package(Git QUIET)
+if(Git_FOUND AND EXISTS ${head_log})
+  execute_process(COMMAND ${GIT_EXECUTABLE} rev-parse --short=12 HEAD
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE head OUTPUT_STRIP_TRAILING_WHITESPACE
+    RESULT_VARIABLE failed ERROR_QUIET)
+  if(NOT failed)
+    set(commit ${head})
+  endif()
+  # The log grows whenever HEAD moves, which makes CMake ask again.
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${head_log})
+endif()
+set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS
+  "TESSARUN_VERSION=\"${PROJECT_VERSION}\";TESSARUN_COMMIT=\"${commit}\"")

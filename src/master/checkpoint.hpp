@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string_view>
+
+#include "common/base/sealed_file.hpp"
+#include "master/driver.hpp"
+
+namespace tessarun::master {
+
+/// A job's --checkpoint file, and when to save it. Does nothing if no file was named.
+class Checkpoint {
+ public:
+  using MakePayload = std::function<Bytes()>;
+
+  /// `inputs` are all that decides the result and the output files.
+  Checkpoint(const Job& job, SealedFormat format, std::string_view inputs);
+
+  /// Nothing if there is no file yet. Throws InputError, saying that `inputs_in_words` must be the
+  /// same, if it is another job's.
+  [[nodiscard]] std::optional<Unsealed> load(std::string_view inputs_in_words) const;
+
+  /// A failure is a warning here, since the last good file stands and a later save may succeed.
+  void save_if_due(const MakePayload& make_payload);
+
+  void save(const MakePayload& make_payload);
+
+ private:
+  const Job& job_;
+  SealedFormat format_;
+  std::uint64_t input_hash_;
+  double last_save_time_;
+  double last_save_seconds_ = 0;
+};
+
+}  // namespace tessarun::master

@@ -1,0 +1,63 @@
+#include "master/cli/config_file.hpp"
+
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "common/base/errors.hpp"
+#include "common/base/files.hpp"
+#include "common/base/text.hpp"
+
+namespace tessarun::master {
+namespace {
+
+constexpr std::size_t max_config_bytes = std::size_t{16} * 1024;
+
+std::optional<std::string> as_typed(const toml::node& node) {
+  if (const auto* text = node.as_string()) return text->get();
+  if (const auto* number = node.as_integer()) return fmt::format("{}", number->get());
+  if (const auto* number = node.as_floating_point()) return fmt::format("{}", number->get());
+  if (const auto* truth = node.as_boolean()) return fmt::format("{}", truth->get());
+  if (const auto* time = node.as_time()) {
+    const auto [hour, minute, second, nanosecond] = time->get();
+    return fmt::format("{}:{}:{}", hour, minute, second + nanosecond * 1e-9);
+  }
+  return std::nullopt;
+}
+
+toml::table parse_toml(const std::filesystem::path& path) {
+  try {
+    return toml::parse(read_file(path, max_config_bytes));
+  } catch (const toml::parse_error& error) {
+    throw InputError(
+        path, error.source().begin.line,
+        fmt::format("not valid TOML (UTF-8, with text in quotes): {}", error.description()));
+  }
+}
+
+}  // namespace
+
+std::vector<ConfigEntry> read_config_file(const std::filesystem::path& path) {
+  std::vector<ConfigEntry> entries;
+  for (const auto& [name, node] : parse_toml(path)) {
+    const std::size_t line = name.source().begin.line;
+    const auto value = as_typed(node);
+    if (!value) {
+      throw InputError(path, line,
+                       fmt::format("{} is not a single value; write plain `flag = value` lines, "
+                                   "without sections or lists",
+                                   quoted_word(name.str())));
+    }
+    std::string key(name.str());
+    std::ranges::replace(key, '_', '-');
+    if (std::ranges::count(entries, key, &ConfigEntry::key) > 0) {
+      throw InputError(path, line, fmt::format("{} is given twice", quoted_word(key)));
+    }
+    entries.push_back({key, *value, line});
+  }
+  return entries;
+}
+
+}  // namespace tessarun::master

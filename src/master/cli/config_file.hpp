@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace tessarun::master {
+
+struct ConfigEntry {
+  std::string key;    ///< With dashes for underscores.
+  std::string value;  ///< As it would be typed on the command line.
+  std::size_t line = 0;
+};
+
+/// Reads a TOML file of plain `key = value` lines. Throws InputError.
+[[nodiscard]] std::vector<ConfigEntry> read_config_file(const std::filesystem::path& path);
+
+}  // namespace tessarun::master

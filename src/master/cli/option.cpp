@@ -1,0 +1,81 @@
+#include "master/cli/option.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "common/base/errors.hpp"
+#include "common/base/text.hpp"
+
+namespace tessarun::master {
+namespace {
+
+std::optional<std::uint64_t> integer_within(std::string_view text, std::uint64_t lowest,
+                                            std::uint64_t highest) {
+  std::uint64_t value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error != std::errc{} || end != text.end() || value < lowest || value > highest) {
+    return std::nullopt;
+  }
+  return value;
+}
+
+Option file_option(std::string names, std::filesystem::path& target, std::string help,
+                   Option::Role role) {
+  return {std::move(names), "FILE", std::move(help), role, [&target](const std::string& text) {
+            if (text.empty()) throw InputError("a file name");
+            target = text;
+          }};
+}
+
+}  // namespace
+
+Option flag_option(std::string names, bool& target, std::string help) {
+  return {std::move(names), "", std::move(help), Option::Role::flag,
+          [&target](const std::string& text) {
+            target = parse_choice(text, {"true", "false"}) == 0;
+          }};
+}
+
+Option input_option(std::string names, std::filesystem::path& target, std::string help) {
+  return file_option(std::move(names), target, std::move(help), Option::Role::input_file);
+}
+
+Option output_option(std::string names, std::filesystem::path& target, std::string help) {
+  return file_option(std::move(names), target, std::move(help), Option::Role::output_file);
+}
+
+Option seconds_option(std::string names, std::optional<double>& target, std::string help) {
+  return {std::move(names), "SECONDS", std::move(help), Option::Role::value,
+          [&target](const std::string& text) {
+            target = parse_duration(text);
+            if (!target) throw InputError("seconds, such as 90 or 0.5, or a time such as 1:30:00");
+          }};
+}
+
+Option required(Option option) {
+  option.required = true;
+  return option;
+}
+
+std::uint64_t parse_integer(const std::string& text, std::uint64_t lowest, std::uint64_t highest) {
+  if (const auto value = integer_within(text, lowest, highest)) return *value;
+  throw InputError(fmt::format("a whole number from {} to {}", lowest, highest));
+}
+
+std::size_t parse_choice(const std::string& text, const std::vector<std::string>& names) {
+  const auto found = std::ranges::find(names, text);
+  if (found == names.end()) throw InputError(fmt::format("one of {}", fmt::join(names, ", ")));
+  return found - names.begin();
+}
+
+std::pair<std::uint64_t, std::uint64_t> parse_size(const std::string& text, std::uint64_t highest) {
+  const auto cross = text.find_first_of("xX");
+  const auto width = integer_within(text.substr(0, cross), 1, highest);
+  const auto height = integer_within(text.substr(cross + 1), 1, highest);
+  if (cross != std::string::npos && width && height) return {*width, *height};
+  throw InputError(fmt::format("WxH, each from 1 to {}", highest));
+}
+
+}  // namespace tessarun::master

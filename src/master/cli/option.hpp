@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace tessarun::master {
+
+/// One flag or argument. The same definition serves the command line, config files and --help.
+struct Option {
+  enum class Role : std::uint8_t { value, flag, input_file, output_file };
+
+  /// "--threads", "-o,--output", or "file" for an argument. The last name is the config key.
+  std::string names;
+  std::string value_name;
+  std::string help;
+  Role role = Role::value;
+  /// Stores the user's text, or throws InputError saying what was expected.
+  std::function<void(const std::string&)> set;
+  bool required = false;
+
+  [[nodiscard]] std::string long_name() const { return names.substr(names.rfind(',') + 1); }
+  [[nodiscard]] std::string key() const {
+    return long_name().substr(long_name().find_first_not_of('-'));
+  }
+};
+
+using Options = std::vector<Option>;
+
+// Each of these stores into `target`, which must outlive the option and holds its default.
+
+[[nodiscard]] Option flag_option(std::string names, bool& target, std::string help);
+[[nodiscard]] Option input_option(std::string names, std::filesystem::path& target,
+                                  std::string help);
+/// The file is checked before the run: it must be writable, and no other file that the run names.
+[[nodiscard]] Option output_option(std::string names, std::filesystem::path& target,
+                                   std::string help);
+[[nodiscard]] Option seconds_option(std::string names, std::optional<double>& target,
+                                    std::string help);
+
+[[nodiscard]] Option required(Option option);
+
+[[nodiscard]] std::uint64_t parse_integer(const std::string& text, std::uint64_t lowest,
+                                          std::uint64_t highest);
+[[nodiscard]] std::size_t parse_choice(const std::string& text,
+                                       const std::vector<std::string>& names);
+/// "WxH", each from 1 to `highest`.
+[[nodiscard]] std::pair<std::uint64_t, std::uint64_t> parse_size(const std::string& text,
+                                                                 std::uint64_t highest);
+
+template <class Integer>
+[[nodiscard]] Option integer_option(std::string names, Integer& target, std::uint64_t lowest,
+                                    std::uint64_t highest, std::string help) {
+  return {std::move(names), "N", std::move(help), Option::Role::value,
+          [=, &target](const std::string& text) {
+            target = static_cast<Integer>(parse_integer(text, lowest, highest));
+          }};
+}
+
+template <class Value>
+[[nodiscard]] Option choice_option(std::string names, Value& target,
+                                   std::vector<std::pair<std::string, Value>> choices,
+                                   std::string help) {
+  std::vector<std::string> spellings;
+  std::string value_name;
+  for (const auto& choice : choices) {
+    value_name += (spellings.empty() ? "" : "|") + choice.first;
+    spellings.push_back(choice.first);
+  }
+  return {std::move(names), value_name, std::move(help), Option::Role::value,
+          [=, &target](const std::string& text) {
+            target = choices[parse_choice(text, spellings)].second;
+          }};
+}
+
+}  // namespace tessarun::master

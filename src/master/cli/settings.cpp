@@ -1,0 +1,77 @@
+#include "master/cli/settings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/base/errors.hpp"
+#include "common/base/files.hpp"
+#include "common/base/text.hpp"
+#include "master/cli/config_file.hpp"
+
+namespace tessarun::master {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool names_file(const Option& option) {
+  return option.role == Option::Role::input_file || option.role == Option::Role::output_file;
+}
+
+void store(const Option& option, const std::string& text, const std::string& where) {
+  try {
+    option.set(text);
+  } catch (const InputError& expected) {
+    throw InputError(
+        fmt::format("{} cannot be {}; give {}", where, quoted_word(text), expected.what()));
+  }
+}
+
+void apply_config(const Options& options, const fs::path& path, Settings& settings) {
+  for (auto [key, value, line] : read_config_file(path)) {
+    const auto option = std::ranges::find(options, key, &Option::key);
+    if (option == options.end() || key == "config") {
+      throw InputError(
+          path, line,
+          fmt::format("{} is no setting of this command; --help lists them", quoted_word(key)));
+    }
+    if (names_file(*option) && !value.empty()) value = (path.parent_path() / value).string();
+    if (settings.try_emplace(key, value).second) {
+      store(*option, value, fmt::format("{}:{}: {}", path.string(), line, key));
+    }
+  }
+}
+
+void check_outputs(const Options& options, const Settings& settings) {
+  for (const Option& output : options) {
+    if (output.role != Option::Role::output_file || !settings.contains(output.key())) continue;
+    const fs::path path = settings.at(output.key());
+    for (const Option& other : options) {
+      if (&other != &output && names_file(other) && settings.contains(other.key()) &&
+          is_same_file(path, settings.at(other.key()))) {
+        throw InputError(path, fmt::format("it is given for both {} and {}; name another file",
+                                           output.long_name(), other.long_name()));
+      }
+    }
+    require_writable(path);
+  }
+}
+
+}  // namespace
+
+Settings apply_settings(const Options& options, Settings typed) {
+  for (const Option& option : options) {
+    if (typed.contains(option.key())) store(option, typed[option.key()], option.long_name());
+  }
+  if (typed.contains("config")) apply_config(options, typed["config"], typed);
+  for (const Option& option : options) {
+    if (option.required && !typed.contains(option.key())) {
+      throw InputError(fmt::format("the argument '{}' is missing ({}); --help shows examples",
+                                   option.long_name(), option.help));
+    }
+  }
+  check_outputs(options, typed);
+  return typed;
+}
+
+}  // namespace tessarun::master

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "master/cli/option.hpp"
+
+namespace tessarun::master {
+
+/// The user's text for each option that was given, by Option::key().
+using Settings = std::map<std::string, std::string>;
+
+/// Stores `typed`, and whatever its config file adds, into the options' targets, and checks the
+/// output files. Returns all that was given. Throws InputError.
+Settings apply_settings(const Options& options, Settings typed);
+
+}  // namespace tessarun::master

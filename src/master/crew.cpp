@@ -1,0 +1,39 @@
+#include "master/crew.hpp"
+
+#include <fmt/core.h>
+
+#include <numeric>
+
+#include "common/base/errors.hpp"
+
+namespace tessarun::master {
+
+farm::Crew make_crew(const std::vector<Machine>& ranks, int threads, bool dedicated_master) {
+  const bool dedicated = dedicated_master && ranks.size() > 1;
+  std::vector<Machine> computing = ranks;
+  if (dedicated) computing.front().cpus.clear();  // It mostly sleeps, so it claims no core.
+  std::vector<int> counts =
+      threads > 0 ? std::vector(ranks.size(), threads) : default_thread_counts(computing);
+
+  farm::Crew crew;
+  if (dedicated) {
+    crew.master_computes = false;
+    counts.front() = 0;
+  } else if (std::reduce(counts.begin(), counts.end()) > most_workers_with_computing_master) {
+    crew.master_computes = false;
+    --counts.front();
+  }
+  for (const int count : counts) crew.add_rank(count);
+  return crew;
+}
+
+void require_isa(const std::vector<Machine>& ranks, std::optional<Isa> isa) {
+  for (std::size_t rank = 0; isa && rank < ranks.size(); ++rank) {
+    if (ranks[rank].best_isa >= *isa) continue;
+    throw InputError(fmt::format("--isa {} is beyond the CPU of rank {} on {}; use {} or auto",
+                                 name_of(*isa), rank, ranks[rank].host,
+                                 name_of(ranks[rank].best_isa)));
+  }
+}
+
+}  // namespace tessarun::master

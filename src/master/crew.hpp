@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "common/base/machine.hpp"
+#include "common/farm/messages.hpp"
+
+namespace tessarun::master {
+
+/// Above this many workers, rank 0's main thread only schedules.
+inline constexpr int most_workers_with_computing_master = 64;
+
+/// Who computes. `threads` is per rank, with 0 for the default. A rank that is alone always
+/// computes.
+[[nodiscard]] farm::Crew make_crew(const std::vector<Machine>& ranks, int threads,
+                                   bool dedicated_master);
+
+/// Throws InputError if a rank's CPU lacks `isa`.
+void require_isa(const std::vector<Machine>& ranks, std::optional<Isa> isa);
+
+}  // namespace tessarun::master

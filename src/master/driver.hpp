@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "common/base/clock.hpp"
+#include "common/base/json.hpp"
+#include "common/base/log.hpp"
+#include "master/cli/common_options.hpp"
+#include "master/ending.hpp"
+#include "worker/context.hpp"
+
+namespace tessarun::master {
+
+/// What rank 0's driver works with.
+struct Job {
+  const worker::Context& context;
+  const CommonOptions& options;
+  Log& log;
+
+  [[nodiscard]] double now() const { return context.world.now(); }
+  /// When the user's time limit ends, for computing that began at `start`.
+  [[nodiscard]] double deadline(double start) const {
+    return start + options.time_limit_seconds.value_or(never);
+  }
+};
+
+struct RankFigures {
+  double busy_seconds = 0;  ///< The mean over the rank's computing threads.
+  std::uint64_t tasks = 0;
+  Json::Members extra{};
+};
+
+/// What a run did: the workload's part of the run record, and of the summary.
+struct Outcome {
+  using Lines = std::vector<std::pair<std::string, std::string>>;
+
+  Ending ending = Ending::complete;
+  bool resumed = false;
+  double compute_seconds = 0;
+  Json::Members result;  ///< The same for any ranks, threads, schedule or restart.
+  Json::Members work;    ///< What this run alone did.
+  std::vector<RankFigures> ranks;
+  Lines summary;  ///< Labels and their text.
+  /// Outputs that could not be written. The result is still printed, and the exit code is 1.
+  std::vector<std::string> failures;
+
+  /// Runs `write`, and notes a std::system_error among the failures.
+  void try_to_write(const std::function<void()>& write);
+};
+
+/// Rank 0's side of one command.
+class Driver {
+ public:
+  virtual ~Driver() = default;
+
+  /// The command's own options, which store into this driver.
+  [[nodiscard]] virtual Options declare() = 0;
+
+  /// Whether rank 0 is to leave all computing to the others. Asked once the options are stored.
+  [[nodiscard]] virtual bool wants_dedicated_master() const { return false; }
+
+  /// Reads and checks all input, while the other ranks wait. Only here may InputError be thrown.
+  virtual void prepare(const Job& job) = 0;
+
+  /// Collective with Workload::serve on the other ranks.
+  [[nodiscard]] virtual Outcome run(const Job& job) = 0;
+};
+
+/// A row of the program's table of commands.
+struct Workload {
+  std::string name;  ///< Two words: "puzzle solve".
+  std::string summary;
+  std::string examples;  ///< Indented lines for --help; the first also appears in the overview.
+  std::unique_ptr<Driver> (*make_driver)();
+  void (*serve)(const worker::Context&);
+};
+
+}  // namespace tessarun::master

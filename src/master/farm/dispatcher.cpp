@@ -1,0 +1,91 @@
+#include "master/farm/dispatcher.hpp"
+
+#include <algorithm>
+#include <exception>
+#include <map>
+#include <optional>
+
+#include "common/base/signals.hpp"
+
+namespace tessarun::master {
+namespace {
+
+constexpr double watch_interval_seconds = 0.05;
+// Orders go out at least this often, however many reports are waiting.
+constexpr int most_letters_between_orders = 64;
+
+}  // namespace
+
+Dispatcher::Dispatcher(const worker::Context& context, const farm::KernelHost& host)
+    : context_(context), mailbox_(context.world), team_(context, host) {}
+
+Dispatcher::~Dispatcher() noexcept(false) {
+  if (std::uncaught_exceptions() > 0) return;
+  Bytes announcement{farm::farm_closes};
+  context_.world.broadcast(announcement);
+}
+
+void Dispatcher::announce(const Bytes& round) const {
+  Bytes announcement = farm::round_follows + round;
+  context_.world.broadcast(announcement);
+}
+
+Ending Dispatcher::run(Scheduler& scheduler, double deadline,
+                       const std::function<bool()>& carry_on) {
+  const mpi::World& world = context_.world;
+  std::optional<Ending> early_ending;
+  double next_watch = world.now() + watch_interval_seconds;
+  const auto reason_to_stop = [&]() -> std::optional<Ending> {
+    const double now = world.now();
+    if (other_rank_signalled_ || stop_signal_received()) return Ending::signal;
+    if (now >= deadline) return Ending::time_limit;
+    if (now < next_watch) return std::nullopt;
+    if (!carry_on()) return Ending::cancelled;
+    next_watch = world.now() + watch_interval_seconds;
+    return std::nullopt;
+  };
+
+  while (true) {
+    const bool heard = collect_reports(scheduler);
+    if (scheduler.is_over()) break;
+    if (!early_ending) early_ending = reason_to_stop();
+    if (early_ending) scheduler.cancel();
+    send(scheduler.take_orders());
+    if (!team_.run_slice() && !heard) {
+      mailbox_.wait(early_ending ? never : std::min(deadline, next_watch), team_.doorbell());
+    }
+  }
+  mailbox_.flush();
+  return scheduler.ledger().tasks().empty() ? Ending::complete : early_ending.value();
+}
+
+bool Dispatcher::collect_reports(Scheduler& scheduler) {
+  bool heard = false;
+  const auto apply = [&](std::vector<farm::Report> reports) {
+    for (farm::Report& report : reports) scheduler.receive(std::move(report));
+    heard |= !reports.empty();
+  };
+  apply(team_.take_reports());
+  for (int letters = 1; auto letter = mailbox_.receive(); ++letters) {
+    farm::Bundle bundle = farm::decode_bundle(std::move(letter->content));
+    other_rank_signalled_ |= bundle.signalled;
+    apply(std::move(bundle.reports));
+    if (letters % most_letters_between_orders == 0) break;
+  }
+  return heard;
+}
+
+void Dispatcher::send(std::vector<farm::Order> orders) {
+  std::map<int, std::vector<farm::Order>> by_rank;
+  for (farm::Order& order : orders) {
+    const int rank = context_.crew.rank_of(order.worker);
+    if (rank == 0) {
+      team_.deliver(std::move(order));
+    } else {
+      by_rank[rank].push_back(std::move(order));
+    }
+  }
+  for (const auto& [rank, its_orders] : by_rank) mailbox_.send(rank, farm::encode(its_orders));
+}
+
+}  // namespace tessarun::master

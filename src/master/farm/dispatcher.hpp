@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+
+#include "common/base/clock.hpp"
+#include "common/mpi/mailbox.hpp"
+#include "master/ending.hpp"
+#include "master/farm/scheduler.hpp"
+#include "worker/team.hpp"
+
+namespace tessarun::master {
+
+/// Connects a Scheduler to the workers, on this rank and the others, and computes between polls.
+/// The other ranks must be in worker::serve_rounds() for as long as it lives.
+class Dispatcher {
+ public:
+  Dispatcher(const worker::Context& context, const farm::KernelHost& host);
+  Dispatcher(const Dispatcher&) = delete;
+  Dispatcher& operator=(const Dispatcher&) = delete;
+  /// Collective: releases the other ranks, unless an exception is ending the job.
+  ~Dispatcher() noexcept(false);
+
+  /// Collective: starts a round on the other ranks.
+  void announce(const Bytes& round) const;
+
+  /// Runs the announced round to its end. `carry_on` is called some 20 times a second, and cancels
+  /// the round by returning false. `deadline` is a time of mpi::World::now().
+  Ending run(Scheduler& scheduler, double deadline, const std::function<bool()>& carry_on);
+
+ private:
+  /// Returns whether there were any.
+  bool collect_reports(Scheduler& scheduler);
+  void send(std::vector<farm::Order> orders);
+
+  const worker::Context& context_;
+  mpi::Mailbox mailbox_;
+  worker::Team team_;
+  bool other_rank_signalled_ = false;
+};
+
+}  // namespace tessarun::master

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "common/farm/typed_host.hpp"
+#include "master/farm/dispatcher.hpp"
+
+namespace tessarun::master {
+
+/// Runs a kernel's tasks on all workers. The other ranks run worker::serve<K>() while it lives;
+/// construction, run() and destruction are collective.
+template <farm::Kernel K>
+class Farm {
+ public:
+  using Task = typename K::Task;
+  using Result = typename K::Result;
+
+  /// A consistent state of a run. Running `remaining()` from `result()` completes it.
+  class Snapshot {
+   public:
+    Snapshot(const Result& result, const Ledger& ledger) : result_(result), ledger_(ledger) {}
+
+    [[nodiscard]] const Result& result() const { return result_; }
+    [[nodiscard]] double remaining_weight() const { return ledger_.weight(); }
+    [[nodiscard]] std::vector<Task> remaining() const {
+      std::vector<Task> tasks;
+      for (const auto& [id, task] : ledger_.tasks()) tasks.push_back(from_bytes<Task>(task.bytes));
+      return tasks;
+    }
+
+   private:
+    const Result& result_;
+    const Ledger& ledger_;
+  };
+
+  struct Control {
+    /// What earlier runs found.
+    Result start{};
+    /// For each task, the worker that should start it, or farm::any_worker. May be empty.
+    std::vector<farm::WorkerId> preferred_workers{};
+    /// A time of mpi::World::now().
+    double deadline = never;
+    /// Called some 20 times a second. Returning false cancels the run.
+    std::function<bool(const Snapshot&)> watch{};
+  };
+
+  struct Outcome {
+    Ending ending = Ending::complete;
+    Result result{};
+    std::vector<Task> remaining{};
+  };
+
+  Farm(const worker::Context& context, const typename K::Problem& problem, Policy policy = {})
+      : policy_(policy), host_(shared(context, problem), context.isa), dispatcher_(context, host_) {
+    stats_.workers.resize(context.crew.workers());
+  }
+
+  Outcome run(std::vector<Task> tasks, Control control = {}) requires(!farm::TakesRounds<K>) {
+    return run_round({}, std::move(tasks), std::move(control));
+  }
+
+  /// `round` reaches every rank's kernel before any of the tasks.
+  template <farm::TakesRounds Same = K>
+  Outcome run(const typename Same::Round& round, std::vector<Task> tasks, Control control = {}) {
+    return run_round(to_bytes(round), std::move(tasks), std::move(control));
+  }
+
+  /// Summed over the runs so far.
+  [[nodiscard]] const FarmStats& stats() const { return stats_; }
+
+ private:
+  static const typename K::Problem& shared(const worker::Context& context,
+                                           const typename K::Problem& problem) {
+    Bytes bytes = context.world.size() > 1 ? to_bytes(problem) : Bytes{};
+    context.world.broadcast(bytes);
+    return problem;
+  }
+
+  Outcome run_round(Bytes round, std::vector<Task> tasks, Control control) {
+    dispatcher_.announce(round);
+    host_.begin_round(std::move(round));
+    std::vector<Scheduler::Entry> entries;
+    entries.reserve(tasks.size());
+    control.preferred_workers.resize(tasks.size(), farm::any_worker);
+    for (const Task& task : std::exchange(tasks, {})) {
+      entries.push_back({host_.state_of(task), control.preferred_workers[entries.size()]});
+    }
+
+    Result result = std::move(control.start);
+    Scheduler scheduler(
+        policy_, std::move(entries),
+        [&result](Bytes part) { K::merge(result, from_bytes<Result>(std::move(part))); }, stats_);
+    const Snapshot snapshot(result, scheduler.ledger());
+    const Ending ending = dispatcher_.run(
+        scheduler, control.deadline, [&] { return !control.watch || control.watch(snapshot); });
+    return {ending, std::move(result), snapshot.remaining()};
+  }
+
+  Policy policy_;
+  farm::TypedHost<K> host_;
+  Dispatcher dispatcher_;
+  FarmStats stats_;
+};
+
+}  // namespace tessarun::master

@@ -1,0 +1,31 @@
+#include "master/farm/ledger.hpp"
+
+#include <stdexcept>
+#include <utility>
+
+namespace tessarun::master {
+
+farm::TaskId Ledger::add(farm::TaskState task) {
+  tasks_.emplace_hint(tasks_.end(), next_id_, std::move(task));
+  return next_id_++;
+}
+
+std::vector<farm::TaskId> Ledger::apply(farm::Report report) {
+  if (!report.result.empty()) merge_result_(std::move(report.result));
+  for (const farm::TaskId id : report.finished) {
+    if (tasks_.erase(id) == 0) throw std::logic_error("a task was finished twice");
+  }
+  for (farm::NumberedTask& task : report.remaining) tasks_.at(task.id) = std::move(task.state);
+  std::vector<farm::TaskId> added;
+  for (farm::TaskState& task : report.split_off) added.push_back(add(std::move(task)));
+  return added;
+}
+
+// Summed afresh: weights span so many magnitudes that a running total would drown in rounding.
+double Ledger::weight() const {
+  double total = 0;
+  for (const auto& [id, task] : tasks_) total += task.weight;
+  return total;
+}
+
+}  // namespace tessarun::master

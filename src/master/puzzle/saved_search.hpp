@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "common/base/sealed_file.hpp"
+#include "common/puzzle/kernel.hpp"
+
+namespace tessarun::master {
+
+/// A change to the serialize() of any type in a SavedSearch needs a new version and a migration.
+inline constexpr SealedFormat puzzle_checkpoint_format{"TESSPUZL", "puzzle checkpoint", 1};
+
+/// A search at any stage, and the payload of its checkpoint.
+struct SavedSearch {
+  puzzle::Problem problem;
+  puzzle::Findings findings;
+  std::vector<puzzle::Task> tasks;
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& problem& findings& tasks;
+  }
+};
+
+}  // namespace tessarun::master

@@ -1,0 +1,74 @@
+#include "master/run_record.hpp"
+
+#include <fmt/core.h>
+
+#include "common/base/text.hpp"
+#include "master/version.hpp"
+
+namespace tessarun::master {
+namespace {
+
+constexpr int schema = 1;
+
+Json ranks_of(const RunRecord& record) {
+  std::vector<Json> ranks;
+  for (int rank = 0; rank < std::ssize(record.machines); ++rank) {
+    const Machine& machine = record.machines[rank];
+    const RankFigures& figures = record.outcome.ranks.at(rank);
+    Json::Members members{{"rank", rank},
+                          {"host", machine.host},
+                          {"threads", record.job.context.crew.workers_on(rank)},
+                          {"busy_seconds", figures.busy_seconds},
+                          {"tasks", figures.tasks},
+                          {"isa", name_of(record.job.options.isa.value_or(machine.best_isa))}};
+    members.insert(members.end(), figures.extra.begin(), figures.extra.end());
+    ranks.push_back(Json::object(members));
+  }
+  return Json::array(ranks);
+}
+
+Json provenance_of(const RunRecord& record) {
+  const auto slurm_job = environment_variable("SLURM_JOB_ID");
+  return Json::object({{"version", version()},
+                       {"commit", commit()},
+                       {"isa", name_of(record.job.context.isa)},
+                       {"mpi", mpi::library_version()},
+                       {"cpu", record.machines.front().cpu_model},
+                       {"options", Json::object({record.settings.begin(), record.settings.end()})},
+                       {"slurm_job", slurm_job ? Json(*slurm_job) : Json()}});
+}
+
+}  // namespace
+
+std::string RunRecord::json() const {
+  const bool stopped = stopped_early(outcome.ending);
+  const Json stop_reason = outcome.ending == Ending::signal ? "signal" : "time-limit";
+  const Json seconds =
+      Json::object({{"total", total_seconds}, {"compute", outcome.compute_seconds}});
+  return Json::object({{"schema", schema},
+                       {"command", command},
+                       {"status", stopped ? "stopped" : "complete"},
+                       {"stop_reason", stopped ? stop_reason : Json()},
+                       {"result", Json::object(outcome.result)},
+                       {"work", Json::object(outcome.work)},
+                       {"resumed", outcome.resumed},
+                       {"seconds", seconds},
+                       {"ranks", ranks_of(*this)},
+                       {"provenance", provenance_of(*this)}})
+             .text() +
+         "\n";
+}
+
+std::string RunRecord::summary() const {
+  Outcome::Lines lines = outcome.summary;
+  lines.emplace_back(
+      "time", fmt::format("{} on {}, {} in all, {}", duration_text(outcome.compute_seconds),
+                          counted(machines.size(), "rank"),
+                          counted(job.context.crew.workers(), "thread"), name_of(job.context.isa)));
+  std::string text;
+  for (const auto& [label, value] : lines)
+    text += fmt::format("{:<11} {}\n", label, printable(value));
+  return text;
+}
+
+}  // namespace tessarun::master

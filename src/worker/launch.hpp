@@ -1,0 +1,34 @@
+#pragma once
+
+#include <vector>
+
+#include "common/base/machine.hpp"
+#include "worker/context.hpp"
+
+namespace tessarun::worker {
+
+/// Rank 0's verdict on the input, and what the other ranks need in order to start.
+struct Launch {
+  static constexpr int nothing = -1;
+
+  int workload = nothing;  ///< A row of the table of workloads.
+  farm::Crew crew;
+  std::vector<Isa> isa_of_rank;
+
+  [[nodiscard]] Context context(const mpi::World& world) const {
+    return {world, crew, isa_of_rank[world.rank()]};
+  }
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& workload& crew& isa_of_rank;
+  }
+};
+
+/// Collective: on rank 0, where every rank runs.
+std::vector<Machine> gather_machines(const mpi::World& world);
+
+/// Collective: every rank gets the launch that rank 0 passes.
+Launch share_launch(const mpi::World& world, const Launch& launch = {});
+
+}  // namespace tessarun::worker

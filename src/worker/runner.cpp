@@ -1,0 +1,46 @@
+#include "worker/runner.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace tessarun::worker {
+namespace {
+
+// Long enough to make polling free, short enough that a split request is answered promptly.
+constexpr double slice_seconds = 0.002;
+constexpr double largest_budget = 1e15;
+
+}  // namespace
+
+Runner::Runner(PullWorker worker, std::function<double()> clock, double report_interval_seconds)
+    : worker_(std::move(worker)),
+      clock_(std::move(clock)),
+      report_interval_seconds_(report_interval_seconds) {}
+
+std::optional<farm::Report> Runner::run_slice() {
+  const double start = clock_();
+  double now = start;
+  while (worker_.has_work() && !worker_.must_report() && now - start < slice_seconds / 2) {
+    const bool finished_task = worker_.advance(static_cast<std::uint64_t>(budget_));
+    const double before = std::exchange(now, clock_());
+    fit_budget(now - before, finished_task);
+  }
+  unreported_busy_seconds_ += now - start;
+
+  const bool is_overdue =
+      worker_.has_news() && unreported_busy_seconds_ >= report_interval_seconds_;
+  if (!worker_.must_report() && !is_overdue) return std::nullopt;
+  farm::Report report = worker_.report();
+  report.busy_seconds = std::exchange(unreported_busy_seconds_, 0);
+  return report;
+}
+
+// It grows quickly from 1, and shrinks gently because one slow call may only have been preempted.
+void Runner::fit_budget(double seconds_taken, bool finished_task) {
+  const double ideal_factor = slice_seconds / std::max(seconds_taken, 1e-9);
+  // A call that ended its task may not have used its budget, so its speed proves nothing.
+  const double factor = std::clamp(ideal_factor, 0.7, finished_task ? 1.0 : 4.0);
+  budget_ = std::clamp(budget_ * factor, 1.0, largest_budget);
+}
+
+}  // namespace tessarun::worker

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "worker/pull_worker.hpp"
+
+namespace tessarun::worker {
+
+/// Runs a PullWorker in slices of a few milliseconds, so that its thread stays responsive.
+class Runner {
+ public:
+  Runner(PullWorker worker, std::function<double()> clock, double report_interval_seconds);
+
+  void receive(farm::Order order) { worker_.receive(std::move(order)); }
+
+  /// Whether run_slice() has anything to do.
+  [[nodiscard]] bool is_active() const { return worker_.has_work() || worker_.must_report(); }
+
+  /// Returns a report if one is due.
+  [[nodiscard]] std::optional<farm::Report> run_slice();
+
+ private:
+  void fit_budget(double seconds_taken, bool finished_task);
+
+  PullWorker worker_;
+  std::function<double()> clock_;
+  double report_interval_seconds_;
+  double unreported_busy_seconds_ = 0;
+  double budget_ = 1;
+};
+
+}  // namespace tessarun::worker

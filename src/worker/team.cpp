@@ -1,0 +1,112 @@
+#include "worker/team.hpp"
+
+#include <algorithm>
+#include <condition_variable>
+#include <thread>
+#include <utility>
+
+#include "common/base/clock.hpp"
+
+namespace tessarun::worker {
+namespace {
+
+/// Routine reports keep the ledger fresh. In a large job they are spaced out to spare the master.
+double report_interval_seconds(int workers) {
+  constexpr double reports_per_second = 2000;
+  return std::max(0.1, workers / reports_per_second);
+}
+
+}  // namespace
+
+class Team::Helper {
+ public:
+  Helper(Team& team, Runner runner)
+      : team_(team),
+        runner_(std::move(runner)),
+        thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+  void deliver(farm::Order order) {
+    {
+      const std::lock_guard lock(mutex_);
+      inbox_.push_back(std::move(order));
+    }
+    delivered_.notify_one();
+  }
+
+ private:
+  void run(const std::stop_token& stop) {
+    try {
+      while (!stop.stop_requested()) {
+        for (farm::Order& order : take_orders(stop)) runner_.receive(std::move(order));
+        if (auto report = runner_.run_slice()) team_.post(std::move(*report));
+      }
+    } catch (...) {
+      team_.post(std::current_exception());
+    }
+  }
+
+  std::vector<farm::Order> take_orders(const std::stop_token& stop) {
+    std::unique_lock lock(mutex_);
+    if (!runner_.is_active()) delivered_.wait(lock, stop, [this] { return !inbox_.empty(); });
+    return std::exchange(inbox_, {});
+  }
+
+  Team& team_;
+  Runner runner_;
+  std::mutex mutex_;
+  std::condition_variable_any delivered_;
+  std::vector<farm::Order> inbox_;
+  std::jthread thread_;
+};
+
+Team::Team(const Context& context, const farm::KernelHost& host)
+    : first_helper_(context.crew.first_worker[context.world.rank()]) {
+  const mpi::World& world = context.world;
+  const double interval = report_interval_seconds(context.crew.workers());
+  if (world.rank() != 0 || context.crew.master_computes) {
+    main_runner_.emplace(
+        PullWorker(first_helper_++, host.make_executor()), [&world] { return world.now(); },
+        interval);
+  }
+  for (farm::WorkerId id = first_helper_; id < context.crew.first_worker[world.rank() + 1]; ++id) {
+    helpers_.push_back(std::make_unique<Helper>(
+        *this, Runner(PullWorker(id, host.make_executor()), steady_seconds, interval)));
+  }
+}
+
+Team::~Team() = default;
+
+void Team::deliver(farm::Order order) {
+  if (order.worker < first_helper_) {
+    main_runner_.value().receive(std::move(order));
+  } else {
+    Helper& helper = *helpers_.at(order.worker - first_helper_);
+    helper.deliver(std::move(order));
+  }
+}
+
+bool Team::run_slice() {
+  if (!main_runner_ || !main_runner_->is_active()) return false;
+  if (auto report = main_runner_->run_slice()) post(std::move(*report));
+  return true;
+}
+
+std::vector<farm::Report> Team::take_reports() {
+  const std::lock_guard lock(mutex_);
+  if (failure_) std::rethrow_exception(failure_);
+  return std::exchange(reports_, {});
+}
+
+void Team::post(farm::Report report) {
+  const std::lock_guard lock(mutex_);
+  reports_.push_back(std::move(report));
+  doorbell_.ring();
+}
+
+void Team::post(std::exception_ptr failure) {
+  const std::lock_guard lock(mutex_);
+  failure_ = std::move(failure);
+  doorbell_.ring();
+}
+
+}  // namespace tessarun::worker

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <exception>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "common/base/doorbell.hpp"
+#include "common/farm/executor.hpp"
+#include "worker/context.hpp"
+#include "worker/runner.hpp"
+
+namespace tessarun::worker {
+
+/// One rank's workers: the main thread, unless it only schedules, and a helper thread for each of
+/// the others. All members are for the main thread, which carries the team's messages.
+class Team {
+ public:
+  Team(const Context& context, const farm::KernelHost& host);
+  Team(const Team&) = delete;
+  Team& operator=(const Team&) = delete;
+  ~Team();
+
+  void deliver(farm::Order order);
+
+  /// Computes one slice on the main thread. Returns false if it had nothing to do.
+  bool run_slice();
+
+  /// Rethrows whatever a helper has thrown.
+  [[nodiscard]] std::vector<farm::Report> take_reports();
+
+  /// Rings when a helper has reported or failed.
+  [[nodiscard]] Doorbell& doorbell() { return doorbell_; }
+
+ private:
+  class Helper;
+
+  void post(farm::Report report);
+  void post(std::exception_ptr failure);
+
+  farm::WorkerId first_helper_;
+  std::optional<Runner> main_runner_;
+  Doorbell doorbell_;
+  std::mutex mutex_;
+  std::vector<farm::Report> reports_;
+  std::exception_ptr failure_;
+  std::vector<std::unique_ptr<Helper>> helpers_;  ///< Last, so that the threads end first.
+};
+
+}  // namespace tessarun::worker
