@@ -25,6 +25,21 @@ inline void check(int code, const char* call) {
   throw std::runtime_error(std::string(call) + " failed: " + text.data());
 }
 
+/// A private copy of the world's communicator, so that a receive left over from one phase of a job
+/// cannot take the next phase's first message. Construction and destruction are collective.
+class Communicator {
+ public:
+  Communicator() { check(MPI_Comm_dup(MPI_COMM_WORLD, &handle_), "MPI_Comm_dup"); }
+  Communicator(const Communicator&) = delete;
+  Communicator& operator=(const Communicator&) = delete;
+  ~Communicator() { MPI_Comm_free(&handle_); }
+
+  [[nodiscard]] MPI_Comm handle() const { return handle_; }
+
+ private:
+  MPI_Comm handle_ = MPI_COMM_NULL;
+};
+
 inline bool test(MPI_Request& request, MPI_Status* status = MPI_STATUS_IGNORE) {
   int done = 0;
   check(MPI_Test(&request, &done, status), "MPI_Test");

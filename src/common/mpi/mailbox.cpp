@@ -79,7 +79,7 @@ class Mailbox::Link {
 
   void listen() {
     check(MPI_Irecv(envelope_.data(), envelope_bytes, MPI_BYTE, MPI_ANY_SOURCE, envelope_tag,
-                    MPI_COMM_WORLD, &listening_),
+                    communicator_.handle(), &listening_),
           "MPI_Irecv");
   }
 
@@ -90,9 +90,10 @@ class Mailbox::Link {
   void post(int rank, int tag, Bytes bytes, std::size_t piece_bytes) {
     Outgoing& message = outgoing_.emplace_back(Outgoing{std::move(bytes), {}});
     for (std::size_t offset = 0; offset < message.bytes.size(); offset += piece_bytes) {
-      check(MPI_Isend(&message.bytes[offset], piece_length(message.bytes, offset, piece_bytes),
-                      MPI_BYTE, rank, tag, MPI_COMM_WORLD, &message.requests.emplace_back()),
-            "MPI_Isend");
+      check(
+          MPI_Isend(&message.bytes[offset], piece_length(message.bytes, offset, piece_bytes),
+                    MPI_BYTE, rank, tag, communicator_.handle(), &message.requests.emplace_back()),
+          "MPI_Isend");
     }
   }
 
@@ -100,12 +101,13 @@ class Mailbox::Link {
     Bytes content(length, '\0');
     for (std::size_t offset = 0; offset < length; offset += piece_bytes_) {
       check(MPI_Recv(&content[offset], piece_length(content, offset, piece_bytes_), MPI_BYTE,
-                     sender, piece_tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE),
+                     sender, piece_tag, communicator_.handle(), MPI_STATUS_IGNORE),
             "MPI_Recv");
     }
     return content;
   }
 
+  Communicator communicator_;
   std::size_t piece_bytes_;
   Bytes envelope_ = Bytes(envelope_bytes, '\0');
   MPI_Request listening_ = MPI_REQUEST_NULL;  ///< Null while an envelope waits to be taken.

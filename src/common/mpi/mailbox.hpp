@@ -15,7 +15,8 @@ struct Letter {
   Bytes content;
 };
 
-/// Messages of any length between ranks, in order for each pair. A rank has one at a time.
+/// Messages of any length between ranks, in order for each pair. Construction and destruction
+/// are collective.
 class Mailbox {
  public:
   /// Long messages go in pieces of `piece_bytes`, which must be the same on all ranks; 0 is 1 GiB.

@@ -37,7 +37,8 @@ Scheduler::Scheduler(Policy policy, std::vector<Entry> entries, Ledger::MergeRes
 
 void Scheduler::add_to_lists(WorkerId id) {
   const Worker& worker = workers_[id];
-  if (worker.wants_work) (worker.tasks_held == 0 ? idle_ : prefetching_).insert(id);
+  if (worker.wants_work)
+    (worker.tasks_held == 0 ? idle_ : prefetching_).emplace(worker.last_grant, id);
   if (worker.tasks_held > 0 && !worker.asked_to_split && !worker.refused_split) {
     donors_.emplace(worker.weight_held, id);
   }
@@ -45,8 +46,8 @@ void Scheduler::add_to_lists(WorkerId id) {
 }
 
 void Scheduler::remove_from_lists(WorkerId id) {
-  idle_.erase(id);
-  prefetching_.erase(id);
+  idle_.erase({workers_[id].last_grant, id});
+  prefetching_.erase({workers_[id].last_grant, id});
   donors_.erase({workers_[id].weight_held, id});
   if (workers_[id].asked_to_split) --splits_requested_;
 }
@@ -109,6 +110,7 @@ void Scheduler::grant(WorkerId id, std::deque<TaskId>& from, std::size_t count) 
       worker.weight_held += order.tasks.back().state.weight;
     }
     worker.tasks_held += order.tasks.size();
+    worker.last_grant = ++grants_;
     worker.wants_work = false;
     worker.refused_split = false;
   });
@@ -122,9 +124,10 @@ void Scheduler::grant_reserved(WorkerId id) {
 }
 
 void Scheduler::grant_from_queue() {
-  while (!idle_.empty() && !queue_.empty()) grant(*idle_.begin(), queue_, batch_size());
+  while (!idle_.empty() && !queue_.empty()) grant(idle_.begin()->second, queue_, batch_size());
   while (!prefetching_.empty() && queue_.size() > wanted_reserve()) {
-    grant(*prefetching_.begin(), queue_, std::min(batch_size(), queue_.size() - wanted_reserve()));
+    grant(prefetching_.begin()->second, queue_,
+          std::min(batch_size(), queue_.size() - wanted_reserve()));
   }
 }
 

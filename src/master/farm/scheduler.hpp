@@ -52,10 +52,14 @@ class Scheduler {
     std::deque<farm::TaskId> reserved;  ///< For this worker alone, and not yet granted.
     std::size_t tasks_held = 0;
     double weight_held = 0;
+    std::uint64_t last_grant = 0;
     bool wants_work = true;
     bool asked_to_split = false;
     bool refused_split = false;  ///< Not asked again until its next report.
   };
+
+  /// By Worker::last_grant, so that no worker starves while tasks are scarce.
+  using WaitingList = std::set<std::pair<std::uint64_t, farm::WorkerId>>;
 
   template <class Change>
   void update(farm::WorkerId id, Change change);
@@ -74,10 +78,11 @@ class Scheduler {
   FarmStats& stats_;
   std::vector<Worker> workers_;
   std::deque<farm::TaskId> queue_;
-  std::set<farm::WorkerId> idle_;         ///< The waiting list: they hold nothing.
-  std::set<farm::WorkerId> prefetching_;  ///< Busy, and asking for their next batch.
+  WaitingList idle_;         ///< They hold nothing.
+  WaitingList prefetching_;  ///< Busy, and asking for their next batch.
   std::set<std::pair<double, farm::WorkerId>, std::greater<>> donors_;  ///< By weight held.
   std::vector<farm::Order> orders_;
+  std::uint64_t grants_ = 0;
   std::size_t splits_requested_ = 0;
   std::size_t last_reports_ = 0;
   bool cancelled_ = false;

@@ -1,0 +1,50 @@
+find_package(GTest REQUIRED CONFIG)
+include(GoogleTest)
+
+add_library(test_support STATIC support/puzzles.cpp support/scratch.cpp)
+target_include_directories(test_support PUBLIC .)
+target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC base GTest::gmock)
+
+# Ranks may outnumber the cores, and naming the transports spares each start a search for hardware.
+set(mpi_environment
+  OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+  OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader)
+list(JOIN mpi_environment " " mpi_environment_words)
+
+function(add_suite label)
+  cmake_parse_arguments(PARSE_ARGV 1 suite "" "" "SOURCES;LINK")
+  list(TRANSFORM suite_SOURCES PREPEND ${label}/)
+  add_executable(${label}_tests ${suite_SOURCES})
+  target_link_libraries(${label}_tests PRIVATE test_support ${suite_LINK})
+  if(NOT label STREQUAL "mpi")
+    target_link_libraries(${label}_tests PRIVATE GTest::gtest_main)
+    gtest_discover_tests(${label}_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${label} TIMEOUT 120)
+  endif()
+endfunction()
+
+add_suite(unit LINK master puzzle SOURCES
+  base_test.cpp crew_test.cpp piece_file_test.cpp puzzle_search_test.cpp)
+
+add_suite(sim LINK master SOURCES fake_network.cpp farm_test.cpp)
+
+add_suite(mpi LINK master SOURCES main.cpp farm_test.cpp mailbox_test.cpp)
+foreach(ranks 1 2 3 7)
+  add_test(NAME Mpi.OnRanks${ranks} COMMAND ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:mpi_tests>)
+  set_tests_properties(Mpi.OnRanks${ranks} PROPERTIES
+    LABELS mpi TIMEOUT 120 ENVIRONMENT "${mpi_environment}")
+endforeach()
+
+add_executable(faulty e2e/faulty_workload.cpp)
+target_link_libraries(faulty PRIVATE program)
+
+add_suite(e2e LINK nlohmann_json::nlohmann_json SOURCES
+  program.cpp command_line_test.cpp farm_test.cpp puzzle_test.cpp)
+add_dependencies(e2e_tests tessarun queens faulty)
+target_compile_definitions(e2e_tests PRIVATE
+  TESSARUN_PROGRAM="$<TARGET_FILE:tessarun>" QUEENS_PROGRAM="$<TARGET_FILE:queens>"
+  FAULTY_PROGRAM="$<TARGET_FILE:faulty>" MPIRUN="${MPIEXEC_EXECUTABLE}"
+  MPI_ENVIRONMENT="${mpi_environment_words}")
+
+add_executable(puzzle_bench bench/puzzle_bench.cpp)
+target_link_libraries(puzzle_bench PRIVATE puzzle)

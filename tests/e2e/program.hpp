@@ -1,0 +1,52 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+#include "support/scratch.hpp"
+
+namespace tessarun::test {
+
+using Words = std::vector<std::string>;
+
+[[nodiscard]] Words operator+(Words words, const Words& more);
+
+/// For `ranks`: started without mpirun.
+inline constexpr int alone = 0;
+
+struct Finished {
+  int exit_code = 0;  ///< Negative if a signal ended it.
+  std::string out;
+  std::string errors;
+
+  [[nodiscard]] nlohmann::json record() const { return nlohmann::json::parse(out); }
+};
+
+/// A program started as a user would start it.
+class Running {
+ public:
+  Running(const Words& arguments, int ranks, const std::string& program = TESSARUN_PROGRAM);
+
+  /// Sends the signal once `file` exists.
+  void signal_after(const std::string& file, int signal) const;
+  [[nodiscard]] Finished wait() const;
+
+ private:
+  Scratch streams_;
+  pid_t process_ = 0;
+};
+
+[[nodiscard]] inline Finished run(const Words& arguments, int ranks = alone) {
+  return Running(arguments, ranks).wait();
+}
+
+/// Runs with --json, and throws unless it ends with `exit_code`.
+nlohmann::json record_of(const Words& arguments, int ranks = alone, int exit_code = 0);
+
+/// Expects exit code 2, nothing on standard output, and `cause` exactly once on standard error.
+void expect_refusal(const Words& arguments, const std::string& cause, int ranks = alone);
+
+}  // namespace tessarun::test

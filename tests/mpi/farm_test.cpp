@@ -1,0 +1,86 @@
+#include "master/farm/farm.hpp"
+
+#include <gtest/gtest.h>
+
+#include "master/crew.hpp"
+#include "mpi/world.hpp"
+#include "support/range_kernel.hpp"
+#include "worker/serve.hpp"
+
+namespace tessarun::test {
+namespace {
+
+using master::Ending;
+using master::Schedule;
+using RangeFarm = master::Farm<RangeKernel>;
+
+constexpr std::uint64_t factor = 7;
+
+struct Setting {
+  int threads = 1;
+  bool dedicated_master = false;
+  master::Policy policy{};
+};
+
+/// Runs `use` on rank 0 while the other ranks serve.
+void with_farm(const Setting& setting, const std::function<void(RangeFarm&)>& use) {
+  const worker::Context context{
+      world(), master::make_crew(std::vector<Machine>(world().size()), setting.threads,
+                                 setting.dedicated_master)};
+  if (world().rank() != 0) return worker::serve<RangeKernel>(context);
+  RangeFarm farm(context, factor, setting.policy);
+  use(farm);
+}
+
+TEST(Farm, EachRoundSeesItsOwnDataOnAnyThreadsAndSchedule) {
+  for (const Schedule schedule : {Schedule::fixed_blocks, Schedule::on_demand, Schedule::split}) {
+    for (const Setting& setting : {Setting{1, false, {schedule}}, Setting{3, false, {schedule}},
+                                   Setting{2, true, {schedule}}}) {
+      with_farm(setting, [](RangeFarm& farm) {
+        for (const std::uint64_t tasks : {1, 0, 500, 3}) {
+          const std::uint64_t units = tasks == 0 ? 0 : 20'000;
+          const auto outcome = farm.run(1000 + tasks, RangeKernel::tasks(units, tasks));
+          EXPECT_EQ(outcome.ending, Ending::complete);
+          EXPECT_TRUE(outcome.result == RangeKernel::expected(units, factor, 1000 + tasks));
+        }
+      });
+    }
+  }
+}
+
+TEST(Farm, PreferredWorkersRunTheirTasks) {
+  with_farm({2, false, {Schedule::on_demand}}, [](RangeFarm& farm) {
+    const int last = 2 * world().size() - 1;
+    farm.run(0, RangeKernel::tasks(50, 5), {.preferred_workers = {last, last, 0, last, last}});
+    EXPECT_EQ(farm.stats().workers[0].tasks, 1U);
+    EXPECT_EQ(farm.stats().workers[last].tasks, 4U);
+  });
+}
+
+TEST(Farm, ACancelledRunLeavesExactlyWhatIsNotDone) {
+  constexpr std::uint64_t endless = std::uint64_t{1} << 50;
+  with_farm({}, [&](RangeFarm& farm) {
+    const auto outcome =
+        farm.run(0, {{0, endless}},
+                 {.watch = [](const RangeFarm::Snapshot& now) { return now.result().empty(); }});
+    EXPECT_EQ(outcome.ending, Ending::cancelled);
+    std::uint64_t units = outcome.result.size();
+    for (const auto& [begin, end] : outcome.remaining) {
+      units += end - begin;
+      EXPECT_EQ(outcome.result.lower_bound(begin), outcome.result.lower_bound(end));
+    }
+    EXPECT_EQ(units, endless);
+  });
+}
+
+TEST(Farm, ContinuesFromARunWhoseDeadlineHadPassed) {
+  with_farm({}, [](RangeFarm& farm) {
+    const auto first = farm.run(5, RangeKernel::tasks(30'000, 4), {.deadline = world().now()});
+    EXPECT_EQ(first.ending, Ending::time_limit);
+    const auto second = farm.run(5, first.remaining, {.start = first.result});
+    EXPECT_TRUE(second.result == RangeKernel::expected(30'000, factor, 5));
+  });
+}
+
+}  // namespace
+}  // namespace tessarun::test

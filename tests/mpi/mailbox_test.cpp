@@ -1,0 +1,48 @@
+#include "common/mpi/mailbox.hpp"
+
+#include <gtest/gtest.h>
+
+#include "common/base/clock.hpp"
+#include "mpi/world.hpp"
+
+namespace tessarun::test {
+namespace {
+
+Bytes message(int sender, std::size_t length) {
+  Bytes bytes;
+  for (std::size_t index = 0; index < length; ++index) {
+    bytes += static_cast<char>((index * 7 + sender) % 251);
+  }
+  return bytes;
+}
+
+TEST(Mailbox, KeepsEachSendersMessagesWholeAndInOrderAtAnyLength) {
+  const std::vector<std::size_t> lengths{0, 1, 300'000, 65'528, 65'529, 5, 100'000, 100'001};
+  mpi::Mailbox mailbox(world(), 50'000);
+  Doorbell silent;
+  if (world().rank() != 0) {
+    for (const std::size_t length : lengths) mailbox.send(0, message(world().rank(), length));
+    mailbox.flush();
+    return;
+  }
+  std::vector<std::size_t> received(world().size());
+  for (std::size_t left = lengths.size() * (world().size() - 1); left > 0; --left) {
+    mailbox.wait(never, silent);
+    const mpi::Letter letter = mailbox.receive().value();
+    ASSERT_EQ(letter.content, message(letter.sender, lengths.at(received[letter.sender]++)));
+  }
+  EXPECT_FALSE(mailbox.receive());
+}
+
+TEST(World, BroadcastsAndGathersBytes) {
+  Bytes bytes = world().rank() == 0 ? message(0, 200'000) : "stale";
+  world().broadcast(bytes);
+  EXPECT_EQ(bytes, message(0, 200'000));
+
+  const std::vector<Bytes> all = world().gather(message(world().rank(), world().rank()));
+  ASSERT_EQ(std::ssize(all), world().rank() == 0 ? world().size() : 0);
+  for (int rank = 0; rank < std::ssize(all); ++rank) EXPECT_EQ(all[rank], message(rank, rank));
+}
+
+}  // namespace
+}  // namespace tessarun::test

@@ -1,0 +1,48 @@
+#include "master/crew.hpp"
+
+#include <gmock/gmock.h>
+
+#include "support/scratch.hpp"
+
+namespace tessarun::test {
+namespace {
+
+using testing::ElementsAre;
+
+Machine on(const std::string& host, std::vector<int> cpus, int allowance = 0) {
+  return {host, "", std::move(cpus), allowance, Isa::avx2};
+}
+
+TEST(Crew, RanksShareTheCpusOfTheirHost) {
+  const Machine unbound = on("a", {0, 1, 2, 3, 4, 5});
+  EXPECT_THAT(default_thread_counts({unbound}), ElementsAre(6));
+  EXPECT_THAT(default_thread_counts({unbound, unbound, unbound, on("b", {0, 1, 2})}),
+              ElementsAre(2, 2, 2, 3));
+  EXPECT_THAT(default_thread_counts({on("a", {0}), on("a", {0}), on("a", {1, 2})}),
+              ElementsAre(1, 1, 2));
+  EXPECT_THAT(default_thread_counts({on("a", {0, 1, 2, 3}, 2)}), ElementsAre(2));
+}
+
+TEST(Crew, ADedicatedMasterLeavesItsCoresToTheOthers) {
+  const Machine unbound = on("a", {0, 1, 2, 3});
+  const farm::Crew crew = master::make_crew({unbound, unbound, unbound}, 0, true);
+  EXPECT_FALSE(crew.master_computes);
+  EXPECT_THAT(crew.first_worker, ElementsAre(0, 0, 2, 4));
+  EXPECT_EQ(crew.rank_of(0), 1);
+  EXPECT_EQ(crew.rank_of(2), 2);
+}
+
+TEST(Crew, InALargeJobTheMainThreadOfRankZeroOnlySchedules) {
+  const farm::Crew crew = master::make_crew(std::vector<Machine>(100), 4, false);
+  EXPECT_FALSE(crew.master_computes);
+  EXPECT_EQ(crew.workers_on(0), 3);
+}
+
+TEST(Crew, AnInstructionSetThatARankLacksIsRefused) {
+  const std::vector<Machine> ranks{on("login", {0})};
+  EXPECT_NO_THROW(master::require_isa(ranks, Isa::avx2));
+  EXPECT_THAT([&] { master::require_isa(ranks, Isa::avx512); }, is_refused_with("rank 0 on login"));
+}
+
+}  // namespace
+}  // namespace tessarun::test
