@@ -75,7 +75,7 @@ TEST(Config, HoldsAnyFlagWithPathsRelativeToItAndTheCommandLineWins) {
       "case/job.toml",
       "\xEF\xBB\xBF# A job\r\nfile = 'pieces.txt'\r\nthreads = 3\r\nisa = \"avx512\"\r\n"
       "max_solutions = 2\r\nsolutions = 'out.jsonl'\r\ntime-limit = 01:30:00\r\n");
-  const auto record = record_of({"puzzle", "solve", "--config", config, "--isa", "portable"});
+  const auto record = record_of({"puzzle", "solve", "--config", config, "--isa", "Portable"});
   EXPECT_EQ(record["ranks"][0]["threads"], 3);
   EXPECT_EQ(record["provenance"]["isa"], "portable");
   EXPECT_EQ(std::ranges::count(read_file(scratch.path("case/out.jsonl")), '\n'), 2);

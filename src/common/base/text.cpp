@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <vector>
@@ -38,6 +39,13 @@ std::string printable(std::string_view text) { return escaped(text, 0xff); }
 std::string quoted_word(std::string_view word) {
   constexpr std::size_t longest = 24;
   return "'" + escaped(word.substr(0, longest), '~') + (word.size() > longest ? "...'" : "'");
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return lower;
 }
 
 std::string counted(std::uint64_t count, std::string_view noun) {

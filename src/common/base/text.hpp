@@ -14,6 +14,8 @@ namespace tessarun {
 /// A word from a user's file, for a message: quoted, cut short, and with all but ASCII as \xNN.
 [[nodiscard]] std::string quoted_word(std::string_view word);
 
+[[nodiscard]] std::string lower_case(std::string_view text);
+
 /// "1 task", "2 tasks".
 [[nodiscard]] std::string counted(std::uint64_t count, std::string_view noun);
 

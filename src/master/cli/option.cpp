@@ -65,7 +65,7 @@ std::uint64_t parse_integer(const std::string& text, std::uint64_t lowest, std::
 }
 
 std::size_t parse_choice(const std::string& text, const std::vector<std::string>& names) {
-  const auto found = std::ranges::find(names, text);
+  const auto found = std::ranges::find(names, lower_case(text));
   if (found == names.end()) throw InputError(fmt::format("one of {}", fmt::join(names, ", ")));
   return found - names.begin();
 }
