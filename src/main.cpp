@@ -26,6 +26,7 @@ ExitCode run(const std::vector<std::string>& arguments, Log& log) {
     return master::Master(workloads(), arguments, log).print_requested_text();
   }
 
+  catch_warning_signal();
   const mpi::World world;
   std::string cause = "an exception of unknown type";
   try {

@@ -30,21 +30,26 @@ std::optional<Unsealed> Checkpoint::load(std::string_view inputs_in_words) const
   return file;
 }
 
-void Checkpoint::save_if_due(const MakePayload& make_payload) {
+bool Checkpoint::is_due() const {
+  if (job_.options.checkpoint.empty()) return false;
   const double interval = job_.options.checkpoint_every_seconds.value_or(
       std::max(shortest_default_interval_seconds, last_save_seconds_ / share_of_time_for_saving));
-  if (job_.now() < last_save_time_ + interval) return;
+  return job_.now() >= last_save_time_ + interval;
+}
+
+void Checkpoint::save_if_due(const WritePayload& write_payload) {
+  if (!is_due()) return;
   try {
-    save(make_payload);
+    save(write_payload);
   } catch (const std::system_error& error) {
     job_.log.warn(fmt::format("{}; carrying on, and any earlier checkpoint stands", error.what()));
   }
 }
 
-void Checkpoint::save(const MakePayload& make_payload) {
+void Checkpoint::save(const WritePayload& write_payload) {
   if (job_.options.checkpoint.empty()) return;
   const double start = last_save_time_ = job_.now();
-  write_sealed(job_.options.checkpoint, format_, input_hash_, make_payload());
+  write_sealed(job_.options.checkpoint, format_, input_hash_, write_payload);
   last_save_time_ = job_.now();
   last_save_seconds_ = last_save_time_ - start;
 }

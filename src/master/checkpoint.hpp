@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string_view>
 
@@ -12,8 +11,6 @@ namespace tessarun::master {
 /// A job's --checkpoint file, and when to save it. Does nothing if no file was named.
 class Checkpoint {
  public:
-  using MakePayload = std::function<Bytes()>;
-
   /// `inputs` are all that decides the result and the output files.
   Checkpoint(const Job& job, SealedFormat format, std::string_view inputs);
 
@@ -21,10 +18,12 @@ class Checkpoint {
   /// same, if it is another job's.
   [[nodiscard]] std::optional<Unsealed> load(std::string_view inputs_in_words) const;
 
-  /// A failure is a warning here, since the last good file stands and a later save may succeed.
-  void save_if_due(const MakePayload& make_payload);
+  [[nodiscard]] bool is_due() const;
 
-  void save(const MakePayload& make_payload);
+  /// A failure is a warning here, since the last good file stands and a later save may succeed.
+  void save_if_due(const WritePayload& write_payload);
+
+  void save(const WritePayload& write_payload);
 
  private:
   const Job& job_;

@@ -8,8 +8,8 @@
 
 namespace tessarun::master {
 
-farm::Crew make_crew(const std::vector<Machine>& ranks, int threads, bool dedicated_master) {
-  const bool dedicated = dedicated_master && ranks.size() > 1;
+farm::Crew make_crew(const std::vector<Machine>& ranks, int threads, MasterRole role) {
+  const bool dedicated = role == MasterRole::dedicated && ranks.size() > 1;
   std::vector<Machine> computing = ranks;
   if (dedicated) computing.front().cpus.clear();  // It mostly sleeps, so it claims no core.
   std::vector<int> counts =
@@ -19,7 +19,8 @@ farm::Crew make_crew(const std::vector<Machine>& ranks, int threads, bool dedica
   if (dedicated) {
     crew.master_computes = false;
     counts.front() = 0;
-  } else if (std::reduce(counts.begin(), counts.end()) > most_workers_with_computing_master) {
+  } else if (role != MasterRole::peer &&
+             std::reduce(counts.begin(), counts.end()) > most_workers_with_computing_master) {
     crew.master_computes = false;
     --counts.front();
   }

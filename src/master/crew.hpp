@@ -8,13 +8,18 @@
 
 namespace tessarun::master {
 
-/// Above this many workers, rank 0's main thread only schedules.
+enum class MasterRole : std::uint8_t {
+  peer,       ///< Rank 0 computes like any other.
+  scheduler,  ///< It schedules, and computes between polls.
+  dedicated,  ///< It leaves all computing to the others.
+};
+
+/// Above this many workers, a scheduler's main thread only schedules.
 inline constexpr int most_workers_with_computing_master = 64;
 
 /// Who computes. `threads` is per rank, with 0 for the default. A rank that is alone always
 /// computes.
-[[nodiscard]] farm::Crew make_crew(const std::vector<Machine>& ranks, int threads,
-                                   bool dedicated_master);
+[[nodiscard]] farm::Crew make_crew(const std::vector<Machine>& ranks, int threads, MasterRole role);
 
 /// Throws InputError if a rank's CPU lacks `isa`.
 void require_isa(const std::vector<Machine>& ranks, std::optional<Isa> isa);

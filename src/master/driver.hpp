@@ -11,6 +11,7 @@
 #include "common/base/json.hpp"
 #include "common/base/log.hpp"
 #include "master/cli/common_options.hpp"
+#include "master/crew.hpp"
 #include "master/ending.hpp"
 #include "worker/context.hpp"
 
@@ -21,6 +22,7 @@ struct Job {
   const worker::Context& context;
   const CommonOptions& options;
   Log& log;
+  const std::vector<Machine>& machines;  ///< By rank.
 
   [[nodiscard]] double now() const { return context.world.now(); }
   /// When the user's time limit ends, for computing that began at `start`.
@@ -61,8 +63,8 @@ class Driver {
   /// The command's own options, which store into this driver.
   [[nodiscard]] virtual Options declare() = 0;
 
-  /// Whether rank 0 is to leave all computing to the others. Asked once the options are stored.
-  [[nodiscard]] virtual bool wants_dedicated_master() const { return false; }
+  /// Asked once the options are stored.
+  [[nodiscard]] virtual MasterRole master_role() const { return MasterRole::scheduler; }
 
   /// Reads and checks all input, while the other ranks wait. Only here may InputError be thrown.
   virtual void prepare(const Job& job) = 0;

@@ -5,11 +5,11 @@
 namespace tessarun::master {
 
 /// Why computing ended. `cancelled` means that the driver had seen enough.
-enum class Ending : std::uint8_t { complete, cancelled, time_limit, signal };
+enum class Ending : std::uint8_t { complete, cancelled, time_limit, signal, memory_limit };
 
 /// Whether work that was wanted remains.
 [[nodiscard]] constexpr bool stopped_early(Ending ending) {
-  return ending == Ending::time_limit || ending == Ending::signal;
+  return ending != Ending::complete && ending != Ending::cancelled;
 }
 
 }  // namespace tessarun::master

@@ -37,7 +37,7 @@ ExitCode Master::run(const mpi::World& world) {
   machines_ = worker::gather_machines(world);
   worker::Launch launch;
   worker::Context context{world, {}};
-  const Job job{context, options_, log_};
+  const Job job{context, options_, log_, machines_};
   try {
     launch = decide_launch(world);
     context.crew = launch.crew;
@@ -67,8 +67,8 @@ worker::Launch Master::decide_launch(const mpi::World& world) {
   if (options_.checkpoint_every_seconds && options_.checkpoint.empty()) {
     log_.warn("--checkpoint-every saves nothing without --checkpoint FILE");
   }
-  const bool dedicated_master = drivers_[choice_.command]->wants_dedicated_master();
-  if (dedicated_master && world.size() == 1) {
+  const MasterRole role = drivers_[choice_.command]->master_role();
+  if (role == MasterRole::dedicated && world.size() == 1) {
     log_.warn("--dedicated-master needs a second rank, so rank 0 computes after all");
   }
   if (options_.threads > 1 && !world.allows_threads()) {
@@ -77,8 +77,7 @@ worker::Launch Master::decide_launch(const mpi::World& world) {
   require_isa(machines_, options_.isa);
 
   const int threads = world.allows_threads() ? options_.threads : 1;
-  worker::Launch launch{
-      static_cast<int>(choice_.command), make_crew(machines_, threads, dedicated_master), {}};
+  worker::Launch launch{static_cast<int>(choice_.command), make_crew(machines_, threads, role), {}};
   for (const Machine& machine : machines_) {
     launch.isa_of_rank.push_back(options_.isa.value_or(machine.best_isa));
   }
@@ -86,8 +85,8 @@ worker::Launch Master::decide_launch(const mpi::World& world) {
 }
 
 ExitCode Master::conclude(const Job& job, const Outcome& outcome, double total_seconds) {
-  const RunRecord record{
-      commands_[choice_.command].name, choice_.settings, machines_, job, outcome, total_seconds};
+  const RunRecord record{commands_[choice_.command].name, choice_.settings, job, outcome,
+                         total_seconds};
   const bool printed = print(options_.json ? record.json() : record.summary());
   for (const std::string& failure : outcome.failures) log_.error(failure);
   if (!printed || !outcome.failures.empty()) return ExitCode::failure;

@@ -10,10 +10,16 @@ namespace {
 
 constexpr int schema = 1;
 
+Json stop_reason(Ending ending) {
+  if (ending == Ending::signal) return "signal";
+  if (ending == Ending::time_limit) return "time-limit";
+  return ending == Ending::memory_limit ? Json("memory-limit") : Json();
+}
+
 Json ranks_of(const RunRecord& record) {
   std::vector<Json> ranks;
-  for (int rank = 0; rank < std::ssize(record.machines); ++rank) {
-    const Machine& machine = record.machines[rank];
+  for (int rank = 0; rank < std::ssize(record.job.machines); ++rank) {
+    const Machine& machine = record.job.machines[rank];
     const RankFigures& figures = record.outcome.ranks.at(rank);
     Json::Members members{{"rank", rank},
                           {"host", machine.host},
@@ -33,7 +39,7 @@ Json provenance_of(const RunRecord& record) {
                        {"commit", commit()},
                        {"isa", name_of(record.job.context.isa)},
                        {"mpi", mpi::library_version()},
-                       {"cpu", record.machines.front().cpu_model},
+                       {"cpu", record.job.machines.front().cpu_model},
                        {"options", Json::object({record.settings.begin(), record.settings.end()})},
                        {"slurm_job", slurm_job ? Json(*slurm_job) : Json()}});
 }
@@ -42,13 +48,12 @@ Json provenance_of(const RunRecord& record) {
 
 std::string RunRecord::json() const {
   const bool stopped = stopped_early(outcome.ending);
-  const Json stop_reason = outcome.ending == Ending::signal ? "signal" : "time-limit";
   const Json seconds =
       Json::object({{"total", total_seconds}, {"compute", outcome.compute_seconds}});
   return Json::object({{"schema", schema},
                        {"command", command},
                        {"status", stopped ? "stopped" : "complete"},
-                       {"stop_reason", stopped ? stop_reason : Json()},
+                       {"stop_reason", stop_reason(outcome.ending)},
                        {"result", Json::object(outcome.result)},
                        {"work", Json::object(outcome.work)},
                        {"resumed", outcome.resumed},
@@ -63,7 +68,7 @@ std::string RunRecord::summary() const {
   Outcome::Lines lines = outcome.summary;
   lines.emplace_back(
       "time", fmt::format("{} on {}, {} in all, {}", duration_text(outcome.compute_seconds),
-                          counted(machines.size(), "rank"),
+                          counted(job.machines.size(), "rank"),
                           counted(job.context.crew.workers(), "thread"), name_of(job.context.isa)));
   std::string text;
   for (const auto& [label, value] : lines)

@@ -1,9 +1,7 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
-#include "common/base/machine.hpp"
 #include "master/cli/settings.hpp"
 #include "master/driver.hpp"
 
@@ -13,7 +11,6 @@ namespace tessarun::master {
 struct RunRecord {
   const std::string& command;
   const Settings& settings;
-  const std::vector<Machine>& machines;
   const Job& job;
   const Outcome& outcome;
   double total_seconds;

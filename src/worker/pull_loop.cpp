@@ -24,6 +24,7 @@ void serve_round(const Context& context, Team& team, mpi::Mailbox& mailbox) {
 
     const farm::Bundle bundle{team.take_reports(), !signal_passed_on && stop_signal_received()};
     if (!bundle.reports.empty() || bundle.signalled) {
+      mailbox.flush(farm::most_waiting_bytes);
       mailbox.send(0, farm::encode(bundle));
       signal_passed_on |= bundle.signalled;
       workers_in_round -= std::ranges::count(bundle.reports, true, &farm::Report::is_last);

@@ -9,13 +9,14 @@ namespace {
 // Long enough to make polling free, short enough that a split request is answered promptly.
 constexpr double slice_seconds = 0.002;
 constexpr double largest_budget = 1e15;
+constexpr double wanted_result_bytes = 1 << 20;
 
 }  // namespace
 
 Runner::Runner(PullWorker worker, std::function<double()> clock, double report_interval_seconds)
     : worker_(std::move(worker)),
       clock_(std::move(clock)),
-      report_interval_seconds_(report_interval_seconds) {}
+      longest_interval_seconds_(report_interval_seconds) {}
 
 std::optional<farm::Report> Runner::run_slice() {
   const double start = clock_();
@@ -27,11 +28,15 @@ std::optional<farm::Report> Runner::run_slice() {
   }
   unreported_busy_seconds_ += now - start;
 
-  const bool is_overdue =
-      worker_.has_news() && unreported_busy_seconds_ >= report_interval_seconds_;
+  const bool is_overdue = worker_.has_news() && unreported_busy_seconds_ >= interval_seconds_;
   if (!worker_.must_report() && !is_overdue) return std::nullopt;
   farm::Report report = worker_.report();
   report.busy_seconds = std::exchange(unreported_busy_seconds_, 0);
+  // A kernel with bulky results reports sooner, which bounds the worker's memory.
+  if (!report.result.empty()) {
+    const double growth = wanted_result_bytes / static_cast<double>(report.result.size());
+    interval_seconds_ = std::min(report.busy_seconds * growth, longest_interval_seconds_);
+  }
   return report;
 }
 

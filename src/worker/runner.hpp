@@ -25,7 +25,8 @@ class Runner {
 
   PullWorker worker_;
   std::function<double()> clock_;
-  double report_interval_seconds_;
+  double longest_interval_seconds_;
+  double interval_seconds_ = 0;
   double unreported_busy_seconds_ = 0;
   double budget_ = 1;
 };

@@ -1,7 +1,6 @@
 #include "worker/team.hpp"
 
 #include <algorithm>
-#include <condition_variable>
 #include <thread>
 #include <utility>
 
@@ -38,7 +37,10 @@ class Team::Helper {
     try {
       while (!stop.stop_requested()) {
         for (farm::Order& order : take_orders(stop)) runner_.receive(std::move(order));
-        if (auto report = runner_.run_slice()) team_.post(std::move(*report));
+        if (auto report = runner_.run_slice()) {
+          team_.post(std::move(*report));
+          team_.wait_for_room(stop);
+        }
       }
     } catch (...) {
       team_.post(std::current_exception());
@@ -94,11 +96,18 @@ bool Team::run_slice() {
 std::vector<farm::Report> Team::take_reports() {
   const std::lock_guard lock(mutex_);
   if (failure_) std::rethrow_exception(failure_);
+  if (std::exchange(result_bytes_, 0) >= farm::most_waiting_bytes) reports_taken_.notify_all();
   return std::exchange(reports_, {});
+}
+
+void Team::wait_for_room(const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  reports_taken_.wait(lock, stop, [this] { return result_bytes_ < farm::most_waiting_bytes; });
 }
 
 void Team::post(farm::Report report) {
   const std::lock_guard lock(mutex_);
+  result_bytes_ += report.result.size();
   reports_.push_back(std::move(report));
   doorbell_.ring();
 }

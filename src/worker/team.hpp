@@ -1,5 +1,6 @@
 #pragma once
 
+#include <condition_variable>
 #include <exception>
 #include <memory>
 #include <mutex>
@@ -38,12 +39,15 @@ class Team {
 
   void post(farm::Report report);
   void post(std::exception_ptr failure);
+  void wait_for_room(const std::stop_token& stop);
 
   farm::WorkerId first_helper_;
   std::optional<Runner> main_runner_;
   Doorbell doorbell_;
   std::mutex mutex_;
   std::vector<farm::Report> reports_;
+  std::size_t result_bytes_ = 0;  ///< In those reports.
+  std::condition_variable_any reports_taken_;
   std::exception_ptr failure_;
   std::vector<std::unique_ptr<Helper>> helpers_;  ///< Last, so that the threads end first.
 };

@@ -48,6 +48,7 @@ TEST(CommandLine, MistakesAreNamedOnce) {
   expect_refusal({"puzzle", "slove"}, "'slove' is no command", 3);
   expect_refusal({"puzzle", "solve"}, "'file' is missing");
   expect_refusal({"puzzle", "solve", "absent.txt"}, "absent.txt: cannot read it", 3);
+  expect_refusal(solve + Words{"--solutions", "/dev/stdout"}, "the summary or the log goes there");
   expect_refusal(solve + Words{"--bogus"}, "--bogus");
   expect_refusal(solve + Words{"--threads", "0"}, "--threads cannot be '0'");
   expect_refusal(solve + Words{"--time-limit", "soon"}, "--time-limit cannot be 'soon'");

@@ -95,6 +95,21 @@ TEST(PuzzleSolve, ASignalStopsItWithACheckpoint) {
   }
 }
 
+TEST(PuzzleSolve, ASignalStopsAnEndlessListingAndLeavesTheCount) {
+  const Scratch scratch;
+  std::string pieces;
+  for (int piece = 0; piece < 36; ++piece)
+    pieces += piece < 4 ? "0 0 1 1\n" : piece < 20 ? "0 1 1 1\n" : "1 1 1 1\n";
+  const Running running(
+      {"puzzle", "solve", scratch.file("p.txt", pieces), "--solutions", "/dev/null",
+       "--max-solutions", "1000000000000", "--checkpoint", scratch.path("ckpt")},
+      alone);
+  running.signal_after(scratch.path("ckpt"), SIGTERM);
+  const Finished finished = running.wait();
+  EXPECT_EQ(finished.exit_code, 75);
+  EXPECT_THAT(finished.out, HasSubstr("solutions   11281070133058135194412089606144000000\n"));
+}
+
 TEST(PuzzleSolve, AnotherJobsCheckpointIsRefusedAndKept) {
   const Scratch scratch;
   const Words checkpoint{"--checkpoint", scratch.path("ckpt")};

@@ -11,6 +11,7 @@ namespace tessarun::test {
 namespace {
 
 using master::Ending;
+using master::MasterRole;
 using master::Schedule;
 using RangeFarm = master::Farm<RangeKernel>;
 
@@ -18,15 +19,14 @@ constexpr std::uint64_t factor = 7;
 
 struct Setting {
   int threads = 1;
-  bool dedicated_master = false;
+  MasterRole role = MasterRole::scheduler;
   master::Policy policy{};
 };
 
 /// Runs `use` on rank 0 while the other ranks serve.
 void with_farm(const Setting& setting, const std::function<void(RangeFarm&)>& use) {
-  const worker::Context context{
-      world(), master::make_crew(std::vector<Machine>(world().size()), setting.threads,
-                                 setting.dedicated_master)};
+  const worker::Context context{world(), master::make_crew(std::vector<Machine>(world().size()),
+                                                           setting.threads, setting.role)};
   if (world().rank() != 0) return worker::serve<RangeKernel>(context);
   RangeFarm farm(context, factor, setting.policy);
   use(farm);
@@ -34,8 +34,9 @@ void with_farm(const Setting& setting, const std::function<void(RangeFarm&)>& us
 
 TEST(Farm, EachRoundSeesItsOwnDataOnAnyThreadsAndSchedule) {
   for (const Schedule schedule : {Schedule::fixed_blocks, Schedule::on_demand, Schedule::split}) {
-    for (const Setting& setting : {Setting{1, false, {schedule}}, Setting{3, false, {schedule}},
-                                   Setting{2, true, {schedule}}}) {
+    for (const Setting& setting : {Setting{1, MasterRole::scheduler, {schedule}},
+                                   Setting{3, MasterRole::scheduler, {schedule}},
+                                   Setting{2, MasterRole::dedicated, {schedule}}}) {
       with_farm(setting, [](RangeFarm& farm) {
         for (const std::uint64_t tasks : {1, 0, 500, 3}) {
           const std::uint64_t units = tasks == 0 ? 0 : 20'000;
@@ -49,7 +50,7 @@ TEST(Farm, EachRoundSeesItsOwnDataOnAnyThreadsAndSchedule) {
 }
 
 TEST(Farm, PreferredWorkersRunTheirTasks) {
-  with_farm({2, false, {Schedule::on_demand}}, [](RangeFarm& farm) {
+  with_farm({2, MasterRole::scheduler, {Schedule::on_demand}}, [](RangeFarm& farm) {
     const int last = 2 * world().size() - 1;
     farm.run(0, RangeKernel::tasks(50, 5), {.preferred_workers = {last, last, 0, last, last}});
     EXPECT_EQ(farm.stats().workers[0].tasks, 1U);

@@ -68,9 +68,12 @@ constexpr SealedFormat format{"TESTFILE", "test file", 2};
 
 TEST(SealedFile, RefusesEveryChangedByteAndEveryShorterLength) {
   const Scratch scratch;
-  write_sealed(scratch.path("good"), format, 42, "payload");
-  const Unsealed file = read_sealed(scratch.path("good"), format);
-  EXPECT_EQ(std::tie(file.version, file.input_hash, file.payload), std::tuple(2U, 42U, "payload"));
+  write_sealed(scratch.path("good"), format, 42,
+               [](std::streambuf& out) { out.sputn("payload", 7); });
+  Unsealed file = read_sealed(scratch.path("good"), format);
+  Bytes payload(7, ' ');
+  file.payload.sgetn(payload.data(), 7);
+  EXPECT_EQ(std::tie(file.version, file.input_hash, payload), std::tuple(2U, 42U, "payload"));
 
   const Bytes good = read_file(scratch.path("good"));
   for (std::size_t index = 0; index < good.size(); ++index) {
@@ -85,7 +88,8 @@ TEST(SealedFile, RefusesEveryChangedByteAndEveryShorterLength) {
 
 TEST(SealedFile, RefusesANewerVersion) {
   const Scratch scratch;
-  write_sealed(scratch.path("new"), {format.magic, format.noun, 3}, 0, "");
+  write_sealed(scratch.path("new"), {format.magic, format.noun, 3}, 0,
+               [](std::streambuf& /*out*/) {});
   EXPECT_THAT([&] { return read_sealed(scratch.path("new"), format); }, is_refused_with("newer"));
 }
 

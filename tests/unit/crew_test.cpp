@@ -25,7 +25,8 @@ TEST(Crew, RanksShareTheCpusOfTheirHost) {
 
 TEST(Crew, ADedicatedMasterLeavesItsCoresToTheOthers) {
   const Machine unbound = on("a", {0, 1, 2, 3});
-  const farm::Crew crew = master::make_crew({unbound, unbound, unbound}, 0, true);
+  const farm::Crew crew =
+      master::make_crew({unbound, unbound, unbound}, 0, master::MasterRole::dedicated);
   EXPECT_FALSE(crew.master_computes);
   EXPECT_THAT(crew.first_worker, ElementsAre(0, 0, 2, 4));
   EXPECT_EQ(crew.rank_of(0), 1);
@@ -33,9 +34,12 @@ TEST(Crew, ADedicatedMasterLeavesItsCoresToTheOthers) {
 }
 
 TEST(Crew, InALargeJobTheMainThreadOfRankZeroOnlySchedules) {
-  const farm::Crew crew = master::make_crew(std::vector<Machine>(100), 4, false);
+  const farm::Crew crew =
+      master::make_crew(std::vector<Machine>(100), 4, master::MasterRole::scheduler);
   EXPECT_FALSE(crew.master_computes);
   EXPECT_EQ(crew.workers_on(0), 3);
+  EXPECT_EQ(master::make_crew(std::vector<Machine>(100), 4, master::MasterRole::peer).workers_on(0),
+            4);
 }
 
 TEST(Crew, AnInstructionSetThatARankLacksIsRefused) {

@@ -62,6 +62,7 @@ TEST(PieceFile, RefusalsGiveTheLineAndTheCause) {
       {three + "3 0 0 4 7", "p.txt:5: a piece is four colours, but this line has 5"},
       {three + "3 0 0 99999999999999999999", "p.txt:5: colour '99999999999999999999' is too high"},
       {three + "3 0 4 0", "p.txt:5: a 2x2 board has room for 0 pieces with two opposite rim sides"},
+      {three.substr(4), "follows from the number of pieces"},
       {"17 2\n", "p.txt:1: a board of '17' by '2' is outside the limits"},
       {std::string("2\0 \0002\0", 6), "UTF-16"},
   };

@@ -50,6 +50,7 @@ std::vector<Board> list(const Puzzle& puzzle, Method method, std::uint64_t most,
           const Sides sides = solution.sides(cell, puzzle.size);
           board.push_back({solution.piece(cell), sides[0], sides[1], sides[2], sides[3]});
         }
+        return true;
       });
   return boards;
 }

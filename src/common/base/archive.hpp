@@ -17,19 +17,33 @@ namespace tessarun {
 /// The header would tie the bytes to one Boost release, and the locale facet doubles the cost.
 inline constexpr unsigned archive_flags = boost::archive::no_header | boost::archive::no_codecvt;
 
+template <class... Values>
+void write_archive(std::streambuf& buffer, const Values&... values) {
+  boost::archive::binary_oarchive archive(buffer, archive_flags);
+  (archive << ... << values);
+}
+
+/// Reads what write_archive() wrote for the same types. Verify a file's checksum before calling
+/// this.
+template <class... Values>
+void read_archive(std::streambuf& buffer, Values&... values) {
+  boost::archive::binary_iarchive archive(buffer, archive_flags);
+  (archive >> ... >> values);
+}
+
 template <class Value>
 [[nodiscard]] Bytes to_bytes(const Value& value) {
   std::stringbuf buffer(std::ios::out);
-  boost::archive::binary_oarchive(buffer, archive_flags) << value;
+  write_archive(buffer, value);
   return std::move(buffer).str();
 }
 
-/// `bytes` must come from to_bytes<Value>. Verify a file's checksum before calling this.
+/// `bytes` must come from to_bytes<Value>.
 template <class Value>
 [[nodiscard]] Value from_bytes(Bytes bytes) {
   std::stringbuf buffer(std::move(bytes), std::ios::in);
   Value value{};
-  boost::archive::binary_iarchive(buffer, archive_flags) >> value;
+  read_archive(buffer, value);
   return value;
 }
 

@@ -35,12 +35,13 @@ bool is_device_or_pipe(const fs::path& path) {
 
 }  // namespace
 
+void throw_unreadable(const fs::path& path) {
+  throw InputError(path, "cannot read it: " + std::generic_category().message(errno));
+}
+
 Bytes read_file(const fs::path& path, std::size_t max_bytes) {
-  const auto unreadable = [&path] {
-    return InputError(path, "cannot read it: " + std::generic_category().message(errno));
-  };
   const std::unique_ptr<std::FILE, CloseFile> file(std::fopen(path.c_str(), "rb"));
-  if (!file) throw unreadable();
+  if (!file) throw_unreadable(path);
   Bytes content;
   std::array<char, 1 << 16> block{};
   while (const std::size_t count = std::fread(block.data(), 1, block.size(), file.get())) {
@@ -49,7 +50,7 @@ Bytes read_file(const fs::path& path, std::size_t max_bytes) {
       throw InputError(path, fmt::format("the file is over the limit of {} KiB", max_bytes / 1024));
     }
   }
-  if (std::ferror(file.get()) != 0) throw unreadable();
+  if (std::ferror(file.get()) != 0) throw_unreadable(path);
   return content;
 }
 
@@ -62,6 +63,10 @@ void require_writable(const fs::path& path) {
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) throw InputError(path, "that is a folder; name a file");
   if (is_device_or_pipe(path)) return;  // Opening and closing a pipe would end its reader.
+  if (path == "-" || fs::equivalent(path, "/dev/stdout", ignored) ||
+      fs::equivalent(path, "/dev/stderr", ignored)) {
+    throw InputError(path, "the summary or the log goes there; name a file of its own");
+  }
   try {
     const OutputFile trial(path);
   } catch (const std::system_error& error) {

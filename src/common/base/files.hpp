@@ -9,6 +9,9 @@
 
 namespace tessarun {
 
+/// Throws InputError, with the cause in errno.
+[[noreturn]] void throw_unreadable(const std::filesystem::path& path);
+
 /// The whole of a file or a pipe. Throws InputError if it is unreadable or exceeds `max_bytes`.
 [[nodiscard]] Bytes read_file(const std::filesystem::path& path,
                               std::size_t max_bytes = std::numeric_limits<std::size_t>::max());

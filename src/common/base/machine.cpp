@@ -5,10 +5,11 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cstdlib>
 #include <fstream>
 #include <map>
+
+#include "common/base/text.hpp"
 
 namespace tessarun {
 namespace {
@@ -32,15 +33,37 @@ std::vector<int> usable_cpus() {
   return cpus;
 }
 
+/// 0 if it is not set.
+int slurm_number(const char* name) {
+  return integer_within(environment_variable(name).value_or(""), 0, INT32_MAX).value_or(0);
+}
+
+std::uint64_t memory_bytes() {
+  const std::uint64_t physical = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  const std::uint64_t granted_mib = std::max<std::int64_t>(
+      slurm_number("SLURM_MEM_PER_NODE"),
+      std::int64_t{slurm_number("SLURM_MEM_PER_CPU")} * slurm_number("SLURM_CPUS_ON_NODE"));
+  return granted_mib > 0 && granted_mib < physical >> 20 ? granted_mib << 20 : physical;
+}
+
 }  // namespace
 
 Machine this_machine() {
-  Machine machine{host_name(), cpu_model(), usable_cpus(), 0, supported_isas().back()};
-  if (const auto allowance = environment_variable("SLURM_CPUS_PER_TASK")) {
-    std::from_chars(allowance->data(), allowance->data() + allowance->size(),
-                    machine.cpu_allowance);
-  }
-  return machine;
+  return {host_name(),
+          cpu_model(),
+          usable_cpus(),
+          slurm_number("SLURM_CPUS_PER_TASK"),
+          supported_isas().back(),
+          memory_bytes()};
+}
+
+std::uint64_t memory_per_rank(const std::vector<Machine>& ranks) {
+  std::map<std::string, int> ranks_on;
+  for (const Machine& rank : ranks) ++ranks_on[rank.host];
+  std::uint64_t least = UINT64_MAX;
+  for (const Machine& rank : ranks)
+    least = std::min(least, rank.memory_bytes / ranks_on[rank.host]);
+  return least;
 }
 
 std::string host_name() {

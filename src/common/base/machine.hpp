@@ -15,10 +15,11 @@ struct Machine {
   std::vector<int> cpus;  ///< Those that the rank may use.
   int cpu_allowance = 0;  ///< Slurm's CPUs per task, or 0 outside Slurm.
   Isa best_isa = Isa::portable;
+  std::uint64_t memory_bytes = 0;  ///< The host's, or Slurm's grant on it.
 
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    archive& host& cpu_model& cpus& cpu_allowance& best_isa;
+    archive& host& cpu_model& cpus& cpu_allowance& best_isa& memory_bytes;
   }
 };
 
@@ -27,6 +28,9 @@ struct Machine {
 [[nodiscard]] std::string host_name();
 
 [[nodiscard]] std::optional<std::string> environment_variable(const char* name);
+
+/// What every rank can have if each host's memory is shared equally between its ranks.
+[[nodiscard]] std::uint64_t memory_per_rank(const std::vector<Machine>& ranks);
 
 /// For each rank, the threads that fill its CPUs: one that several ranks of a host may use is
 /// shared out between them. At least one each.

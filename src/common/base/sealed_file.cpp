@@ -1,10 +1,11 @@
 #include "common/base/sealed_file.hpp"
 
 #include <fmt/core.h>
+
+#define XXH_STATIC_LINKING_ONLY  // For a state that needs no allocation.
 #include <xxhash.h>
 
 #include <bit>
-#include <cstring>
 
 #include "common/base/errors.hpp"
 #include "common/base/files.hpp"
@@ -15,17 +16,59 @@ namespace {
 static_assert(std::endian::native == std::endian::little && sizeof(std::size_t) == 8,
               "stored files are the native archives of 64-bit little-endian machines");
 
-constexpr std::size_t field_bytes = 8;
-constexpr std::size_t header_bytes = 3 * field_bytes;
+constexpr std::streamsize field_bytes = 8;
+constexpr std::streamsize header_bytes = 3 * field_bytes;
 
-void append_field(Bytes& bytes, std::uint64_t value) {
-  bytes.append(reinterpret_cast<const char*>(&value), field_bytes);
+class Checksum {
+ public:
+  Checksum() { XXH3_64bits_reset(&state_); }
+  void add(const char* bytes, std::size_t count) { XXH3_64bits_update(&state_, bytes, count); }
+  [[nodiscard]] std::uint64_t value() const { return XXH3_64bits_digest(&state_); }
+
+ private:
+  XXH3_state_t state_{};
+};
+
+/// Takes sputn() only, which is all that archives use.
+class SealingBuffer final : public std::streambuf {
+ public:
+  explicit SealingBuffer(const std::filesystem::path& path) : file_(path) {}
+
+  void put_field(std::uint64_t value) { sputn(reinterpret_cast<const char*>(&value), field_bytes); }
+
+  void seal() {
+    put_field(checksum_.value());
+    file_.commit();
+  }
+
+ private:
+  std::streamsize xsputn(const char* bytes, std::streamsize count) override {
+    checksum_.add(bytes, count);
+    file_.write({bytes, static_cast<std::size_t>(count)});
+    return count;
+  }
+
+  Checksum checksum_;
+  OutputFile file_;
+};
+
+std::uint64_t take_field(std::filebuf& file) {
+  std::uint64_t value = 0;
+  file.sgetn(reinterpret_cast<char*>(&value), field_bytes);
+  return value;
 }
 
-std::uint64_t field_at(const Bytes& bytes, std::size_t offset) {
-  std::uint64_t value = 0;
-  std::memcpy(&value, &bytes[offset], field_bytes);
-  return value;
+bool checksum_is_right(std::filebuf& file) {
+  std::streamsize left = file.pubseekoff(0, std::ios::end) - field_bytes;
+  if (left < header_bytes) return false;
+  file.pubseekpos(0);
+  Checksum checksum;
+  Bytes block(1 << 16, '\0');
+  while (const auto count = file.sgetn(block.data(), std::min(left, std::ssize(block)))) {
+    checksum.add(block.data(), count);
+    left -= count;
+  }
+  return checksum.value() == take_field(file);
 }
 
 }  // namespace
@@ -33,35 +76,40 @@ std::uint64_t field_at(const Bytes& bytes, std::size_t offset) {
 std::uint64_t hash_of(std::string_view bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
 
 void write_sealed(const std::filesystem::path& path, const SealedFormat& format,
-                  std::uint64_t input_hash, std::string_view payload) {
-  Bytes bytes(format.magic);
-  append_field(bytes, format.version);
-  append_field(bytes, input_hash);
-  bytes += payload;
-  append_field(bytes, hash_of(bytes));
-  write_file(path, bytes);
+                  std::uint64_t input_hash, const WritePayload& write_payload) {
+  SealingBuffer file(path);
+  file.sputn(format.magic.data(), field_bytes);
+  file.put_field(format.version);
+  file.put_field(input_hash);
+  write_payload(file);
+  file.seal();
 }
 
 Unsealed read_sealed(const std::filesystem::path& path, const SealedFormat& format) {
-  const Bytes bytes = std::filesystem::is_regular_file(path) ? read_file(path) : Bytes{};
-  if (!bytes.starts_with(format.magic)) {
+  Unsealed unsealed;
+  std::filebuf& file = unsealed.payload;
+  if (std::filesystem::is_regular_file(path) && file.open(path, std::ios::in) == nullptr) {
+    throw_unreadable(path);
+  }
+  Bytes magic(field_bytes, '\0');
+  file.sgetn(magic.data(), field_bytes);
+  if (magic != format.magic) {
     throw InputError(path, fmt::format("this is not a {}; name another file", format.noun));
   }
-  const std::size_t sealed_bytes = bytes.size() - field_bytes;
-  if (sealed_bytes < header_bytes ||
-      hash_of(std::string_view(bytes).substr(0, sealed_bytes)) != field_at(bytes, sealed_bytes)) {
+  if (!checksum_is_right(file)) {
     throw InputError(path, fmt::format("this {} is damaged: its checksum is wrong; restore a copy, "
                                        "or remove it to start again",
                                        format.noun));
   }
-  const std::uint64_t version = field_at(bytes, field_bytes);
-  if (version > format.version) {
+  file.pubseekpos(field_bytes);
+  unsealed.version = take_field(file);
+  unsealed.input_hash = take_field(file);
+  if (unsealed.version > format.version) {
     throw InputError(path, fmt::format("this {} has format {}, and this tessarun reads up to {}; "
                                        "use a newer tessarun",
-                                       format.noun, version, format.version));
+                                       format.noun, unsealed.version, format.version));
   }
-  return {version, field_at(bytes, 2 * field_bytes),
-          bytes.substr(header_bytes, sealed_bytes - header_bytes)};
+  return unsealed;
 }
 
 }  // namespace tessarun

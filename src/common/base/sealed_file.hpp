@@ -2,13 +2,14 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <fstream>
+#include <functional>
 #include <string_view>
-
-#include "common/base/bytes.hpp"
 
 namespace tessarun {
 
 /// The envelope of checkpoints and models. docs/formats.md gives its layout.
+/// Payloads are streamed, since they may be larger than one rank's memory.
 struct SealedFormat {
   std::string_view magic;  ///< Eight bytes.
   std::string_view noun;   ///< For messages: "puzzle checkpoint".
@@ -18,15 +19,17 @@ struct SealedFormat {
 struct Unsealed {
   std::uint64_t version = 0;
   std::uint64_t input_hash = 0;
-  Bytes payload;
+  std::filebuf payload;  ///< At its start. Its own content must say where it ends.
 };
+
+using WritePayload = std::function<void(std::streambuf&)>;
 
 /// XXH3, 64 bits.
 [[nodiscard]] std::uint64_t hash_of(std::string_view bytes);
 
 /// Replaces the file atomically.
 void write_sealed(const std::filesystem::path& path, const SealedFormat& format,
-                  std::uint64_t input_hash, std::string_view payload);
+                  std::uint64_t input_hash, const WritePayload& write_payload);
 
 /// Throws InputError for a file of another sort, a damaged one or one of a newer version.
 [[nodiscard]] Unsealed read_sealed(const std::filesystem::path& path, const SealedFormat& format);

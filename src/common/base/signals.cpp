@@ -3,25 +3,40 @@
 #include <atomic>
 #include <csignal>
 
+#include "common/base/clock.hpp"
+
 namespace tessarun {
 namespace {
 
-std::atomic<bool> received{false};
+// timeout(1) sends one signal twice at once, so only a later Ctrl-C is the user insisting.
+constexpr double insistence_seconds = 1;
 
-extern "C" void note_signal(int /*signal*/) { received = true; }
+std::atomic<double> first_received{never};
 
-}  // namespace
-
-void catch_stop_signals() {
-  for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) {
-    struct sigaction action {};
-    action.sa_handler = note_signal;
-    // A second Ctrl-C ends the process. Slurm may send SIGTERM twice, so that one stays caught.
-    action.sa_flags = signal == SIGINT ? static_cast<int>(SA_RESTART | SA_RESETHAND) : SA_RESTART;
-    sigaction(signal, &action, nullptr);
+void note_signal(int signal) {
+  const double now = steady_seconds();
+  if (first_received == never) first_received = now;
+  if (signal == SIGINT && now > first_received + insistence_seconds) {
+    std::signal(SIGINT, SIG_DFL);
+    std::raise(SIGINT);
   }
 }
 
-bool stop_signal_received() { return received; }
+void catch_signal(int signal) {
+  struct sigaction action {};
+  action.sa_handler = note_signal;
+  action.sa_flags = SA_RESTART;
+  sigaction(signal, &action, nullptr);
+}
+
+}  // namespace
+
+void catch_warning_signal() { catch_signal(SIGUSR1); }
+
+void catch_stop_signals() {
+  for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) catch_signal(signal);
+}
+
+bool stop_signal_received() { return first_received != never; }
 
 }  // namespace tessarun

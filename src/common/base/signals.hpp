@@ -2,7 +2,10 @@
 
 namespace tessarun {
 
-/// From now on SIGINT, SIGTERM and SIGUSR1 ask this process to stop in good order.
+/// From now on SIGUSR1, a batch system's warning, asks this process to stop in good order.
+void catch_warning_signal();
+
+/// So do SIGINT and SIGTERM. Call it once there is work to lose.
 void catch_stop_signals();
 
 [[nodiscard]] bool stop_signal_received();

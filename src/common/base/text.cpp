@@ -23,15 +23,6 @@ std::string escaped(std::string_view text, unsigned char highest_kept) {
   return result;
 }
 
-std::optional<double> parse_amount(std::string_view text) {
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  if (error != std::errc{} || end != text.end() || !std::isfinite(value) || std::signbit(value)) {
-    return std::nullopt;
-  }
-  return value;
-}
-
 }  // namespace
 
 std::string printable(std::string_view text) { return escaped(text, 0xff); }
@@ -73,6 +64,15 @@ std::string duration_text(double seconds) {
   const auto whole = static_cast<int>(seconds);
   if (whole < 3600) return fmt::format("{} min {:02} s", whole / 60, whole % 60);
   return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
+}
+
+std::optional<double> parse_amount(std::string_view text) {
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error != std::errc{} || end != text.end() || !std::isfinite(value) || std::signbit(value)) {
+    return std::nullopt;
+  }
+  return value;
 }
 
 std::optional<double> parse_duration(std::string_view text) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <charconv>
+#include <concepts>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -24,6 +26,22 @@ namespace tessarun {
 
 /// "0.42 s", "3 min 05 s", "2 h 10 min", "4.2 days", "3e+21 years".
 [[nodiscard]] std::string duration_text(double seconds);
+
+/// Nothing unless all of `text` is a decimal integer from `lowest` to `highest`.
+template <std::integral Integer>
+[[nodiscard]] std::optional<Integer> integer_within(std::string_view text,
+                                                    std::type_identity_t<Integer> lowest,
+                                                    Integer highest) {
+  Integer value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error != std::errc{} || end != text.end() || value < lowest || value > highest) {
+    return std::nullopt;
+  }
+  return value;
+}
+
+/// Nothing unless all of `text` is a finite number of 0 or more.
+[[nodiscard]] std::optional<double> parse_amount(std::string_view text);
 
 /// Reads seconds ("90", "0.5") or one of Slurm's forms: M:S, H:M:S, D-H, D-H:M, D-H:M:S.
 [[nodiscard]] std::optional<double> parse_duration(std::string_view text);

@@ -73,6 +73,9 @@ struct Report {
   }
 };
 
+/// Workers pause while this much of their results waits for the master, as when it is saving.
+inline constexpr std::size_t most_waiting_bytes = std::size_t{4} << 20;
+
 /// What one rank's workers send in one message.
 struct Bundle {
   std::vector<Report> reports;

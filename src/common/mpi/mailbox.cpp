@@ -45,18 +45,19 @@ class Mailbox::Link {
     }
   }
 
-  /// Releases what has been sent. Returns whether anything is still on its way.
-  bool is_sending() {
+  /// Releases what has been sent. Returns how much is still on its way.
+  std::size_t unsent_bytes() {
     while (!outgoing_.empty()) {
       std::vector<MPI_Request>& requests = outgoing_.front().requests;
       if (!std::ranges::all_of(requests, [](MPI_Request& request) { return test(request); })) break;
+      outgoing_bytes_ -= outgoing_.front().bytes.size();
       outgoing_.pop_front();
     }
-    return !outgoing_.empty();
+    return outgoing_bytes_;
   }
 
   bool has_mail() {
-    is_sending();
+    unsent_bytes();
     return listening_ == MPI_REQUEST_NULL || test(listening_, &arrival_);
   }
 
@@ -88,6 +89,7 @@ class Mailbox::Link {
   }
 
   void post(int rank, int tag, Bytes bytes, std::size_t piece_bytes) {
+    outgoing_bytes_ += bytes.size();
     Outgoing& message = outgoing_.emplace_back(Outgoing{std::move(bytes), {}});
     for (std::size_t offset = 0; offset < message.bytes.size(); offset += piece_bytes) {
       check(
@@ -113,6 +115,7 @@ class Mailbox::Link {
   MPI_Request listening_ = MPI_REQUEST_NULL;  ///< Null while an envelope waits to be taken.
   MPI_Status arrival_{};
   std::list<Outgoing> outgoing_;
+  std::size_t outgoing_bytes_ = 0;
 };
 
 Mailbox::Mailbox(const World& world, std::size_t piece_bytes) : world_(world) {
@@ -141,9 +144,9 @@ void Mailbox::wait(double deadline, Doorbell& doorbell) {
   }
 }
 
-void Mailbox::flush() {
+void Mailbox::flush(std::size_t allowed_bytes) {
   Doorbell silent;
-  if (link_) poll_until([this] { return !link_->is_sending(); }, never, silent);
+  if (link_) poll_until([&] { return link_->unsent_bytes() <= allowed_bytes; }, never, silent);
 }
 
 }  // namespace tessarun::mpi

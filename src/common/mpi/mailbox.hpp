@@ -34,8 +34,8 @@ class Mailbox {
   /// Sleeps until a message begins to arrive, the bell rings or World::now() passes `deadline`.
   void wait(double deadline, Doorbell& doorbell);
 
-  /// Waits until all that was sent has left.
-  void flush();
+  /// Waits until all but `allowed_bytes` of what was sent has left.
+  void flush(std::size_t allowed_bytes = 0);
 
  private:
   class Link;

@@ -97,7 +97,7 @@ bool Lister::next_arrangement(Solution& solution, bool corners) const {
 }
 
 std::uint64_t Lister::expand(std::vector<Solution> listed, std::uint64_t count,
-                             const std::function<void(const Solution&)>& visit) const {
+                             const std::function<bool(const Solution&)>& visit) const {
   std::uint64_t lookalikes = 1;
   for (const std::uint64_t factor : inventory_.symmetry_factors()) {
     lookalikes = lookalikes > count / factor ? count : lookalikes * factor;
@@ -107,7 +107,7 @@ std::uint64_t Lister::expand(std::vector<Solution> listed, std::uint64_t count,
   while (!listed.empty() && visited < count) {
     std::ranges::pop_heap(listed, std::greater{});
     for (std::uint64_t copy = 0; copy < lookalikes && visited < count; ++copy, ++visited) {
-      visit(listed.back());
+      if (!visit(listed.back())) return visited;
     }
     if (next_arrangement(listed.back(), false)) {
       std::ranges::push_heap(listed, std::greater{});

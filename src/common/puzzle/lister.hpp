@@ -25,9 +25,9 @@ class Lister {
 
   /// Calls `visit` on the `count` smallest solutions that `listed` stands for, in ascending order.
   /// Solutions that differ only in the turn of a symmetric piece look alike, and each is visited.
-  /// Returns how many there were.
+  /// Stops early if `visit` returns false. Returns how many it accepted.
   std::uint64_t expand(std::vector<Solution> listed, std::uint64_t count,
-                       const std::function<void(const Solution&)>& visit) const;
+                       const std::function<bool(const Solution&)>& visit) const;
 
  private:
   /// Hands out the copies of each kind in ascending order; those of corners only if `corners`.

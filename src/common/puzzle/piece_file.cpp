@@ -56,7 +56,7 @@ class PieceParser {
     for (const WordLine& line : piece_lines_) puzzle_.pieces.push_back(read_piece(line));
     puzzle_.size = size_option ? *size_option : header ? *header : implied_size();
     check_piece_count();
-    check_rims();
+    check_rims(!size_option && !header);
     return puzzle_;
   }
 
@@ -154,7 +154,7 @@ class PieceParser {
                     size.width, size.height, counted(size.cells(), "piece"), piece_lines_.size()));
   }
 
-  void check_rims() const {
+  void check_rims(bool size_is_implied) const {
     const Size size = puzzle_.size;
     std::multiset<std::string_view> roles;
     for (std::size_t piece = 0; piece < puzzle_.pieces.size(); ++piece) {
@@ -164,8 +164,11 @@ class PieceParser {
       if (static_cast<int>(roles.count(role)) <= room) continue;
       throw InputError(name_, piece_lines_[piece].number,
                        fmt::format("a {}x{} board has room for {} with {}, and this is one more; "
-                                   "colour 0 is the rim, so check the zeros here and above",
-                                   size.width, size.height, counted(room, "piece"), role));
+                                   "colour 0 is the rim, so check the zeros here and above{}",
+                                   size.width, size.height, counted(room, "piece"), role,
+                                   size_is_implied ? ". That size follows from the number of "
+                                                     "pieces, so a line may be missing or repeated"
+                                                   : ""));
     }
   }
 

@@ -3,23 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "common/base/errors.hpp"
 #include "common/base/text.hpp"
 
 namespace tessarun::master {
 namespace {
-
-std::optional<std::uint64_t> integer_within(std::string_view text, std::uint64_t lowest,
-                                            std::uint64_t highest) {
-  std::uint64_t value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  if (error != std::errc{} || end != text.end() || value < lowest || value > highest) {
-    return std::nullopt;
-  }
-  return value;
-}
 
 Option file_option(std::string names, std::filesystem::path& target, std::string help,
                    Option::Role role) {

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "common/base/archive.hpp"
 #include "common/base/sealed_file.hpp"
 #include "common/puzzle/kernel.hpp"
 
@@ -16,10 +17,13 @@ struct SavedSearch {
   puzzle::Findings findings;
   std::vector<puzzle::Task> tasks;
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& problem& findings& tasks;
+  /// From the parts, since the listed solutions are too large to copy.
+  static void write(std::streambuf& file, const puzzle::Problem& problem,
+                    const puzzle::Findings& findings, const std::vector<puzzle::Task>& tasks) {
+    write_archive(file, problem, findings, tasks);
   }
+
+  void read(std::streambuf& file) { read_archive(file, problem, findings, tasks); }
 };
 
 }  // namespace tessarun::master

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "common/base/files.hpp"
+#include "common/base/signals.hpp"
 #include "common/base/text.hpp"
 #include "common/puzzle/board_output.hpp"
 #include "common/puzzle/cut.hpp"
@@ -53,8 +54,8 @@ class PuzzleSolver final : public Driver {
     return options;
   }
 
-  [[nodiscard]] bool wants_dedicated_master() const override {
-    return farm_options_.dedicated_master;
+  [[nodiscard]] MasterRole master_role() const override {
+    return farm_options_.dedicated_master ? MasterRole::dedicated : MasterRole::scheduler;
   }
 
   void prepare(const Job& job) override {
@@ -69,12 +70,13 @@ class PuzzleSolver final : public Driver {
     start_time_ = job.now();
     resumed_ = saved.has_value();
     if (saved) {
-      search_ = from_bytes<SavedSearch>(std::move(saved->payload));
+      search_.read(saved->payload);
       nodes_before_ = search_.findings.nodes;
       job.log.info(fmt::format("resuming from {}, with {} left", job.options.checkpoint.string(),
                                counted(search_.tasks.size(), "task")));
     } else {
       search_.problem = {puzzle::make_plan(puzzle, method_, job.options.seed), keep};
+      job.log.info(fmt::format("{}x{} board", puzzle.size.width, puzzle.size.height));
       if (!obstacle_) cut_first_tasks(job);
     }
   }
@@ -83,7 +85,11 @@ class PuzzleSolver final : public Driver {
     Outcome outcome;
     outcome.resumed = resumed_;
     const FarmStats stats = search(job, outcome);
-    outcome.try_to_write([&] { checkpoint_->save([&] { return to_bytes(search_); }); });
+    outcome.try_to_write([&] {
+      checkpoint_->save([&](std::streambuf& file) {
+        SavedSearch::write(file, search_.problem, search_.findings, search_.tasks);
+      });
+    });
     describe_result(outcome);
     if (outcome.ending == Ending::complete) write_outputs(job, outcome);
     describe_work(outcome);
@@ -99,8 +105,7 @@ class PuzzleSolver final : public Driver {
         tasks_per_worker(farm_options_.policy.schedule) * job.context.crew.workers();
     puzzle::Cut cut =
         cut_level_ > 0 ? puzzle::cut_at(plan(), cut_level_) : puzzle::cut_into(plan(), wanted);
-    job.log.info(fmt::format("{}x{} board, about {} nodes, {} at cut level {}",
-                             plan().puzzle.size.width, plan().puzzle.size.height,
+    job.log.info(fmt::format("about {} nodes, {} at cut level {}",
                              with_si_prefix(plan().estimated_nodes()),
                              counted(cut.tasks.size(), "task"), cut.level));
     search_.tasks = std::move(cut.tasks);
@@ -114,8 +119,8 @@ class PuzzleSolver final : public Driver {
         progress.show(static_cast<double>(now.result().nodes), now.remaining_weight(),
                       "solutions so far: " + puzzle::solution_count(plan(), now.result().pictures));
       }
-      checkpoint_->save_if_due([&] {
-        return to_bytes(SavedSearch{search_.problem, now.result(), now.remaining()});
+      checkpoint_->save_if_due([&](std::streambuf& file) {
+        SavedSearch::write(file, search_.problem, now.result(), now.remaining());
       });
       return true;
     };
@@ -168,8 +173,14 @@ class PuzzleSolver final : public Driver {
     outcome.try_to_write([&] {
       OutputFile file(solutions_file_);
       const std::uint64_t lines = puzzle::Lister(plan()).expand(
-          std::move(listed), max_solutions_,
-          [&](const puzzle::Solution& solution) { file.write(puzzle::json_line(solution, size)); });
+          std::move(listed), max_solutions_, [&](const puzzle::Solution& solution) {
+            file.write(puzzle::json_line(solution, size));
+            return !stop_signal_received();
+          });
+      if (stop_signal_received()) {
+        outcome.ending = Ending::signal;
+        return;
+      }
       file.commit();
       outcome.work.emplace_back("solutions_listed", lines);
       outcome.summary.emplace_back("listed",
