@@ -1,7 +1,9 @@
 #include "workloads.hpp"
 
 #include "common/puzzle/kernel.hpp"
+#include "master/life/commands.hpp"
 #include "master/puzzle/solve.hpp"
+#include "worker/life/requests.hpp"
 #include "worker/serve.hpp"
 
 namespace tessarun {
@@ -14,6 +16,17 @@ std::vector<master::Workload> workloads() {
        "  tessarun puzzle solve pieces.txt --checkpoint search.ckpt --time-limit 1:00:00\n"
        "  tessarun puzzle solve pieces.txt --schedule on-demand --cut-level 8 --json",
        master::make_puzzle_solver, worker::serve<puzzle::Kernel>},
+      {"life run", "Run the Game of Life, or any rule like it",
+       "  mpirun -n 2 tessarun life run --size 16384x16384 --boundary torus --random 0.5 "
+       "--generations 1000\n"
+       "  tessarun life run configs/acorn.rle --generations 5206 -o end.rle --gif acorn.gif\n"
+       "  tessarun life run pattern.rle --rule B36/S23 --size 500x300 --population-csv counts.csv\n"
+       "  tessarun life run --size 2000x2000 --kernel reference --threading openmp --json",
+       master::make_life_runner, worker::serve_life},
+      {"life play", "Animate the Game of Life in the terminal",
+       "  tessarun life play configs/acorn.rle\n"
+       "  tessarun life play --size 400x200 --boundary torus --rule B3678/S34678",
+       master::make_life_player, worker::serve_life},
   };
 }
 

@@ -1,12 +1,12 @@
 add_library(base STATIC
-  base/files.cpp base/isa.cpp base/json.cpp base/log.cpp base/machine.cpp base/sealed_file.cpp
-  base/signals.cpp base/text.cpp base/word_lines.cpp)
+  base/files.cpp base/isa.cpp base/json.cpp base/log.cpp base/machine.cpp base/pages.cpp
+  base/sealed_file.cpp base/signals.cpp base/text.cpp base/word_lines.cpp)
 target_include_directories(base PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(base
   PUBLIC Boost::serialization fmt::fmt Threads::Threads
   PRIVATE spdlog::spdlog nlohmann_json::nlohmann_json PkgConfig::xxhash)
 
-add_library(mpi_wrappers STATIC mpi/mailbox.cpp mpi/world.cpp)
+add_library(mpi_wrappers STATIC mpi/exchange.cpp mpi/mailbox.cpp mpi/world.cpp)
 target_link_libraries(mpi_wrappers PUBLIC base PRIVATE MPI::MPI_CXX)
 
 add_library(farm STATIC farm/messages.cpp)
@@ -22,3 +22,19 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   target_sources(puzzle PRIVATE puzzle/batch/step_avx2.cpp puzzle/batch/step_avx512.cpp)
 endif()
 target_link_libraries(puzzle PUBLIC base)
+
+add_library(image STATIC image/grey_image.cpp)
+target_link_libraries(image PUBLIC base PRIVATE GIF::GIF PNG::PNG)
+
+add_library(life STATIC
+  life/census.cpp life/pieces.cpp life/reference_strip.cpp life/rule.cpp life/setup.cpp life/soup.cpp
+  life/view.cpp
+  life/files/macrocell_reader.cpp life/files/pattern_file.cpp life/files/plain_readers.cpp
+  life/files/readers.cpp life/files/rle_reader.cpp life/files/rle_writer.cpp life/files/text_source.cpp
+  life/tuned/bit_rows.cpp life/tuned/kernel_portable.cpp life/tuned/sheet_kernel.cpp
+  life/tuned/sheet_masks.cpp life/tuned/sheet_plan.cpp life/tuned/sheet_runner.cpp
+  life/tuned/tuned_strip.cpp)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  target_sources(life PRIVATE life/tuned/kernel_avx2.cpp life/tuned/kernel_avx512.cpp)
+endif()
+target_link_libraries(life PUBLIC base PRIVATE ZLIB::ZLIB)

@@ -7,6 +7,11 @@ target_link_libraries(master PUBLIC worker PRIVATE CLI11::CLI11 PkgConfig::toml)
 add_library(puzzle_driver STATIC puzzle/solve.cpp)
 target_link_libraries(puzzle_driver PUBLIC master puzzle)
 
+add_library(life_driver STATIC
+  life/board.cpp life/play.cpp life/recorder.cpp life/report.cpp life/run.cpp life/saved_run.cpp
+  life/start.cpp life/terminal.cpp)
+target_link_libraries(life_driver PUBLIC master life_worker image)
+
 set(commit unknown)
 set(head_log ${PROJECT_SOURCE_DIR}/.git/logs/HEAD)
 find_package(Git QUIET)

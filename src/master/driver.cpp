@@ -12,4 +12,13 @@ void Outcome::try_to_write(const std::function<void()>& write) {
   }
 }
 
+void Outcome::write_output(std::string label, const std::filesystem::path& path,
+                           const std::function<void()>& write) {
+  if (path.empty()) return;
+  try_to_write([&] {
+    write();
+    summary.emplace_back(std::move(label), path.string());
+  });
+}
+
 }  // namespace tessarun::master

@@ -53,6 +53,10 @@ struct Outcome {
 
   /// Runs `write`, and notes a std::system_error among the failures.
   void try_to_write(const std::function<void()>& write);
+
+  /// The same if `path` was given, and then names it in the summary.
+  void write_output(std::string label, const std::filesystem::path& path,
+                    const std::function<void()>& write);
 };
 
 /// Rank 0's side of one command.

@@ -55,13 +55,11 @@ ExitCode Master::run(const mpi::World& world) {
 }
 
 worker::Launch Master::decide_launch(const mpi::World& world) {
-  Options options = options_.declare();
+  const Options options = options_.declare();
   const auto parsed = parse_command_line(arguments_, commands_, options);
   if (!std::holds_alternative<Choice>(parsed)) throw InputError("give -h as a word of its own");
   choice_ = std::get<Choice>(parsed);
-  const Options& own = commands_[choice_.command].options;
-  options.insert(options.end(), own.begin(), own.end());
-  choice_.settings = apply_settings(options, choice_.settings);
+  choice_.settings = apply_settings(options + commands_[choice_.command].options, choice_.settings);
 
   if (options_.quiet) log_.be_quiet();
   if (options_.checkpoint_every_seconds && options_.checkpoint.empty()) {

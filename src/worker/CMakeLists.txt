@@ -1,2 +1,5 @@
 add_library(worker STATIC launch.cpp pull_loop.cpp pull_worker.cpp runner.cpp team.cpp)
 target_link_libraries(worker PUBLIC farm mpi_wrappers)
+
+add_library(life_worker STATIC life/requests.cpp life/shard.cpp life/threads.cpp)
+target_link_libraries(life_worker PUBLIC worker life PRIVATE OpenMP::OpenMP_CXX)

@@ -7,6 +7,8 @@
 #include <cmath>
 #include <vector>
 
+#include "common/base/errors.hpp"
+
 namespace tessarun {
 namespace {
 
@@ -30,6 +32,14 @@ std::string printable(std::string_view text) { return escaped(text, 0xff); }
 std::string quoted_word(std::string_view word) {
   constexpr std::size_t longest = 24;
   return "'" + escaped(word.substr(0, longest), '~') + (word.size() > longest ? "...'" : "'");
+}
+
+std::string_view start_of_text(std::string_view text, const std::string& file) {
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  if (text.find('\0') != std::string_view::npos) {
+    throw InputError(file, "this is UTF-16 or binary data; save it as plain text in UTF-8");
+  }
+  return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
 }
 
 std::string lower_case(std::string_view text) {

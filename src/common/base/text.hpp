@@ -16,6 +16,9 @@ namespace tessarun {
 /// A word from a user's file, for a message: quoted, cut short, and with all but ASCII as \xNN.
 [[nodiscard]] std::string quoted_word(std::string_view word);
 
+/// Drops a UTF-8 byte-order mark. Throws InputError, naming `file`, if `text` is not text.
+[[nodiscard]] std::string_view start_of_text(std::string_view text, const std::string& file);
+
 [[nodiscard]] std::string lower_case(std::string_view text);
 
 /// "1 task", "2 tasks".

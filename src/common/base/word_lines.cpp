@@ -2,12 +2,11 @@
 
 #include <algorithm>
 
-#include "common/base/errors.hpp"
+#include "common/base/text.hpp"
 
 namespace tessarun {
 namespace {
 
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 constexpr std::string_view no_break_space = "\xC2\xA0";
 constexpr std::string_view separators = " \t\f,;\"";
 
@@ -31,10 +30,7 @@ std::vector<std::string_view> words_of(std::string_view line) {
 
 std::vector<WordLine> split_into_word_lines(std::string_view text,
                                             const std::filesystem::path& file) {
-  if (text.find('\0') != std::string_view::npos) {
-    throw InputError(file, "this is UTF-16 or binary data; save it as plain text in UTF-8");
-  }
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  text = start_of_text(text, file);
   std::vector<WordLine> lines;
   for (std::size_t number = 1; !text.empty(); ++number) {
     const std::string_view line = text.substr(0, text.find_first_of("\r\n"));

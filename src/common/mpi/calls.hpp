@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <exception>
 #include <stdexcept>
 #include <string>
 
@@ -32,7 +33,10 @@ class Communicator {
   Communicator() { check(MPI_Comm_dup(MPI_COMM_WORLD, &handle_), "MPI_Comm_dup"); }
   Communicator(const Communicator&) = delete;
   Communicator& operator=(const Communicator&) = delete;
-  ~Communicator() { MPI_Comm_free(&handle_); }
+  ~Communicator() {
+    // A rank that throws must reach the abort in main() without waiting for the others.
+    if (std::uncaught_exceptions() == 0) MPI_Comm_free(&handle_);
+  }
 
   [[nodiscard]] MPI_Comm handle() const { return handle_; }
 

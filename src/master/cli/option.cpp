@@ -12,13 +12,19 @@ namespace {
 
 Option file_option(std::string names, std::filesystem::path& target, std::string help,
                    Option::Role role) {
-  return {std::move(names), "FILE", std::move(help), role, [&target](const std::string& text) {
+  return {std::move(names), role == Option::Role::folder ? "DIR" : "FILE", std::move(help), role,
+          [&target](const std::string& text) {
             if (text.empty()) throw InputError("a file name");
             target = text;
           }};
 }
 
 }  // namespace
+
+Options operator+(Options options, const Options& more) {
+  options.insert(options.end(), more.begin(), more.end());
+  return options;
+}
 
 Option flag_option(std::string names, bool& target, std::string help) {
   return {std::move(names), "", std::move(help), Option::Role::flag,
@@ -33,6 +39,10 @@ Option input_option(std::string names, std::filesystem::path& target, std::strin
 
 Option output_option(std::string names, std::filesystem::path& target, std::string help) {
   return file_option(std::move(names), target, std::move(help), Option::Role::output_file);
+}
+
+Option folder_option(std::string names, std::filesystem::path& target, std::string help) {
+  return file_option(std::move(names), target, std::move(help), Option::Role::folder);
 }
 
 Option seconds_option(std::string names, std::optional<double>& target, std::string help) {
@@ -59,12 +69,13 @@ std::size_t parse_choice(const std::string& text, const std::vector<std::string>
   return found - names.begin();
 }
 
-std::pair<std::uint64_t, std::uint64_t> parse_size(const std::string& text, std::uint64_t highest) {
+std::pair<std::uint64_t, std::uint64_t> parse_size(const std::string& text, std::uint64_t lowest,
+                                                   std::uint64_t highest) {
   const auto cross = text.find_first_of("xX");
-  const auto width = integer_within(text.substr(0, cross), 1, highest);
-  const auto height = integer_within(text.substr(cross + 1), 1, highest);
+  const auto width = integer_within(text.substr(0, cross), lowest, highest);
+  const auto height = integer_within(text.substr(cross + 1), lowest, highest);
   if (cross != std::string::npos && width && height) return {*width, *height};
-  throw InputError(fmt::format("WxH, each from 1 to {}", highest));
+  throw InputError(fmt::format("WxH, each from {} to {}", lowest, highest));
 }
 
 }  // namespace tessarun::master

@@ -12,7 +12,7 @@ namespace tessarun::master {
 
 /// One flag or argument. The same definition serves the command line, config files and --help.
 struct Option {
-  enum class Role : std::uint8_t { value, flag, input_file, output_file };
+  enum class Role : std::uint8_t { value, flag, input_file, output_file, folder };
 
   /// "--threads", "-o,--output", or "file" for an argument. The last name is the config key.
   std::string names;
@@ -31,6 +31,8 @@ struct Option {
 
 using Options = std::vector<Option>;
 
+[[nodiscard]] Options operator+(Options options, const Options& more);
+
 // Each of these stores into `target`, which must outlive the option and holds its default.
 
 [[nodiscard]] Option flag_option(std::string names, bool& target, std::string help);
@@ -38,6 +40,8 @@ using Options = std::vector<Option>;
                                   std::string help);
 /// The file is checked before the run: it must be writable, and no other file that the run names.
 [[nodiscard]] Option output_option(std::string names, std::filesystem::path& target,
+                                   std::string help);
+[[nodiscard]] Option folder_option(std::string names, std::filesystem::path& target,
                                    std::string help);
 [[nodiscard]] Option seconds_option(std::string names, std::optional<double>& target,
                                     std::string help);
@@ -48,8 +52,9 @@ using Options = std::vector<Option>;
                                           std::uint64_t highest);
 [[nodiscard]] std::size_t parse_choice(const std::string& text,
                                        const std::vector<std::string>& names);
-/// "WxH", each from 1 to `highest`.
+/// "WxH", each from `lowest` to `highest`.
 [[nodiscard]] std::pair<std::uint64_t, std::uint64_t> parse_size(const std::string& text,
+                                                                 std::uint64_t lowest,
                                                                  std::uint64_t highest);
 
 template <class Integer>

@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 bool names_file(const Option& option) {
-  return option.role == Option::Role::input_file || option.role == Option::Role::output_file;
+  return option.role != Option::Role::value && option.role != Option::Role::flag;
 }
 
 void store(const Option& option, const std::string& text, const std::string& where) {

@@ -38,7 +38,7 @@ class PuzzleSolver final : public Driver {
         {"--size", "WxH", "The board, for a file without `W H` (default: what the pieces imply)",
          Option::Role::value,
          [this](const std::string& text) {
-           const auto [width, height] = parse_size(text, puzzle::max_side);
+           const auto [width, height] = parse_size(text, 1, puzzle::max_side);
            size_ = {static_cast<int>(width), static_cast<int>(height)};
          }},
         output_option("--solutions", solutions_file_, "List the solutions in order, as JSON lines"),
@@ -50,8 +50,7 @@ class PuzzleSolver final : public Driver {
                       "The batched search (default), or plain backtracking"),
         integer_option("--cut-level", cut_level_, 1, puzzle::max_cells,
                        "Pieces placed in each first task (default: chosen for the workers)")};
-    for (Option& option : farm_options_.declare()) options.push_back(std::move(option));
-    return options;
+    return options + farm_options_.declare();
   }
 
   [[nodiscard]] MasterRole master_role() const override {
@@ -163,10 +162,9 @@ class PuzzleSolver final : public Driver {
     std::vector<puzzle::Solution>& listed = search_.findings.listed;
     if (!picture_file_.empty() && listed.empty()) {
       job.log.warn(fmt::format("there is no solution to draw in {}", picture_file_.string()));
-    } else if (!picture_file_.empty()) {
-      outcome.try_to_write([&] {
+    } else {
+      outcome.write_output("picture", picture_file_, [&] {
         write_file(picture_file_, puzzle::svg_picture(std::ranges::min(listed), size));
-        outcome.summary.emplace_back("picture", picture_file_.string());
       });
     }
     if (solutions_file_.empty()) return;

@@ -1,0 +1,58 @@
+#include "common/life/files/pattern_file.hpp"
+
+#include "common/base/errors.hpp"
+#include "common/base/text.hpp"
+#include "common/life/files/readers.hpp"
+
+namespace tessarun::life {
+namespace {
+
+using Reader = void (*)(Reading&);
+
+/// Reads the comments at the top, up to the first line that shows the format.
+Reader read_preamble(Reading& reading) {
+  TextSource& text = reading.text;
+  bool is_plaintext = false;
+  bool has_block = false;
+  while (!text.at_end()) {
+    const std::string line = lower_case(text.peek_line());
+    if (line.starts_with("[m2]")) return read_macrocell;
+    if (line.starts_with("#life 1.0")) return read_life_10x;
+    if (!line.empty() && !line.starts_with('#') && !line.starts_with('!')) {
+      is_plaintext |= line.find_first_not_of(".o* ") == std::string::npos;
+      if (is_plaintext && has_block) text.refuse("a file of #P blocks must start with #Life 1.05");
+      return is_plaintext && !is_rle_header(line) ? read_plaintext : read_rle;
+    }
+    const std::string comment = text.take_line();
+    if (line.starts_with("#mcell"))
+      text.refuse("MCell files are not supported; save it as RLE in Golly");
+    is_plaintext |= line.starts_with('!');
+    has_block |= line.starts_with("#p ");
+    // In an RLE, #R and #G are older programs' notes, not a rule and a generation.
+    if (!comment.starts_with("#R") && !comment.starts_with("#G")) reading.note_comment(comment);
+  }
+  if (!is_plaintext) throw InputError(text.path(), "the file holds no pattern");
+  return read_plaintext;
+}
+
+}  // namespace
+
+Pattern read_pattern(const std::filesystem::path& path, const RunSink& sink) {
+  Reading reading{TextSource(path), sink};
+  read_preamble(reading)(reading);
+  reading.pattern.text_checksum = reading.text.finish();
+  return reading.pattern;
+}
+
+std::pair<Coord, Coord> placement_of(const Pattern& pattern, const Grid& grid) {
+  if (pattern.origin) return *pattern.origin;
+  if (grid.edge() == Edge::open) return {0, 0};
+  const Box box = pattern.declared.value_or(pattern.live);
+  const Box centred{Range::centred(box.x.size()), Range::centred(box.y.size())};
+  if (!centred.empty() && grid.cells().contains(centred)) {
+    return {centred.x.begin - box.x.begin, centred.y.begin - box.y.begin};
+  }
+  return {-(grid.x.size / 2), -(grid.y.size / 2)};
+}
+
+}  // namespace tessarun::life

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "common/life/geometry.hpp"
+
+namespace tessarun::life {
+
+inline constexpr std::uint64_t last_generation = 1'000'000'000'000'000'000;
+
+/// Marks an RLE whose :P grid stands for a frozen border.
+inline constexpr std::string_view frozen_border_comment = "#C boundary = frozen";
+
+/// What a pattern file says, apart from its cells. Coordinates are the file's own.
+struct Pattern {
+  std::string rule = "B3/S23";  ///< As written, with any grid.
+  bool is_frozen = false;       ///< The :P grid stands for a frozen border.
+  std::uint64_t generation = 0;
+  Box live;
+  std::optional<Box> declared;  ///< An RLE header's size.
+  /// Where the file's (0, 0) belongs, if it says.
+  std::optional<std::pair<Coord, Coord>> origin;
+  std::uint32_t text_checksum = 0;
+};
+
+using RunSink = std::function<void(Range run, Coord y)>;
+
+/// Reads any format of docs/life.md, whatever the file's name, and throws InputError for a mistake.
+/// `sink` gets the runs of live cells, in no order. Without it, the time depends only on the file's
+/// length.
+[[nodiscard]] Pattern read_pattern(const std::filesystem::path& path, const RunSink& sink = {});
+
+/// What to add to the pattern's coordinates to put it on `grid` as Golly does. It may not fit.
+[[nodiscard]] std::pair<Coord, Coord> placement_of(const Pattern& pattern, const Grid& grid);
+
+}  // namespace tessarun::life

@@ -1,0 +1,39 @@
+#pragma once
+
+// The bodies of the formats, for pattern_file.cpp.
+
+#include <vector>
+
+#include "common/life/files/pattern_file.hpp"
+#include "common/life/files/text_source.hpp"
+
+namespace tessarun::life {
+
+/// One pass over a file.
+struct Reading {
+  TextSource text;
+  const RunSink& sink;
+  Pattern pattern{};
+
+  void add_run(Range run, Coord y);
+
+  /// Whole numbers between blanks or commas. Refuses anything else, or another `count`, as not
+  /// `what`.
+  [[nodiscard]] std::vector<Coord> numbers(std::string_view words, std::size_t count,
+                                           std::string_view what) const;
+
+  /// Takes the rule, generation or position from a line that starts with #, if it has one.
+  void note_comment(std::string_view line);
+
+  [[noreturn]] void refuse_character(int character, std::string_view expected) const;
+};
+
+[[nodiscard]] bool is_rle_header(std::string_view line);
+
+void read_rle(Reading& reading);
+void read_plaintext(Reading& reading);
+/// Life 1.05 and 1.06.
+void read_life_10x(Reading& reading);
+void read_macrocell(Reading& reading);
+
+}  // namespace tessarun::life

@@ -1,0 +1,105 @@
+#include <fmt/core.h>
+
+#include "common/base/text.hpp"
+#include "common/life/files/readers.hpp"
+
+namespace tessarun::life {
+namespace {
+
+constexpr Coord longest_run = 1'000'000'000'000;
+
+void read_header(Reading& reading) {
+  std::string line = reading.text.take_line();
+  std::erase_if(line, [](char character) { return character == ' ' || character == '\t'; });
+  const std::string lower = lower_case(line);
+  const std::string_view sizes = std::string_view(lower).substr(0, lower.find("rule="));
+  const auto y = sizes.find("y=");
+  if (!sizes.starts_with("x=") || y == std::string_view::npos) {
+    reading.text.refuse("the header should read like: x = 3, y = 3, rule = B3/S23");
+  }
+  reading.pattern.declared = {{0, reading.numbers(sizes.substr(2, y - 2), 1, "a width").front()},
+                              {0, reading.numbers(sizes.substr(y + 2), 1, "a height").front()}};
+  if (sizes.size() == line.size()) return;
+  if (line.ends_with(',')) line.pop_back();
+  reading.pattern.rule = line.substr(sizes.size() + std::string_view("rule=").size());
+}
+
+[[noreturn]] void refuse_tag(const Reading& reading, int tag) {
+  reading.refuse_character(tag,
+                           fmt::format("RLE has b for dead cells, o for live ones, $ and !, and "
+                                       "more states are not supported (the file's rule is {})",
+                                       quoted_word(reading.pattern.rule)));
+}
+
+/// The state between two tags.
+class RunDecoder {
+ public:
+  explicit RunDecoder(Reading& reading) : reading_(reading) {}
+
+  void take_digit(int digit) {
+    count_ = 10 * std::max<Coord>(count_, 0) + digit;
+    if (count_ > longest_run) reading_.text.refuse("a count is over the limit of 10^12");
+  }
+
+  void take_tag(int tag) {
+    if (count_ == 0) reading_.text.refuse("a count is 0");
+    const Coord count = std::max<Coord>(count_, 1);
+    count_ = no_count;
+    if (tag == '$') {
+      x_ = 0;
+      y_ += count;
+    } else {
+      // Golly writes . and A for two-state patterns too, and some catalogues mark live cells x or
+      // y.
+      const bool is_alive = tag == 'o' || tag == 'A' || tag == 'x' || tag == 'y';
+      if (!is_alive && tag != 'b' && tag != '.') refuse_tag(reading_, tag);
+      if (is_alive) reading_.add_run({x_, x_ + count}, y_);
+      x_ += count;
+    }
+    if (std::max(x_, y_) > farthest_coord / 2) reading_.text.refuse("the pattern is too large");
+  }
+
+  void require_no_count() const {
+    if (count_ != no_count) reading_.text.refuse("a count is not followed by b, o or $");
+  }
+
+ private:
+  static constexpr Coord no_count = -1;
+
+  Reading& reading_;
+  Coord count_ = no_count;
+  Coord x_ = 0;
+  Coord y_ = 0;
+};
+
+}  // namespace
+
+bool is_rle_header(std::string_view line) {
+  return (line.starts_with('x') || line.starts_with('X')) &&
+         line.find('=') != std::string_view::npos;
+}
+
+void read_rle(Reading& reading) {
+  TextSource& text = reading.text;
+  if (is_rle_header(text.peek_line())) read_header(reading);
+  RunDecoder decoder(reading);
+  bool after_digit = false;
+  for (int character = text.get(); character != '!' && character != TextSource::end;
+       character = text.get()) {
+    const bool is_digit = character >= '0' && character <= '9';
+    if (is_digit) {
+      decoder.take_digit(character - '0');
+    } else if (character == '#') {
+      text.take_line();
+    } else if (character == ' ' || character == '\t') {
+      // A count may go on after a line break, but numbers parted by blanks are some other format.
+      if (after_digit && !text.peek_line().empty()) decoder.require_no_count();
+    } else if (character != '\n') {
+      decoder.take_tag(character);
+    }
+    after_digit = is_digit;
+  }
+  decoder.require_no_count();
+}
+
+}  // namespace tessarun::life

@@ -1,0 +1,73 @@
+#include "common/life/files/text_source.hpp"
+
+#include <zlib.h>
+
+#include <utility>
+
+#include "common/base/errors.hpp"
+#include "common/base/files.hpp"
+#include "common/base/text.hpp"
+
+namespace tessarun::life {
+namespace {
+
+constexpr std::size_t block_bytes = 1 << 16;
+constexpr std::size_t longest_peek = 1024;
+
+}  // namespace
+
+void TextSource::Close::operator()(gzFile_s* file) const { gzclose(file); }
+
+TextSource::TextSource(std::filesystem::path path) : path_(std::move(path)) {
+  std::error_code ignored;
+  if (exists(path_, ignored) && !is_regular_file(path_, ignored)) {
+    throw InputError(path_,
+                     "a pattern is read twice, so it must be a file, not a pipe or a folder");
+  }
+  file_.reset(gzopen(path_.c_str(), "rb"));
+  if (!file_) throw_unreadable(path_);
+  refill();
+  next_ = buffer_.size() - start_of_text(buffer_, path_).size();
+}
+
+bool TextSource::refill() {
+  buffer_.erase(0, std::exchange(next_, 0));
+  const std::size_t kept = buffer_.size();
+  buffer_.resize(kept + block_bytes);
+  const int count = gzread(file_.get(), &buffer_[kept], block_bytes);
+  int status = Z_OK;
+  gzerror(file_.get(), &status);
+  if (status == Z_ERRNO) throw_unreadable(path_);
+  if (status != Z_OK) throw InputError(path_, "the gzip data is damaged or cut short");
+  checksum_ = static_cast<std::uint32_t>(
+      crc32(checksum_, reinterpret_cast<const Bytef*>(&buffer_[kept]), count));
+  buffer_.resize(kept + count);
+  return count > 0;
+}
+
+std::string_view TextSource::peek_line() {
+  if (buffer_.size() - next_ < longest_peek) refill();
+  const std::string_view ahead = std::string_view(buffer_).substr(next_, longest_peek);
+  return trimmed(ahead.substr(0, ahead.find_first_of("\r\n")));
+}
+
+std::string TextSource::take_line() {
+  std::string line(peek_line());
+  int character = get();
+  while (character != '\n' && character != end) character = get();
+  return line;
+}
+
+std::uint32_t TextSource::finish() {
+  while (!at_end()) next_ = buffer_.size();
+  return checksum_;
+}
+
+void TextSource::refuse(const std::string& cause) const { throw InputError(path_, line_, cause); }
+
+std::string_view trimmed(std::string_view text) {
+  text = text.substr(0, text.find_last_not_of(" \t") + 1);
+  return text.substr(std::min(text.find_first_not_of(" \t"), text.size()));
+}
+
+}  // namespace tessarun::life

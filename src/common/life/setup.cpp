@@ -1,0 +1,39 @@
+#include "common/life/setup.hpp"
+
+namespace tessarun::life {
+
+Box Setup::frame_around(const Box& live) const {
+  // Room in proportion to the pattern keeps the total cost of moving to larger frames small.
+  const auto padded = [](Range range) { return range.grown(4 * max_depth + range.size() / 8); };
+  // Whole words, counted from 0, keep checksums and pieces aligned from one frame to the next.
+  const Range x = padded(live.x);
+  return grid.whole_or({{x.begin & ~Coord{63}, (x.end + 63) & ~Coord{63}}, padded(live.y)});
+}
+
+bool Setup::has_room(const Box& frame, const Box& live) const {
+  return frame.contains(grid.whole_or({live.x.grown(2 * max_depth), live.y.grown(2 * max_depth)}));
+}
+
+int Setup::deepest_halo(const Box& frame) const {
+  if (method == Method::reference) return 1;
+  if (owners(frame) == 1 && grid.y.edge != Edge::wrap) return max_depth;
+  return static_cast<int>(std::min<Coord>(max_depth, frame.y.size() / owners(frame)));
+}
+
+int Setup::depth_on(const Box& frame) const {
+  const int deepest = deepest_halo(frame);
+  if (wanted_depth > 0 || deepest == 1) return std::clamp(wanted_depth, 1, deepest);
+  return best_depth({rule, grid, {frame.x, rows_of(0, frame)}, deepest, threads}, isa,
+                    owners(frame) > 1);
+}
+
+double Setup::bytes_per_rank(const Box& frame) const {
+  const Coord row_bytes = method == Method::tuned ? divide_up(frame.x.size(), 8) : frame.x.size();
+  const int depth = std::min(deepest_halo(frame), wanted_depth > 0 ? wanted_depth : max_depth);
+  const Range rows = rows_of(0, frame);
+  constexpr double map_bytes_per_row = 3.0 * sizeof(Range) / slab_rows;
+  return 2 * Box{{0, row_bytes}, rows.grown(depth)}.area() +
+         map_bytes_per_row * static_cast<double>(rows.size());
+}
+
+}  // namespace tessarun::life

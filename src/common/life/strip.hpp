@@ -1,0 +1,71 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "common/base/isa.hpp"
+#include "common/life/pieces.hpp"
+#include "common/life/rule.hpp"
+
+namespace tessarun::life {
+
+/// The most generations between two exchanges of halos.
+inline constexpr int max_depth = 64;
+
+/// Work is divided at multiples of this many rows from a strip's top.
+inline constexpr Coord slab_rows = 16;
+
+struct StripSpec {
+  Rule rule;
+  Grid grid;
+  Box box;        ///< The strip's own cells: whole rows of the board. Not empty.
+  int depth = 1;  ///< The rows of each halo.
+  int threads = 1;
+};
+
+/// Consecutive rows of a board, double-buffered, with a halo above and below. A kernel implements
+/// it.
+///
+/// A time block is: fill the halos; plan() and compute() every row, in one pass or several;
+/// finish().
+class Strip {
+ public:
+  virtual ~Strip() = default;
+
+  /// Brings the piece's cells to life. Threads may do so in different slabs at once.
+  virtual void add(const RowPiece& piece) = 0;
+
+  /// A piece that holds all of the row's live cells, and starts a whole number of 64-cell words
+  /// from the left edge. It may point into `scratch`.
+  [[nodiscard]] virtual RowPiece row(Coord y, std::vector<std::uint8_t>& scratch) const = 0;
+
+  /// Holds all live cells, and perhaps a margin of dead ones.
+  [[nodiscard]] virtual Box live_box() const = 0;
+
+  /// Own rows or halo rows as the kernel stores them. A halo that is never filled is dead.
+  [[nodiscard]] virtual std::span<std::uint8_t> stored_rows(Range rows) = 0;
+
+  /// Prepares to take these ascending ranges of whole slabs through `generations`, at most the
+  /// depth. Only rows within that distance of an end need the halo there. Returns the number of
+  /// jobs.
+  virtual int plan(int generations, const std::vector<Range>& rows) = 0;
+
+  /// Threads, numbered from 0, may compute different jobs at once.
+  virtual void compute(int job, int thread) = 0;
+
+  virtual void finish() = 0;
+
+  /// Of those planned so far, the ones that were left out because they lie in empty space.
+  [[nodiscard]] virtual double skipped_updates() const { return 0; }
+};
+
+/// A byte a cell, and one generation at a time: the depth must be 1.
+[[nodiscard]] std::unique_ptr<Strip> make_reference_strip(const StripSpec& spec);
+
+[[nodiscard]] std::unique_ptr<Strip> make_tuned_strip(const StripSpec& spec, Isa isa);
+
+/// The depth, up to `spec.depth`, at which the tuned kernel should be fastest on a full strip.
+[[nodiscard]] int best_depth(const StripSpec& spec, Isa isa, bool has_remote_halos);
+
+}  // namespace tessarun::life

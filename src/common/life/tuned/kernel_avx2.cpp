@@ -1,0 +1,25 @@
+#include "common/base/isa_targets.hpp"
+#include "common/life/tuned/sheet_kernel.hpp"
+
+TESSARUN_BEGIN_AVX2
+
+#include "common/life/tuned/planes.hpp"
+
+namespace tessarun::life::tuned {
+namespace {
+
+struct Avx2Lanes {
+  using Vector = std::uint64_t __attribute__((vector_size(32)));
+  static constexpr int chunk_rows = 48;
+};
+
+}  // namespace
+}  // namespace tessarun::life::tuned
+
+TESSARUN_END_TARGET
+
+namespace tessarun::life::tuned {
+
+SheetKernel avx2_kernel(bool is_conway) { return Planes<Avx2Lanes>::kernel(is_conway); }
+
+}  // namespace tessarun::life::tuned

@@ -1,0 +1,32 @@
+#include "common/base/isa_targets.hpp"
+#include "common/life/tuned/sheet_kernel.hpp"
+
+TESSARUN_BEGIN_AVX512
+
+#include "common/life/tuned/planes.hpp"
+
+namespace tessarun::life::tuned {
+namespace {
+
+struct Avx512Lanes {
+  using Vector = std::uint64_t __attribute__((vector_size(64)));
+  static constexpr int chunk_rows = 24;
+
+  template <int Table>
+  [[gnu::always_inline]] static Vector ternary(Vector a, Vector b, Vector c) {
+    return reinterpret_cast<Vector>(_mm512_ternarylogic_epi64(reinterpret_cast<__m512i>(a),
+                                                              reinterpret_cast<__m512i>(b),
+                                                              reinterpret_cast<__m512i>(c), Table));
+  }
+};
+
+}  // namespace
+}  // namespace tessarun::life::tuned
+
+TESSARUN_END_TARGET
+
+namespace tessarun::life::tuned {
+
+SheetKernel avx512_kernel(bool is_conway) { return Planes<Avx512Lanes>::kernel(is_conway); }
+
+}  // namespace tessarun::life::tuned

@@ -1,0 +1,16 @@
+#include "common/life/tuned/planes.hpp"
+
+namespace tessarun::life::tuned {
+namespace {
+
+/// Sixteen bytes, which every 64-bit CPU has registers for.
+struct PortableLanes {
+  using Vector = std::uint64_t __attribute__((vector_size(16)));
+  static constexpr int chunk_rows = 64;
+};
+
+}  // namespace
+
+SheetKernel portable_kernel(bool is_conway) { return Planes<PortableLanes>::kernel(is_conway); }
+
+}  // namespace tessarun::life::tuned

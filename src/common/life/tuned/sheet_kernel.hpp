@@ -1,0 +1,52 @@
+#pragma once
+
+// The vector code works on sheets: boards that are exactly eight vectors wide, with no edges.
+//
+// While a sheet is computed, each row is held as eight planes. Cell x is in plane x % 8, so its
+// neighbours are the same bit of the adjacent planes, and the inner loop needs no shifts. Within a
+// plane it is bit x / 8 / V of byte x / 8 % V, for vectors of V bytes. The planes that would come
+// before the first and after the last are then the last and the first again, read one byte off.
+// A ninth vector between those two holds the bytes that such reads run into.
+
+#include <cstdint>
+#include <type_traits>
+
+#include "common/base/isa.hpp"
+#include "common/life/rule.hpp"
+
+namespace tessarun::life::tuned {
+
+inline constexpr int vectors_per_row = 9;
+
+/// Any rule as a polynomial over GF(2), in the cell and the bits of its 3x3 block's population T.
+/// Bit 2t + c is the coefficient of the product of the bits that are set in t, and of the cell if
+/// c.
+using RuleTerms = std::uint32_t;
+
+/// Rows are consecutive and aligned to a vector.
+struct SheetKernel {
+  int vector_bytes = 0;
+  /// The rows that one step should take, so that they and their successors stay in the L1 cache.
+  int chunk_rows = 0;
+  /// From plain bits in each row's first eight vectors, in place.
+  void (*to_planes)(std::uint8_t* rows, int count) = nullptr;
+  /// Back again. `any` gets the OR of the plain rows.
+  void (*from_planes)(std::uint8_t* rows, int count, std::uint8_t* any) = nullptr;
+  /// One generation. Also reads the rows before and after. `masks`, unless it is null, has a row of
+  /// planes for each row, in which the cells that keep their state are 0.
+  void (*step)(const std::uint8_t* from, std::uint8_t* to, int count,
+               const std::uint8_t* const* masks, RuleTerms terms) = nullptr;
+
+  [[nodiscard]] int sheet_bytes() const { return 8 * vector_bytes; }
+  [[nodiscard]] int row_stride() const { return vectors_per_row * vector_bytes; }
+};
+
+[[nodiscard]] RuleTerms terms_of(Rule rule);
+
+[[nodiscard]] SheetKernel sheet_kernel(Isa isa, Rule rule);
+
+[[nodiscard]] SheetKernel portable_kernel(bool is_conway);
+[[nodiscard]] SheetKernel avx2_kernel(bool is_conway);
+[[nodiscard]] SheetKernel avx512_kernel(bool is_conway);
+
+}  // namespace tessarun::life::tuned

@@ -1,0 +1,114 @@
+#include "common/life/tuned/sheet_runner.hpp"
+
+#include <cstring>
+
+#include "common/life/strip.hpp"
+
+namespace tessarun::life::tuned {
+namespace {
+
+// More would mean fewer slides, but the windows should stay in the L2 cache.
+constexpr int chunks_per_window = 6;
+constexpr Coord cache_line_bytes = 64;
+
+}  // namespace
+
+SheetRunner::SheetRunner(const SheetKernel& kernel, RuleTerms terms, const Box& changeable)
+    : kernel_(kernel),
+      terms_(terms),
+      masks_(kernel, changeable),
+      window_rows_(max_depth + 1 + chunks_per_window * kernel.chunk_rows),
+      windows_(2 * window_rows_ * kernel.row_stride()),
+      any_row_(kernel.sheet_bytes()) {}
+
+std::uint8_t* SheetRunner::window_row(int generation, Coord row) const {
+  return windows_.data() +
+         (generation % 2 * window_rows_ + row - window_top_) * kernel_.row_stride();
+}
+
+void SheetRunner::run(const Sheet& sheet, int generations, const BitRows& from, const BitRows& to) {
+  const Pass pass{sheet, generations, from, to};
+  const std::uint8_t* const* const masks = masks_.of(sheet, generations);
+  const Coord all_rows = sheet.height + 2 * generations;
+  const Coord prefetched_per_step = divide_up(kernel_.chunk_rows, generations);
+  window_top_ = 0;
+  for (Coord top = 0; top < all_rows; top += kernel_.chunk_rows) {
+    const Range chunk{top, std::min(top + kernel_.chunk_rows, all_rows)};
+    if (chunk.end > window_top_ + window_rows_) slide_windows(pass, top);
+    read_chunk(pass, chunk);
+
+    Range rows = chunk;
+    for (int generation = 1; generation <= generations; ++generation) {
+      const Range share =
+          Range{0, prefetched_per_step}.shifted((generation - 1) * prefetched_per_step);
+      prefetch(pass, share.within({0, chunk.size()}).shifted(chunk.end));
+      rows = {std::max<Coord>(generation, chunk.begin - generation), chunk.end - generation};
+      if (rows.empty()) break;
+      kernel_.step(window_row(generation - 1, rows.begin), window_row(generation, rows.begin),
+                   static_cast<int>(rows.size()), masks == nullptr ? nullptr : masks + rows.begin,
+                   terms_);
+    }
+    if (!rows.empty()) write_chunk(pass, rows);
+  }
+}
+
+void SheetRunner::slide_windows(const Pass& pass, Coord next_row) {
+  const Range kept{next_row - pass.generations - 1, next_row};
+  for (const int parity : {0, 1}) {
+    std::memmove(window_row(parity, window_top_), window_row(parity, kept.begin),
+                 kept.size() * kernel_.row_stride());
+  }
+  window_top_ = kept.begin;
+}
+
+void SheetRunner::read_chunk(const Pass& pass, Range rows) {
+  const Coord margin = margin_bytes(pass.generations);
+  // From left to right, since a read spoils the bytes after it.
+  for (const Patch& patch : pass.sheet.patches) {
+    const Range bytes = patch.box.x.grown(margin);
+    const Range its_rows = patch.box.y.grown(pass.generations);
+    for (Coord row = rows.begin; row < rows.end; ++row) {
+      std::uint8_t* const to = window_row(0, row) + patch.offset - margin;
+      if (row < its_rows.size()) {
+        pass.from.read(its_rows.begin + row, bytes, to);
+      } else {
+        std::memset(to, 0, bytes.size());  // Leftovers would pass for live cells.
+      }
+    }
+  }
+  kernel_.to_planes(window_row(0, rows.begin), static_cast<int>(rows.size()));
+}
+
+void SheetRunner::write_chunk(const Pass& pass, Range rows) {
+  kernel_.from_planes(window_row(pass.generations, rows.begin), static_cast<int>(rows.size()),
+                      any_row_.data());
+  for (const Patch& patch : pass.sheet.patches) {
+    const Coord first_y = patch.box.y.begin - pass.generations;
+    const Range ys = rows.shifted(first_y).within(patch.box.y);
+    for (Coord y = ys.begin; y < ys.end; ++y) {
+      pass.to.write(y, patch.box.x, window_row(pass.generations, y - first_y) + patch.offset);
+    }
+    const Range live = nonzero_bytes(std::span(any_row_).subspan(patch.offset, patch.box.x.size()));
+    if (!live.empty() && !ys.empty()) live_boxes_.push_back({live.shifted(patch.box.x.begin), ys});
+  }
+}
+
+/// Fetches these rows of the next chunk into the L2 cache, and the rows that it will write.
+void SheetRunner::prefetch(const Pass& pass, Range rows) {
+  for (const Patch& patch : pass.sheet.patches) {
+    if (patch.box.x.size() < cache_line_bytes) continue;
+    for (Coord row = rows.begin; row < rows.end; ++row) {
+      const Coord y = std::min(patch.box.y.begin - pass.generations + row, patch.box.y.end - 1);
+      const std::uint8_t* const source = pass.from.row(y);
+      const std::uint8_t* const target =
+          pass.to.row(std::max(y - pass.generations, patch.box.y.begin));
+      for (Coord x = patch.box.x.begin; x < patch.box.x.end + cache_line_bytes;
+           x += cache_line_bytes) {
+        __builtin_prefetch(source + x, 0, 2);
+        __builtin_prefetch(target + x, 0, 2);
+      }
+    }
+  }
+}
+
+}  // namespace tessarun::life::tuned

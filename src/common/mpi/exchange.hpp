@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "common/mpi/world.hpp"
+
+namespace tessarun::mpi {
+
+/// Transfers that proceed while the caller computes. Their buffers must be left alone until wait()
+/// returns. Construction and destruction are collective.
+class Exchange {
+ public:
+  explicit Exchange(const World& world);
+  Exchange(const Exchange&) = delete;
+  Exchange& operator=(const Exchange&) = delete;
+  ~Exchange();
+
+  /// To and from another rank, which must give the same tag and length.
+  void send(int rank, int tag, std::span<const std::uint8_t> bytes);
+  void receive(int rank, int tag, std::span<std::uint8_t> bytes);
+
+  /// Collective: each value becomes its maximum over the ranks.
+  void maximise(std::span<std::int64_t> values);
+
+  /// MPI moves data only inside its calls, so call this now and then. Returns whether all is done.
+  bool push_on();
+  void wait();
+
+ private:
+  struct Transfers;
+  std::unique_ptr<Transfers> transfers_;  ///< Null in a world of one.
+};
+
+}  // namespace tessarun::mpi

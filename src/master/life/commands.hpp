@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+
+#include "master/driver.hpp"
+
+namespace tessarun::master {
+
+[[nodiscard]] std::unique_ptr<Driver> make_life_runner();
+[[nodiscard]] std::unique_ptr<Driver> make_life_player();
+
+}  // namespace tessarun::master

@@ -1,0 +1,141 @@
+#include "master/life/recorder.hpp"
+
+#include <fmt/core.h>
+
+#include "common/base/errors.hpp"
+#include "common/base/files.hpp"
+#include "common/life/files/pattern_file.hpp"
+
+namespace tessarun::master {
+namespace {
+
+using life::Coord;
+
+constexpr std::uint64_t default_frames = 100;
+constexpr std::uint64_t most_gif_frames = 5000;
+constexpr std::uint64_t most_table_rows = 50'000'000;
+constexpr int centiseconds_per_frame = 8;
+
+void require_at_most(std::uint64_t steps, std::uint64_t every, std::uint64_t most,
+                     std::string_view what, std::string_view flag) {
+  if (steps / every <= most) return;
+  throw InputError(fmt::format("{} {} are over the limit of {}; give {} {} or more", steps / every,
+                               what, most, flag, (steps + most - 1) / most));
+}
+
+}  // namespace
+
+Options LifeRecorder::declare() {
+  return {
+      output_option("--picture", picture_file_, "Draw the last generation as PNG"),
+      output_option("--gif", gif_file_, "Animate the run"),
+      folder_option("--snapshots", snapshot_folder_,
+                    "Write each frame there as PNG, named by its generation"),
+      integer_option("--frame-every", frame_every_, 1, life::last_generation,
+                     "Generations between frames (default: a hundredth of the run)"),
+      integer_option("--picture-size", side_px_, 16, 8192,
+                     "The most pixels a side; larger boards are shrunk by density (default: 640)"),
+      output_option("--population-csv", table_file_, "Tabulate the population by generation"),
+      integer_option("--population-every", population_every_, 1, life::last_generation,
+                     "Generations between its rows (default: 1)"),
+  };
+}
+
+void LifeRecorder::prepare(const life::Grid& grid, std::uint64_t first_generation,
+                           std::uint64_t steps) {
+  grid_ = grid;
+  first_generation_ = first_generation;
+  steps_ = steps;
+  if (frame_every_ == 0)
+    frame_every_ = std::max<std::uint64_t>(1, (steps + default_frames - 1) / default_frames);
+  if (!gif_file_.empty())
+    require_at_most(steps, frame_every_, most_gif_frames, "frames in a GIF", "--frame-every");
+  if (!table_file_.empty()) {
+    require_at_most(steps, population_every_, most_table_rows, "rows of populations",
+                    "--population-every");
+  }
+  if (snapshot_folder_.empty()) return;
+  std::error_code reported_below;
+  create_directories(snapshot_folder_, reported_below);
+  require_writable(snapshot_path(0));
+}
+
+Bytes LifeRecorder::identity() const {
+  return fmt::format("{} {} {} {}", takes_frames() ? frame_every_ : 0,
+                     takes_frames() ? side_px_ : 0, !gif_file_.empty(),
+                     table_file_.empty() ? 0 : population_every_);
+}
+
+std::uint64_t LifeRecorder::next_stop(std::uint64_t step) const {
+  std::uint64_t stop = steps_;
+  if (takes_frames()) stop = std::min(stop, step - step % frame_every_ + frame_every_);
+  if (!table_file_.empty())
+    stop = std::min(stop, step - step % population_every_ + population_every_);
+  return stop;
+}
+
+void LifeRecorder::record(LifeBoard& board, std::uint64_t step) {
+  const auto is_due = [&](std::uint64_t every) { return step % every == 0 || step == steps_; };
+  if (!table_file_.empty() && is_due(population_every_))
+    history_.populations.push_back(board.population());
+  if (!takes_frames() || !is_due(frame_every_)) return;
+  const Bytes png = encode_png(draw_frame(board));
+  if (!gif_file_.empty()) history_.gif_frames.push_back(png);
+  if (!snapshot_folder_.empty()) write_file(snapshot_path(step), png);
+}
+
+std::filesystem::path LifeRecorder::snapshot_path(std::uint64_t step) const {
+  const std::size_t digits = std::to_string(first_generation_ + steps_).size();
+  return snapshot_folder_ / fmt::format("generation-{:0{}}.png", first_generation_ + step, digits);
+}
+
+image::GreyImage LifeRecorder::draw(LifeBoard& board, const life::Box& box) const {
+  const Coord width = std::max<Coord>(1, box.x.size());
+  const Coord height = std::max<Coord>(1, box.y.size());
+  const Coord shrink = life::divide_up(std::max(width, height), side_px_);
+  return board.picture({box.x.begin, box.y.begin, shrink, life::divide_up(width, shrink),
+                        life::divide_up(height, shrink)});
+}
+
+// A growing board is shown in a square that widens to hold all that has been alive so far.
+image::GreyImage LifeRecorder::draw_frame(LifeBoard& board) {
+  if (!grid_.can_grow()) return draw(board, grid_.cells()).zoomed_within(side_px_);
+  history_.seen.include(board.census().live);
+  const life::Box box = grid_.whole_or(history_.seen);
+  // Doubling keeps the view still for long stretches.
+  Coord side = life::divide_up(side_px_, 16);
+  while (side < 3 * std::max(box.x.size(), box.y.size()) / 2) side *= 2;
+  const auto around = [side](life::Range range) {
+    const Coord snap = life::divide_up(side, 4);
+    const Coord middle = range.begin + range.size() / 2;
+    return life::Range::centred(side).shifted((middle + (middle < 0 ? -snap : snap) / 2) / snap *
+                                              snap);
+  };
+  return draw(board, {around(box.x), around(box.y)}).scaled_to(side_px_, side_px_);
+}
+
+void LifeRecorder::write_table() const {
+  OutputFile file(table_file_);
+  file.write("generation,population\n");
+  std::uint64_t step = 0;
+  for (const std::uint64_t population : history_.populations) {
+    file.write(fmt::format("{},{}\n", first_generation_ + step, population));
+    step = std::min(step + population_every_, steps_);
+  }
+  file.commit();
+}
+
+void LifeRecorder::write_files(LifeBoard& board, const life::Box& live, Outcome& outcome) const {
+  outcome.write_output("picture", picture_file_, [&] {
+    const life::Box box = grid_.whole_or({live.x.grown(1), live.y.grown(1)});
+    write_file(picture_file_, encode_png(draw(board, box).zoomed_within(side_px_)));
+  });
+  outcome.write_output("animation", gif_file_, [&] {
+    image::write_gif(gif_file_, history_.gif_frames, centiseconds_per_frame);
+  });
+  outcome.write_output("table", table_file_, [&] { write_table(); });
+  if (!snapshot_folder_.empty())
+    outcome.summary.emplace_back("snapshots", snapshot_folder_.string());
+}
+
+}  // namespace tessarun::master

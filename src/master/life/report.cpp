@@ -1,0 +1,77 @@
+#include "master/life/report.hpp"
+
+#include <fmt/core.h>
+
+#include "common/base/text.hpp"
+
+namespace tessarun::master {
+namespace {
+
+using Figures = worker::Shard::Figures;
+
+constexpr std::size_t most_ranks_listed = 16;
+
+Json box_json(const life::Box& box) {
+  if (box.empty()) return {};
+  return Json::object(
+      {{"x", box.x.begin}, {"y", box.y.begin}, {"width", box.x.size()}, {"height", box.y.size()}});
+}
+
+void report_ranks(const std::vector<Figures>& ranks, Outcome& outcome) {
+  const auto busiest = std::ranges::max_element(ranks, {}, &Figures::compute_seconds);
+  const auto idlest = std::ranges::min_element(ranks, {}, &Figures::compute_seconds);
+  for (auto rank = ranks.begin(); rank != ranks.end(); ++rank) {
+    outcome.ranks.push_back(
+        {rank->compute_seconds, rank->blocks, {{"halo_wait_seconds", rank->wait_seconds}}});
+    if (ranks.size() > most_ranks_listed && rank != busiest && rank != idlest) continue;
+    outcome.summary.emplace_back(
+        fmt::format("rank {}", rank - ranks.begin()),
+        fmt::format("{} computing, {} waiting for halos", duration_text(rank->compute_seconds),
+                    duration_text(rank->wait_seconds)));
+  }
+}
+
+void report_work(const std::vector<Figures>& ranks, Outcome& outcome) {
+  double updates = 0;
+  double skipped = 0;
+  for (const Figures& rank : ranks) {
+    updates += rank.cell_updates;
+    skipped += rank.skipped_updates;
+  }
+  const auto whole = [](double count) { return Json::integer(fmt::format("{:.0f}", count)); };
+  outcome.work = {{"cell_updates", whole(updates)},
+                  {"skipped_updates", whole(skipped)},
+                  {"halo_depth", ranks.front().depth}};
+  const std::string skipping =
+      skipped > 0 ? fmt::format(", {:.1f}% skipped as empty", 100 * skipped / updates) : "";
+  outcome.summary.emplace_back(
+      "updates",
+      fmt::format("{}, at {} a second{}", with_si_prefix(updates),
+                  with_si_prefix(updates / std::max(outcome.compute_seconds, 1e-9)), skipping));
+  outcome.summary.emplace_back("halo depth", std::to_string(ranks.front().depth));
+}
+
+}  // namespace
+
+life::Census report_life(const LifeStart& start, std::uint64_t steps_done, LifeBoard& board,
+                         Outcome& outcome) {
+  const life::Census census = board.census();
+  const std::uint64_t generation = start.generation() + steps_done;
+  const std::string checksum = fmt::format("{:016x}", census.checksum);
+  outcome.result = {{"population", census.population},
+                    {"checksum", checksum},
+                    {"generation", generation},
+                    {"bounding_box", box_json(census.live)}};
+  outcome.summary = {
+      {"population", fmt::format("{} at generation {}", census.population, generation)},
+      {"checksum", checksum},
+      {"board", start.description()}};
+  const std::vector<Figures> ranks = board.figures();
+  report_work(ranks, outcome);
+  report_ranks(ranks, outcome);
+  if (outcome.ending == Ending::memory_limit)
+    outcome.failures.push_back(start.memory_limit_message());
+  return census;
+}
+
+}  // namespace tessarun::master

@@ -1,0 +1,205 @@
+#include "master/life/start.hpp"
+
+#include <fmt/core.h>
+
+#include "common/base/archive.hpp"
+#include "common/base/errors.hpp"
+#include "common/base/text.hpp"
+
+namespace tessarun::master {
+namespace {
+
+using life::Edge;
+using life::Grid;
+
+constexpr std::pair<life::Coord, life::Coord> default_size{80, 25};
+constexpr double default_share_of_memory = 0.8;
+
+/// As in Slurm's --mem, a bare number is in megabytes.
+double parse_memory(const std::string& text) {
+  std::string amount = lower_case(text);
+  if (amount.ends_with('b')) amount.pop_back();
+  const auto unit = std::string_view("kmgt").find(amount.empty() ? ' ' : amount.back());
+  const bool has_unit = unit != std::string_view::npos;
+  const auto value = parse_amount(amount.substr(0, amount.size() - (has_unit ? 1 : 0)));
+  if (!value) throw InputError("an amount such as 500M or 16G");
+  return *value * static_cast<double>(std::uint64_t{1024} << (10 * (has_unit ? unit : 1)));
+}
+
+std::string bytes_text(double bytes) { return with_si_prefix(bytes) + "B"; }
+
+std::string size_text(const Grid& grid) {
+  const auto side = [](const life::Axis& axis) {
+    return axis.is_open() ? "∞" : std::to_string(axis.size);
+  };
+  return side(grid.x) + "x" + side(grid.y);
+}
+
+}  // namespace
+
+Options LifeStart::declare() {
+  return {
+      input_option("file", file_,
+                   "RLE, plaintext, Life 1.05 or 1.06, or macrocell, gzipped or not (default: "
+                   "random cells)"),
+      {"--size", "WxH",
+       "The board; 0 makes a side infinite (default: the file's, or else 80x25 if random)",
+       Option::Role::value,
+       [this](const std::string& text) { size_ = parse_size(text, 0, life::longest_side); }},
+      choice_option("--boundary", edge_,
+                    {{"torus", Edge::wrap},
+                     {"dead", Edge::dead},
+                     {"frozen", Edge::frozen},
+                     {"open", Edge::open}},
+                    "Default: the file's; else open, or torus with --size; frozen if random"),
+      {"--rule", "RULE", "Birth and survival counts (default: the file's, or B3/S23)",
+       Option::Role::value, [this](const std::string& text) { rule_ = text; }},
+      {"--random", "DENSITY",
+       "Start with this share of the cells alive (default without a file: 0.5)",
+       Option::Role::value,
+       [this](const std::string& text) {
+         density_ = parse_amount(text);
+         if (density_.value_or(2) > 1) throw InputError("a number from 0 to 1");
+       }},
+      choice_option("--kernel", setup_.method,
+                    {{"tuned", life::Method::tuned}, {"reference", life::Method::reference}},
+                    "A bit a cell, blocked in time (default), or a byte a cell"),
+      choice_option("--threading", setup_.threading,
+                    {{"threads", life::Threading::threads}, {"openmp", life::Threading::openmp}},
+                    "Explicit threads and barriers (default), or OpenMP"),
+      integer_option("--halo-depth", setup_.wanted_depth, 1, life::max_depth,
+                     "Generations between halo exchanges (default: chosen for the board)"),
+      {"--max-memory", "SIZE",
+       "For each rank's cells, such as 4G (default: 80% of its share of the host's)",
+       Option::Role::value,
+       [this](const std::string& text) { memory_limit_bytes_ = parse_memory(text); }},
+  };
+}
+
+void LifeStart::prepare(const Job& job) {
+  if (!file_.empty() && density_)
+    throw InputError(file_, "give either a file or --random, not both");
+  if (!file_.empty()) pattern_ = life::read_pattern(file_);
+  choose_rule_and_grid();
+  setup_.memory_limit_bytes = memory_limit_bytes_.value_or(
+      default_share_of_memory * static_cast<double>(memory_per_rank(job.machines)));
+  setup_.ranks = job.context.world.size();
+  setup_.isa = job.context.isa;
+  setup_.threads = job.context.crew.workers_on(0);
+  if (file_.empty()) {
+    place_soup(job);
+  } else {
+    place_pattern(job);
+  }
+  require_memory(live_);
+  const int deepest = setup_.deepest_halo(setup_.frame_around(live_));
+  if (setup_.wanted_depth > deepest) {
+    job.log.warn(
+        fmt::format("--halo-depth is {} here: no more than the thinnest strip's rows, and 1 "
+                    "with --kernel reference",
+                    deepest));
+  }
+}
+
+// Each flag overrides only its own part of what the file says.
+void LifeStart::choose_rule_and_grid() {
+  const bool rule_names_grid = rule_ && rule_->find(':') != std::string::npos;
+  Grid grid;
+  try {
+    if (!rule_) setup_.rule = life::parse_rule(pattern_.rule);
+    const bool is_overridden = rule_names_grid || edge_ == Edge::open || (edge_ && size_);
+    if (!is_overridden) grid = life::parse_grid(pattern_.rule);
+  } catch (const InputError& error) {
+    throw InputError(file_, error.what());
+  }
+  if (pattern_.is_frozen && grid.edge() == Edge::dead)
+    grid = Grid::with(Edge::frozen, grid.x.size, grid.y.size);
+  if (rule_) setup_.rule = life::parse_rule(*rule_);
+  if (rule_names_grid) grid = life::parse_grid(*rule_);
+
+  const bool has_grid = grid.edge() != Edge::open;
+  if (!size_ && has_grid) size_ = {grid.x.size, grid.y.size};
+  if (!size_ && file_.empty()) size_ = default_size;
+  if (!size_ && edge_.value_or(Edge::open) != Edge::open) {
+    throw InputError(
+        file_, fmt::format("it names no grid, so --boundary {} needs --size WxH", name_of(*edge_)));
+  }
+  const Edge usual = file_.empty() ? Edge::frozen : Edge::wrap;
+  if (size_)
+    setup_.grid =
+        Grid::with(edge_.value_or(has_grid ? grid.edge() : usual), size_->first, size_->second);
+
+  if (setup_.rule.fills_void() && setup_.grid.can_grow()) {
+    throw InputError(
+        fmt::format("{} has B0, which would fill an infinite board at once; give --size "
+                    "WxH and a --boundary other than open",
+                    rule_text(setup_.rule)));
+  }
+}
+
+void LifeStart::place_soup(const Job& job) {
+  live_ = {life::Range::centred(size_->first), life::Range::centred(size_->second)};
+  if (live_.empty()) throw InputError("random cells need a --size without a 0");
+  soup_ = {live_, density_.value_or(soup_.density), job.options.seed};
+}
+
+void LifeStart::place_pattern(const Job& job) {
+  if (size_ && edge_ == Edge::open)
+    job.log.warn("an open board has no size, so any that is given is unused");
+  placement_ = placement_of(pattern_, setup_.grid);
+  if (pattern_.live.empty()) return;
+  live_ = pattern_.live.shifted(placement_.first, placement_.second);
+  if (setup_.grid.cells().contains(live_)) return;
+  throw InputError(
+      file_,
+      fmt::format("the pattern is {}x{} with its corner at ({}, {}), which does not fit a {} "
+                  "board centred on (0, 0); give a larger --size, or --boundary open",
+                  live_.x.size(), live_.y.size(), live_.x.begin, live_.y.begin,
+                  size_text(setup_.grid)));
+}
+
+void LifeStart::require_memory(const life::Box& live) const {
+  const life::Box frame = setup_.frame_around(live);
+  const double bytes = setup_.bytes_per_rank(frame);
+  if (bytes <= setup_.memory_limit_bytes) return;
+  const std::string message = fmt::format(
+      "a board of {}x{} needs {} a rank on {}, and the limit is {}; use more nodes, or see "
+      "--max-memory",
+      frame.x.size(), frame.y.size(), bytes_text(bytes), counted(setup_.ranks, "rank"),
+      bytes_text(setup_.memory_limit_bytes));
+  throw file_.empty() ? InputError(message) : InputError(file_, message);
+}
+
+Bytes LifeStart::identity() const {
+  return to_bytes(setup_.rule) + to_bytes(setup_.grid) + to_bytes(soup_) + to_bytes(live_) +
+         to_bytes(pattern_.text_checksum);
+}
+
+std::string LifeStart::description() const {
+  const Grid& grid = setup_.grid;
+  return fmt::format("{}, {}{}", rule_text(setup_.rule),
+                     grid.edge() == Edge::open ? "" : size_text(grid) + ", ", name_of(grid.edge()));
+}
+
+std::string LifeStart::memory_limit_message() const {
+  return fmt::format(
+      "the pattern has outgrown the limit of {} a rank; use more nodes, or see --max-memory",
+      bytes_text(setup_.memory_limit_bytes));
+}
+
+void LifeStart::fill(LifeBoard& board) const {
+  if (file_.empty()) return board.sow(soup_);
+  const auto require_unchanged = [this](bool is_unchanged) {
+    if (!is_unchanged)
+      throw std::runtime_error(file_.string() + " changed while it was being read");
+  };
+  life::RunPacker packer(board.frame().x.begin, [&board](const Bytes& batch) { board.add(batch); });
+  const life::Pattern again = life::read_pattern(file_, [&](life::Range run, life::Coord y) {
+    require_unchanged(pattern_.live.contains({run, {y, y + 1}}));
+    packer.add(run.shifted(placement_.first), y + placement_.second);
+  });
+  require_unchanged(again.text_checksum == pattern_.text_checksum);
+  packer.finish();
+}
+
+}  // namespace tessarun::master

@@ -1,0 +1,104 @@
+#include "worker/life/requests.hpp"
+
+#include "common/base/archive.hpp"
+
+namespace tessarun::worker {
+namespace {
+
+using life::Coord;
+using life::Range;
+
+/// Calls `visit(rows, thread)` in parallel on whole slabs that cover the shard.
+void for_each_band(const Shard& shard, const std::function<void(Range, int)>& visit) {
+  constexpr Coord band_rows = 16 * life::slab_rows;
+  const Range rows = shard.rows();
+  shard.threads().run(
+      static_cast<int>(life::divide_up(rows.size(), band_rows)), [&](int band, int thread) {
+        visit(Range{0, band_rows}.shifted(rows.begin + band * band_rows).within(rows), thread);
+      });
+}
+
+life::Census take_census(const Shard& shard, bool population_only) {
+  std::vector<life::Census> by_thread(shard.threads().count());
+  for_each_band(shard, [&](Range rows, int thread) {
+    life::Census census;
+    std::vector<std::uint8_t> scratch;
+    for (Coord y = rows.begin; y < rows.end; ++y) {
+      const life::RowPiece row = shard.strip().row(y, scratch);
+      if (population_only) {
+        census.population += row.population();
+      } else {
+        census.add(row);
+      }
+    }
+    by_thread[thread].merge(census);
+  });
+  life::Census total;
+  for (const life::Census& part : by_thread) total.merge(part);
+  return total;
+}
+
+Samples sample(const Shard& shard, const life::View& view) {
+  const Range rows = shard.rows().within(view.rows());
+  if (rows.empty()) return {};
+  const Range lines{(rows.begin - view.top) / view.shrink,
+                    life::divide_up(rows.end - view.top, view.shrink)};
+  Samples samples{lines.begin, std::vector<double>(lines.size() * view.width_px)};
+  shard.threads().run(static_cast<int>(lines.size()), [&](int line, int /*thread*/) {
+    const Range its_rows =
+        Range{0, view.shrink}.shifted(view.top + (lines.begin + line) * view.shrink).within(rows);
+    std::vector<std::uint8_t> scratch;
+    for (Coord y = its_rows.begin; y < its_rows.end; ++y) {
+      view.count(shard.strip().row(y, scratch),
+                 std::span(samples.counts).subspan(line * view.width_px));
+    }
+  });
+  return samples;
+}
+
+}  // namespace
+
+std::vector<Bytes> answer(const mpi::World& world, Shard& shard, Request request, Bytes argument) {
+  switch (request) {
+    case Request::sow: {
+      const auto soup = from_bytes<life::Soup>(std::move(argument));
+      for_each_band(shard, [&](Range rows, int /*thread*/) {
+        soup.sow(shard.strip(), rows, shard.frame().x.begin);
+      });
+      return world.gather({});  // So that the clock starts when every rank is ready.
+    }
+    case Request::add:
+      shard.add(argument);
+      return {};
+    case Request::copy:
+      return world.gather(shard.copy(from_bytes<Range>(std::move(argument))));
+    case Request::census:
+    case Request::population:
+      return world.gather(to_bytes(take_census(shard, request == Request::population)));
+    case Request::sample:
+      return world.gather(to_bytes(sample(shard, from_bytes<life::View>(std::move(argument)))));
+    case Request::figures:
+      return world.gather(to_bytes(shard.figures()));
+    default:
+      throw std::logic_error("a request of unknown kind");
+  }
+}
+
+void serve_life(const Context& context) {
+  Bytes message;
+  context.world.broadcast(message);
+  const auto start = from_bytes<BoardPlan>(message);
+  Shard shard(context, start.setup, start.frame);
+  while (true) {
+    context.world.broadcast(message);
+    const auto request = static_cast<Request>(message.front());
+    if (request == Request::close) return;
+    if (request == Request::advance) {
+      shard.advance(from_bytes<std::uint64_t>(message.substr(1)), {});
+    } else {
+      answer(context.world, shard, request, message.substr(1));
+    }
+  }
+}
+
+}  // namespace tessarun::worker

@@ -1,0 +1,54 @@
+#pragma once
+
+// Rank 0 runs a Life board by broadcasting requests. Every rank, rank 0 too, applies each to its
+// own shard, and rank 0 gathers the answers.
+
+#include "common/life/census.hpp"
+#include "common/life/soup.hpp"
+#include "common/life/view.hpp"
+#include "worker/life/shard.hpp"
+
+namespace tessarun::worker {
+
+/// The first broadcast.
+struct BoardPlan {
+  life::Setup setup;
+  life::Box frame;
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& setup& frame;
+  }
+};
+
+/// The first byte of a request. The rest is its argument.
+enum class Request : char {
+  close,       ///< No answer.
+  advance,     ///< Generations; no answer.
+  sow,         ///< A Soup; an empty answer.
+  add,         ///< A batch of pieces; no answer.
+  copy,        ///< A Range of rows; a batch.
+  census,      ///< A Census.
+  population,  ///< A Census of the population alone, which is quicker.
+  sample,      ///< A View; Samples.
+  figures,     ///< Shard::Figures.
+};
+
+/// The live cells in each pixel of some lines of a View.
+struct Samples {
+  life::Coord first_line = 0;
+  std::vector<double> counts;
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& first_line& counts;
+  }
+};
+
+/// Collective. For any request but `close` and `advance`. On rank 0, the answers by rank.
+std::vector<Bytes> answer(const mpi::World& world, Shard& shard, Request request, Bytes argument);
+
+/// What the other ranks run while rank 0 has a master::LifeBoard.
+void serve_life(const Context& context);
+
+}  // namespace tessarun::worker
