@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED CONFIG)
 include(GoogleTest)
 
-add_library(test_support STATIC support/puzzles.cpp support/scratch.cpp)
+add_library(test_support STATIC support/naive_life.cpp support/puzzles.cpp support/scratch.cpp)
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC base GTest::gmock)
@@ -23,12 +23,14 @@ function(add_suite label)
   endif()
 endfunction()
 
-add_suite(unit LINK master puzzle SOURCES
-  base_test.cpp crew_test.cpp piece_file_test.cpp puzzle_search_test.cpp)
+# The Life board's tests also run here, in a world of one, where the sanitizers can watch them.
+add_suite(unit LINK life_driver puzzle ZLIB::ZLIB SOURCES
+  base_test.cpp crew_test.cpp life_files_test.cpp life_rule_test.cpp lone_world.cpp
+  piece_file_test.cpp puzzle_search_test.cpp ../mpi/life_board_test.cpp)
 
 add_suite(sim LINK master SOURCES fake_network.cpp farm_test.cpp)
 
-add_suite(mpi LINK master SOURCES main.cpp farm_test.cpp mailbox_test.cpp)
+add_suite(mpi LINK life_driver SOURCES main.cpp farm_test.cpp life_board_test.cpp mailbox_test.cpp)
 foreach(ranks 1 2 3 7)
   add_test(NAME Mpi.OnRanks${ranks} COMMAND ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:mpi_tests>)
   set_tests_properties(Mpi.OnRanks${ranks} PROPERTIES
@@ -38,8 +40,8 @@ endforeach()
 add_executable(faulty e2e/faulty_workload.cpp)
 target_link_libraries(faulty PRIVATE program)
 
-add_suite(e2e LINK nlohmann_json::nlohmann_json SOURCES
-  program.cpp command_line_test.cpp farm_test.cpp puzzle_test.cpp)
+add_suite(e2e LINK image GIF::GIF nlohmann_json::nlohmann_json SOURCES
+  program.cpp command_line_test.cpp farm_test.cpp life_play_test.cpp life_test.cpp puzzle_test.cpp)
 add_dependencies(e2e_tests tessarun queens faulty)
 target_compile_definitions(e2e_tests PRIVATE
   TESSARUN_PROGRAM="$<TARGET_FILE:tessarun>" QUEENS_PROGRAM="$<TARGET_FILE:queens>"
@@ -48,3 +50,6 @@ target_compile_definitions(e2e_tests PRIVATE
 
 add_executable(puzzle_bench bench/puzzle_bench.cpp)
 target_link_libraries(puzzle_bench PRIVATE puzzle)
+
+add_executable(life_bench bench/life_bench.cpp)
+target_link_libraries(life_bench PRIVATE life_driver)

@@ -3,11 +3,15 @@
 // Rules as logic on vectors. Include this inside a target region, after sheet_kernel.hpp.
 //
 // `Lanes` provides Vector, and where the CPU has it `ternary<table>(a, b, c)`: any function of
-// three bits, as bit 4a + 2b + c of the table.
+// three bits, as bit 4a + 2b + c of the table; and `overwrite(a, b)`, a copy into a's own register.
 
 #include "common/life/tuned/sheet_kernel.hpp"
 
 namespace tessarun::life::tuned {
+
+inline constexpr int sum_table = 0x96;
+/// The carry of a sum of three, from one of them, the sum's low bit, and another.
+inline constexpr int carry_table = 0xb2;
 
 template <class Lanes>
 struct Logic {
@@ -25,9 +29,8 @@ struct Logic {
 
   [[gnu::always_inline]] static Sum add(Vector a, Vector b, Vector c) {
     if constexpr (has_ternary) {
-      // The carry is found from the sum, so that each operation may overwrite an input.
-      const Vector ones = Lanes::template ternary<0x96>(a, b, c);
-      return {ones, Lanes::template ternary<0xb2>(b, ones, c)};
+      const Vector ones = Lanes::template ternary<sum_table>(a, b, c);
+      return {ones, Lanes::template ternary<carry_table>(b, ones, c)};
     } else {
       return {a ^ b ^ c, (a & b) | ((a ^ b) & c)};
     }
@@ -43,70 +46,127 @@ struct Logic {
     if constexpr (has_ternary) return Lanes::template ternary<0x78>(a, b, c);
     return a ^ (b & c);
   }
+
+  /// (a & b) ^ c
+  [[gnu::always_inline]] static Vector product_plus(Vector a, Vector b, Vector c) {
+    if constexpr (has_ternary) return Lanes::template ternary<0x6a>(a, b, c);
+    return (a & b) ^ c;
+  }
 };
 
-// A circuit goes down a column. take() is given each row's three cells in turn, and returns the
-// next state of the cell in the row before, which means nothing for the first two rows.
+// A circuit goes down `columns` adjacent columns. take<Phase>() is given each row's cells in turn,
+// with one more at either side, and gives the next state of the row before, except for the
+// first two rows, whose phases are -2 and -1. The others count from 0, modulo `phases`.
+inline constexpr int phases = 6;
 
 /// B3/S23 in 8 three-input operations. The last four tables were found by search, and published at
-/// binary-banter.github.io/game-of-life. Here they are reordered: an operation overwrites its first
-/// input, so that is one which is not needed again.
+/// binary-banter.github.io/game-of-life.
+///
+/// An operation overwrites its first input, so values pass through chains that last two or three
+/// rows. Each chain keeps a register, by turns. Left to itself, GCC nearly doubles the copies.
 template <class Lanes>
-struct TernaryConway {
+class TernaryConway {
+ public:
   using Vector = typename Lanes::Vector;
-  using Sum = typename Logic<Lanes>::Sum;
 
   static constexpr int columns = 2;
 
-  struct Column {
-    Vector above_twos;
-    Sum middle;
-    Sum five;  ///< The ones of the row above, and the two neighbours in the middle row.
-    Vector cell;
-  };
-
   explicit TernaryConway(RuleTerms /*terms*/) {}
 
-  [[gnu::always_inline]] static Vector take(Column& column, Vector left, Vector centre,
-                                            Vector right) {
-    const Sum below = Logic<Lanes>::add(centre, left, right);
-    const Vector first = Lanes::template ternary<0x3e>(column.five.ones, below.ones, column.cell);
-    const Vector second = Lanes::template ternary<0x3d>(column.five.twos, first, column.cell);
-    const Vector third = Lanes::template ternary<0x85>(column.above_twos, second, below.twos);
-    column = {column.middle.twos, below, Logic<Lanes>::add(column.middle.ones, left, right),
-              centre};
-    return Lanes::template ternary<0x58>(third, first, second);
+  template <int Phase>
+  [[gnu::always_inline]] void take(const Vector* cells, Vector* next) {
+    constexpr int now = (Phase + 2) % 2;
+    start<Phase>(left_.carry[now], cells[0]);
+    start<Phase>(left_.cell[now], cells[1]);
+    start<Phase>(right_.cell[now], cells[2]);
+    start<Phase>(right_.carry[now], cells[3]);
+    next[0] = take<Phase>(left_, right_.cell[now]);
+    next[1] = take<Phase>(right_, left_.cell[now]);
   }
+
+ private:
+  struct Column {
+    Vector ones[3];   ///< Of a row's three cells; a row later, of those and the next row's sides.
+    Vector twos[3];   ///< Of a row's three cells.
+    Vector carry[2];  ///< The outer neighbour, then the twos of the second sum.
+    Vector cell[2];
+  };
+
+  template <int Phase>
+  [[gnu::always_inline]] static void start(Vector& chain, Vector value) {
+    if constexpr (Phase < 0) {
+      chain = value;
+    } else {
+      Lanes::overwrite(chain, value);
+    }
+  }
+
+  template <int Table>
+  [[gnu::always_inline]] static void apply(Vector& a, Vector b, Vector c) {
+    a = Lanes::template ternary<Table>(a, b, c);
+  }
+
+  template <int Phase>
+  [[gnu::always_inline]] static Vector take(Column& column, Vector inner) {
+    constexpr int below = (Phase + 3) % 3;
+    constexpr int middle = (Phase + 5) % 3;
+    constexpr int above = (Phase + 4) % 3;
+    constexpr int now = (Phase + 2) % 2;
+    Vector& outer = column.carry[now];
+    start<Phase>(column.ones[below], column.cell[now]);
+    apply<sum_table>(column.ones[below], outer, inner);
+    start<Phase>(column.twos[below], inner);
+    apply<carry_table>(column.twos[below], column.ones[below], outer);
+    if constexpr (Phase == -2) return Vector{};
+    apply<sum_table>(column.ones[middle], outer, inner);
+    apply<carry_table>(outer, column.ones[middle], inner);
+    if constexpr (Phase == -1) return Vector{};
+
+    Vector& first = column.ones[above];
+    Vector& second = column.carry[1 - now];
+    Vector& third = column.twos[above];
+    apply<0x3e>(first, column.ones[below], column.cell[1 - now]);
+    apply<0x3d>(second, first, column.cell[1 - now]);
+    apply<0x85>(third, second, column.twos[below]);
+    apply<0x58>(third, first, second);
+    return third;
+  }
+
+  Column left_{};
+  Column right_{};
 };
 
 /// B3/S23 in 19 two-input operations.
 template <class Lanes>
-struct BinaryConway {
+class BinaryConway {
+ public:
   using Vector = typename Lanes::Vector;
-  using Sum = typename Logic<Lanes>::Sum;
 
   static constexpr int columns = 1;
 
-  struct Column {
-    Sum above;
-    Sum middle;
-    Sum sides;
-    Vector cell;
-  };
-
   explicit BinaryConway(RuleTerms /*terms*/) {}
 
-  [[gnu::always_inline]] static Vector take(Column& column, Vector left, Vector centre,
-                                            Vector right) {
-    const Sum below = Logic<Lanes>::add(left, right, centre);
-    const Sum low = Logic<Lanes>::add(column.above.ones, column.sides.ones, below.ones);
+  template <int Phase>
+  [[gnu::always_inline]] void take(const Vector* cells, Vector* next) {
+    const Sum below = Logic<Lanes>::add(cells[0], cells[2], cells[1]);
+    const Sum low = Logic<Lanes>::add(above_.ones, sides_.ones, below.ones);
     // Two or three neighbours means that exactly one of the four twos is set.
-    const Vector one_two = ((column.above.twos | below.twos) ^ (column.sides.twos | low.twos)) &
-                           ((column.above.twos | column.sides.twos) ^ (below.twos | low.twos));
-    const Vector next = one_two & (low.ones | column.cell);
-    column = {column.middle, below, {left ^ right, left & right}, centre};
-    return next;
+    const Vector one_two = ((above_.twos | below.twos) ^ (sides_.twos | low.twos)) &
+                           ((above_.twos | sides_.twos) ^ (below.twos | low.twos));
+    *next = one_two & (low.ones | cell_);
+    above_ = middle_;
+    middle_ = below;
+    sides_ = {cells[0] ^ cells[2], cells[0] & cells[2]};
+    cell_ = cells[1];
   }
+
+ private:
+  using Sum = typename Logic<Lanes>::Sum;
+
+  Sum above_{};
+  Sum middle_{};
+  Sum sides_{};
+  Vector cell_{};
 };
 
 template <class Lanes>
@@ -122,48 +182,49 @@ class GeneralCircuit {
 
   static constexpr int columns = 1;
 
-  struct Column {
-    Sum above;
-    Sum middle;
-    Vector cell;
-  };
-
   explicit GeneralCircuit(RuleTerms terms) {
     for (int term = 0; term < term_count; ++term) terms_[term] = Vector{} - (terms >> term & 1U);
   }
 
-  [[gnu::always_inline]] Vector take(Column& column, Vector left, Vector centre,
-                                     Vector right) const {
+  template <int Phase>
+  [[gnu::always_inline]] void take(const Vector* cells, Vector* next) {
     using L = Logic<Lanes>;
-    const Sum below = L::add(left, right, centre);
-    const Sum low = L::add(column.above.ones, column.middle.ones, below.ones);
-    const Sum high = L::add(column.above.twos, column.middle.twos, below.twos);
+    const Sum below = L::add(cells[0], cells[2], cells[1]);
+    const Sum low = L::add(above_.ones, middle_.ones, below.ones);
+    const Sum high = L::add(above_.twos, middle_.twos, below.twos);
     const Vector ones = low.ones;
     const Vector twos = low.twos ^ high.ones;
     const Vector fours = L::add_product(high.twos, low.twos, high.ones);
     const Vector eights = high.twos & ~fours;
 
-    const Vector cell = column.cell;
-    column = {column.middle, below, centre};
-    const Vector with0 = L::add_product(terms_[0], ones, factor(1, cell));
-    const Vector with2 = L::add_product(factor(2, cell), ones, factor(3, cell));
-    const Vector with4 = L::add_product(factor(4, cell), ones, factor(5, cell));
-    const Vector with6 = L::add_product(factor(6, cell), ones, factor(7, cell));
-    const Vector with8 = L::add_product(factor(8, cell), ones, terms_[18]);
-    const Vector under_eight = L::add_product(L::add_product(with0, twos, with2), fours,
-                                              L::add_product(with4, twos, with6));
-    return L::add_product(under_eight, eights, with8);
+    const Vector cell = cell_;
+    above_ = middle_;
+    middle_ = below;
+    cell_ = cells[1];
+    // Horner's scheme, so that nearly every operation adds to the result of the one before.
+    const Vector both = ones & cell;
+    const auto add_terms = [&](Vector sum, int first) __attribute__((always_inline)) {
+      sum = L::add_product(sum, cell, terms_[first + 1]);
+      sum = L::add_product(sum, ones, terms_[first + 2]);
+      return L::add_product(sum, both, terms_[first + 3]);
+    };
+    const Vector with_fours =
+        add_terms(L::product_plus(add_terms(terms_[12], 12), twos, terms_[8]), 8);
+    const Vector without = L::product_plus(add_terms(terms_[4], 4), twos, terms_[0]);
+    const Vector low_terms =
+        L::add_product(L::add_product(without, ones, terms_[2]), both, terms_[3]);
+    const Vector with_eights =
+        L::add_product(L::add_product(terms_[16], cell, terms_[17]), ones, terms_[18]);
+    *next = L::add_product(L::add_product(low_terms, fours, with_fours), eights, with_eights);
   }
 
  private:
   static constexpr int term_count = 19;
 
-  /// What multiplies the product of the bits that are set in `block`.
-  [[gnu::always_inline]] [[nodiscard]] Vector factor(int block, Vector cell) const {
-    return Logic<Lanes>::add_product(terms_[2 * block], cell, terms_[2 * block + 1]);
-  }
-
   Vector terms_[term_count];
+  Sum above_{};
+  Sum middle_{};
+  Vector cell_{};
 };
 
 }  // namespace tessarun::life::tuned

@@ -12,6 +12,10 @@ struct Avx512Lanes {
   using Vector = std::uint64_t __attribute__((vector_size(64)));
   static constexpr int chunk_rows = 24;
 
+  [[gnu::always_inline]] static void overwrite(Vector& target, Vector value) {
+    asm("vmovdqu64 %1, %0" : "+v"(target) : "vm"(value));
+  }
+
   template <int Table>
   [[gnu::always_inline]] static Vector ternary(Vector a, Vector b, Vector c) {
     return reinterpret_cast<Vector>(_mm512_ternarylogic_epi64(reinterpret_cast<__m512i>(a),

@@ -86,61 +86,69 @@ class Planes {
     for (int index = 0; index < 8; ++index) store(seen[index], any + index * bytes);
   }
 
-  /// Shows a row to the columns from plane `First`, and with `Writes` stores the row before it.
-  template <class Circuit, int First, bool Writes, bool Masked>
-  [[gnu::always_inline]] static void take_row(const Circuit& circuit,
-                                              typename Circuit::Column* columns,
-                                              const std::uint8_t* from, std::uint8_t* to,
-                                              const std::uint8_t* const* mask) {
-    Vector cells[Circuit::columns + 2];
-#pragma GCC unroll 8
-    for (int index = 0; index < Circuit::columns + 2; ++index) {
-      cells[index] = load(from + offset_of(First - 1 + index));
-    }
-#pragma GCC unroll 8
-    for (int index = 0; index < Circuit::columns; ++index) {
-      const Vector old = columns[index].cell;
-      Vector next = circuit.take(columns[index], cells[index], cells[index + 1], cells[index + 2]);
-      if constexpr (Masked)
-        next = Logic<Lanes>::select(load(*mask + offset_of(First + index)), next, old);
-      if constexpr (Writes) store_plane(next, to, First + index);
-    }
-  }
-
-  /// Goes down a few planes at a time, so that each row's sums are found once and stay in
+  /// Goes down a few planes from `First`, so that each row's sums are found once and stay in
   /// registers.
-  template <class Circuit, bool Masked, int First = 0>
-  [[gnu::always_inline]] static void sweep(const std::uint8_t* from, std::uint8_t* to, int count,
-                                           const std::uint8_t* const* masks,
-                                           const Circuit& circuit) {
-    // Values live for two or three rows, so after six each is back in its register without a copy.
-    constexpr int unrolled_rows = 6;
-    typename Circuit::Column columns[Circuit::columns] = {};
-    take_row<Circuit, First, false, false>(circuit, columns, from - stride, to, masks);
-    take_row<Circuit, First, false, false>(circuit, columns, from, to, masks);
-    const auto write_row = [&](std::ptrdiff_t row) __attribute__((always_inline)) {
-      take_row<Circuit, First, true, Masked>(circuit, columns, from + (row + 1) * stride,
-                                             to + row * stride, Masked ? masks + row : nullptr);
-    };
-    std::ptrdiff_t row = 0;
-    for (; row + unrolled_rows <= count; row += unrolled_rows) {
-#pragma GCC unroll 6
-      for (int ahead = 0; ahead < unrolled_rows; ++ahead) write_row(row + ahead);
+  template <class Circuit, bool Masked, int First>
+  class Sweep {
+   public:
+    [[gnu::always_inline]] static void run(const std::uint8_t* from, std::uint8_t* to, int count,
+                                           const std::uint8_t* const* masks, const Circuit& fresh) {
+      Circuit circuit = fresh;
+      Vector unused[columns];
+      take<-2>(circuit, from - stride, unused);
+      take<-1>(circuit, from, unused);
+      for (std::ptrdiff_t row = 0; write_rows<0>(circuit, from + row * stride, to + row * stride,
+                                                 Masked ? masks + row : nullptr, count - row);) {
+        row += phases;
+      }
+      if constexpr (First + columns < 8)
+        Sweep<Circuit, Masked, First + columns>::run(from, to, count, masks, fresh);
     }
-    for (; row < count; ++row) write_row(row);
-    if constexpr (First + Circuit::columns < 8) {
-      sweep<Circuit, Masked, First + Circuit::columns>(from, to, count, masks, circuit);
+
+   private:
+    static constexpr int columns = Circuit::columns;
+
+    template <int Phase>
+    [[gnu::always_inline]] static void take(Circuit& circuit, const std::uint8_t* row,
+                                            Vector* next) {
+      Vector cells[columns + 2];
+#pragma GCC unroll 4
+      for (int index = 0; index < columns + 2; ++index)
+        cells[index] = load(row + offset_of(First - 1 + index));
+      circuit.template take<Phase>(cells, next);
     }
-  }
+
+    /// Those from `Phase` to the last phase, or up to `count`. Returns whether any remain.
+    template <int Phase>
+    [[gnu::always_inline]] static bool write_rows(Circuit& circuit, const std::uint8_t* from,
+                                                  std::uint8_t* to,
+                                                  const std::uint8_t* const* masks,
+                                                  std::ptrdiff_t count) {
+      Vector next[columns];
+      take<Phase>(circuit, from + (Phase + 1) * stride, next);
+#pragma GCC unroll 2
+      for (int index = 0; index < columns; ++index) {
+        if constexpr (Masked) {
+          const int offset = offset_of(First + index);
+          next[index] = Logic<Lanes>::select(load(masks[Phase] + offset), next[index],
+                                             load(from + Phase * stride + offset));
+        }
+        store_plane(next[index], to + Phase * stride, First + index);
+      }
+      if (count == Phase + 1) return false;
+      if constexpr (Phase + 1 < phases)
+        return write_rows<Phase + 1>(circuit, from, to, masks, count);
+      return true;
+    }
+  };
 
   template <class Circuit>
   static void step(const std::uint8_t* from, std::uint8_t* to, int count,
                    const std::uint8_t* const* masks, RuleTerms terms) {
-    const Circuit circuit(terms);
     if (masks == nullptr) {
-      sweep<Circuit, false>(from, to, count, masks, circuit);
+      Sweep<Circuit, false, 0>::run(from, to, count, masks, Circuit(terms));
     } else {
-      sweep<Circuit, true>(from, to, count, masks, circuit);
+      Sweep<Circuit, true, 0>::run(from, to, count, masks, Circuit(terms));
     }
   }
 };

@@ -33,6 +33,8 @@ class TunedStrip final : public Strip {
     std::uint8_t* const cells = now_->cells.row(y) + first;
     std::transform(piece.bytes.begin(), piece.bytes.end(), cells, cells,
                    std::bit_or<std::uint8_t>());
+    // Maps the other buffer's pages now, as part of setting up.
+    std::memset(next_->cells.row(y) + first, 0, piece.bytes.size());
     now_->live.include({{first, first + std::ssize(piece.bytes)}, {y, y + 1}});
   }
 
