@@ -18,4 +18,5 @@ cd "$root"
 mkdir -p out
 allow_mpirun
 demo puzzle solve --config configs/puzzle-small.toml --picture out/puzzle.svg
+demo life run --config configs/life-small.toml --gif out/life.gif
 printf '\nThe pictures are in %s\n' "$root/out"

@@ -204,7 +204,7 @@ TEST(LifeBoard, APictureShadesEachPixelByItsDensity) {
   with_board(setup_of({}, Grid::with(Edge::dead, 6, 4)), box_of(cells), [&](LifeBoard& board) {
     put(cells, board);
     EXPECT_THAT(board.picture({-3, -2, 2, 3, 2}).pixels,
-                testing::ElementsAre(255, 0, 0, 0, 0, 155));
+                testing::ElementsAre(255, 0, 0, 0, 0, 175));
   });
 }
 

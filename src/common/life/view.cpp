@@ -15,7 +15,7 @@ void View::count(const RowPiece& row, std::span<double> line) const {
 
 // The square root spreads out the few percent at which most boards settle.
 std::uint8_t View::shade(double live_cells) const {
-  constexpr double faintest = 56;
+  constexpr double faintest = 96;
   if (live_cells == 0) return 0;
   return static_cast<std::uint8_t>(faintest + (255 - faintest) * std::sqrt(live_cells) /
                                                   static_cast<double>(shrink));

@@ -8,8 +8,7 @@ namespace tessarun::life::tuned {
 namespace {
 
 // More would mean fewer slides, but the windows should stay in the L2 cache.
-constexpr int chunks_per_window = 6;
-constexpr Coord cache_line_bytes = 64;
+constexpr int chunks_per_window = 4;
 
 }  // namespace
 
@@ -30,7 +29,6 @@ void SheetRunner::run(const Sheet& sheet, int generations, const BitRows& from, 
   const Pass pass{sheet, generations, from, to};
   const std::uint8_t* const* const masks = masks_.of(sheet, generations);
   const Coord all_rows = sheet.height + 2 * generations;
-  const Coord prefetched_per_step = divide_up(kernel_.chunk_rows, generations);
   window_top_ = 0;
   for (Coord top = 0; top < all_rows; top += kernel_.chunk_rows) {
     const Range chunk{top, std::min(top + kernel_.chunk_rows, all_rows)};
@@ -39,9 +37,6 @@ void SheetRunner::run(const Sheet& sheet, int generations, const BitRows& from, 
 
     Range rows = chunk;
     for (int generation = 1; generation <= generations; ++generation) {
-      const Range share =
-          Range{0, prefetched_per_step}.shifted((generation - 1) * prefetched_per_step);
-      prefetch(pass, share.within({0, chunk.size()}).shifted(chunk.end));
       rows = {std::max<Coord>(generation, chunk.begin - generation), chunk.end - generation};
       if (rows.empty()) break;
       kernel_.step(window_row(generation - 1, rows.begin), window_row(generation, rows.begin),
@@ -90,24 +85,6 @@ void SheetRunner::write_chunk(const Pass& pass, Range rows) {
     }
     const Range live = nonzero_bytes(std::span(any_row_).subspan(patch.offset, patch.box.x.size()));
     if (!live.empty() && !ys.empty()) live_boxes_.push_back({live.shifted(patch.box.x.begin), ys});
-  }
-}
-
-/// Fetches these rows of the next chunk into the L2 cache, and the rows that it will write.
-void SheetRunner::prefetch(const Pass& pass, Range rows) {
-  for (const Patch& patch : pass.sheet.patches) {
-    if (patch.box.x.size() < cache_line_bytes) continue;
-    for (Coord row = rows.begin; row < rows.end; ++row) {
-      const Coord y = std::min(patch.box.y.begin - pass.generations + row, patch.box.y.end - 1);
-      const std::uint8_t* const source = pass.from.row(y);
-      const std::uint8_t* const target =
-          pass.to.row(std::max(y - pass.generations, patch.box.y.begin));
-      for (Coord x = patch.box.x.begin; x < patch.box.x.end + cache_line_bytes;
-           x += cache_line_bytes) {
-        __builtin_prefetch(source + x, 0, 2);
-        __builtin_prefetch(target + x, 0, 2);
-      }
-    }
   }
 }
 

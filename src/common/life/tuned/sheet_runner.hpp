@@ -36,7 +36,6 @@ class SheetRunner {
   void slide_windows(const Pass& pass, Coord next_row);
   void read_chunk(const Pass& pass, Range rows);
   void write_chunk(const Pass& pass, Range rows);
-  static void prefetch(const Pass& pass, Range rows);
 
   SheetKernel kernel_;
   RuleTerms terms_;
