@@ -1,0 +1,200 @@
+#include "common/scene/files/obj/material_library.hpp"
+
+#include <fmt/format.h>
+#include <tiny_obj_loader.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "common/base/errors.hpp"
+#include "common/base/files.hpp"
+#include "common/base/text.hpp"
+
+namespace tessarun::scene {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+/// A statement whose numbers affect the light.
+struct Quantity {
+  std::string_view keyword;
+  std::string_view meaning;
+  std::size_t count;
+  double highest;
+};
+
+constexpr std::array<Quantity, 5> quantities{{{"Kd", "reflectance", 3, 1},
+                                              {"Ke", "emission", 3, brightest_light},
+                                              {"Tf", "transmission", 3, brightest_light},
+                                              {"d", "opacity", 1, 1},
+                                              {"Tr", "transparency", 1, 1}}};
+
+/// One name may hold spaces, and one statement may hold several names.
+std::vector<std::string> library_names(const std::string& text, const fs::path& obj_file) {
+  if (find_named_file(text, obj_file)) return {text};
+  std::vector<std::string> names;
+  std::istringstream words(text);
+  bool starts_name = true;
+  for (std::string word; words >> word;) {
+    if (starts_name) names.emplace_back();
+    names.back() += starts_name ? word : " " + word;
+    starts_name = lower_case(word).ends_with(".mtl") || lower_case(word).ends_with(".mtl\"");
+  }
+  return names;
+}
+
+/// With a single number spread over the channels, which tinyobjloader would take for red.
+std::string checked_line(const Statement& statement, const Quantity& quantity,
+                         const std::string& material, const fs::path& file) {
+  auto words = statement.words();
+  std::erase(words, "-halo");
+  std::vector<double> values;
+  for (const std::string_view word : words) {
+    if (word == "spectral" || word == "xyz") break;
+    const double value = require_number(word, file, statement.line);
+    if (value < 0 || value > quantity.highest) {
+      const bool may_be_bytes = quantity.count == 3 && value > 1 && value <= 255;
+      throw InputError(
+          file, statement.line,
+          fmt::format("the {} {} of material {} is {:g}; give a value from 0 to {:g}{}",
+                      quantity.meaning, quantity.keyword, quoted_word(material), value,
+                      quantity.highest, may_be_bytes ? " (divide 0-255 colours by 255)" : ""));
+    }
+    values.push_back(value);
+  }
+  if (values.size() != 1 && values.size() != 3) {
+    throw InputError(file, statement.line,
+                     fmt::format("{} needs {}; correct the line", quantity.keyword,
+                                 quantity.count == 3 ? "red, green and blue, or one number for grey"
+                                                     : "one number"));
+  }
+  values.resize(quantity.count, double{values.front()});
+  return fmt::format("{} {}\n", quantity.keyword, fmt::join(values, " "));
+}
+
+tinyobj::material_t parsed(const std::vector<Statement>& statements, const std::string& name,
+                           const fs::path& file) {
+  std::string plain = "newmtl material\n";
+  for (const Statement& statement : statements) {
+    for (const Quantity& quantity : quantities) {
+      if (statement.keyword == lower_case(quantity.keyword)) {
+        plain += checked_line(statement, quantity, name, file);
+      }
+    }
+    if (statement.keyword == "illum") plain += "illum " + statement.name() + "\n";
+    if (statement.keyword == "map_kd") plain += "map_Kd " + statement.name() + "\n";
+    if (statement.keyword == "map_ke") plain += "map_Ke " + statement.name() + "\n";
+  }
+  std::istringstream stream(plain);
+  std::map<std::string, int> indices;
+  std::vector<tinyobj::material_t> materials;
+  std::string ignored;
+  tinyobj::LoadMtl(&indices, &materials, &stream, &ignored, &ignored);
+  return materials.at(0);
+}
+
+Rgb rgb_of(const tinyobj::real_t* values) {
+  return Vector{values[0], values[1], values[2]}.as<float>();
+}
+
+float transmittance_of(const tinyobj::material_t& source) {
+  if (source.dissolve < 1) return static_cast<float>(1 - source.dissolve);
+  const Rgb filter = lowest_of(rgb_of(source.transmittance), Rgb{1, 1, 1});
+  // Maya writes illum 4 and Tf 1 1 1 for every opaque material.
+  const bool is_glass = (source.illum == 4 && filter != Rgb{1, 1, 1}) || source.illum == 6 ||
+                        source.illum == 7 || source.illum == 9;
+  return is_glass ? std::min(luminance(filter), 1.0F) : 0;
+}
+
+}  // namespace
+
+MaterialLibrary::MaterialLibrary(fs::path obj_file, const std::vector<Statement>& libraries,
+                                 SceneBuilder& builder)
+    : obj_file_(std::move(obj_file)), builder_(builder) {
+  std::vector<fs::path> files;
+  for (const Statement& mtllib : libraries) {
+    for (const std::string& name : library_names(mtllib.name(), obj_file_)) {
+      const auto file = find_named_file(name, obj_file_);
+      if (!file) {
+        throw InputError(obj_file_, mtllib.line,
+                         fmt::format("the material file '{}' is missing; put it beside the OBJ "
+                                     "file, or correct the mtllib line",
+                                     printable(name)));
+      }
+      if (std::ranges::count(files, *file) == 0) files.push_back(*file);
+    }
+  }
+  for (const fs::path& file : files) read_library(file);
+}
+
+void MaterialLibrary::read_library(const fs::path& file) {
+  const Bytes text = read_file(file);
+  Definition* current = nullptr;
+  Statement statement;
+  for (StatementReader reader(text, file); reader.read(statement);) {
+    if (statement.keyword == "newmtl") {
+      const auto [entry, is_new] =
+          definitions_.try_emplace(statement.name(), Definition{file, {}, {}});
+      current = is_new ? &entry->second : nullptr;
+      if (!is_new) builder_.note("of materials defined twice, the first counts", entry->first);
+    } else if (current != nullptr) {
+      current->statements.push_back(statement);
+    }
+  }
+}
+
+std::optional<std::uint32_t> MaterialLibrary::use(const Statement& usemtl) {
+  const std::string name = usemtl.name();
+  const auto entry = definitions_.find(name);
+  if (entry == definitions_.end()) {
+    if (name.empty() || name == "(null)") return std::nullopt;
+    throw InputError(obj_file_, usemtl.line,
+                     fmt::format("material {} is not defined; {}", quoted_word(name),
+                                 definitions_.empty()
+                                     ? "add an mtllib line for an MTL file that defines it"
+                                     : "correct the name, or add a newmtl for it to the MTL file"));
+  }
+  Definition& definition = entry->second;
+  if (!definition.index) {
+    definition.index = builder_.add_material(material_of(name, definition), name);
+  }
+  return definition.index;
+}
+
+Material MaterialLibrary::material_of(const std::string& name, const Definition& definition) {
+  const auto has = [&](std::string_view keyword) {
+    return std::ranges::count(definition.statements, keyword, &Statement::keyword) > 0;
+  };
+  const tinyobj::material_t source = parsed(definition.statements, name, definition.file);
+  Material material{has("kd") ? rgb_of(source.diffuse) : Rgb{}, rgb_of(source.emission),
+                    transmittance_of(source)};
+  if (const auto glow = mean_of(source.emissive_texname, definition)) {
+    material.emission = has("ke") ? material.emission * glow->colour : glow->colour;
+  }
+  // Exporters omit Kd, or write black, where a texture replaces it.
+  const bool is_black = material.reflectance == Rgb{};
+  if (const auto paint = mean_of(source.diffuse_texname, definition)) {
+    material.reflectance = is_black ? paint->colour : material.reflectance * paint->colour;
+  } else if (is_black && (has("map_kd") || (!has("kd") && material.emission == Rgb{}))) {
+    material.reflectance = mid_grey;
+    builder_.note("materials without a colour are mid grey", name);
+  }
+  return material;
+}
+
+std::optional<MeanColour> MaterialLibrary::mean_of(const std::string& texture,
+                                                   const Definition& definition) {
+  if (texture.empty()) return std::nullopt;
+  std::optional<MeanColour> mean;
+  if (const auto file = find_named_file(texture, definition.file)) {
+    const auto [entry, is_new] = textures_.try_emplace(*file);
+    if (is_new) entry->second = mean_colour_of(read_file(*file));
+    mean = entry->second;
+  }
+  builder_.note(mean ? texture_averaged : texture_unreadable,
+                texture.substr(texture.find_last_of("/\\") + 1));
+  return mean;
+}
+
+}  // namespace tessarun::scene

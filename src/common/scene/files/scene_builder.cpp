@@ -1,0 +1,117 @@
+#include "common/scene/files/scene_builder.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "common/base/errors.hpp"
+#include "common/base/text.hpp"
+#include "common/scene/files/polygon.hpp"
+
+namespace tessarun::scene {
+namespace {
+
+bool has_area(const Triangle& triangle) {
+  const auto& [a, b, c] = triangle.corners;
+  const double longest_side = std::max({length(b - a), length(c - b), length(a - c)});
+  return length(triangle.span()) > longest_side * rounding_error_of(triangle.corners);
+}
+
+std::string list_of(const std::vector<std::string>& names) {
+  constexpr std::size_t most_shown = 4;
+  std::unordered_set<std::string_view> seen;
+  std::vector<std::string> shown;
+  for (const std::string& name : names) {
+    if (seen.insert(name).second && shown.size() < most_shown) shown.push_back(quoted_word(name));
+  }
+  const std::size_t rest = seen.size() - shown.size();
+  return fmt::format("{}{}", fmt::join(shown, ", "),
+                     rest > 0 ? fmt::format(" and {} more", rest) : "");
+}
+
+}  // namespace
+
+std::uint32_t SceneBuilder::add_material(Material material, std::string_view name) {
+  constexpr float least_transmittance = 0.05F;
+  if (material.transmittance < least_transmittance) {
+    material.transmittance = 0;
+  } else if (largest(material.emission) > 0) {
+    material.transmittance = 0;
+    note("transparent materials that emit count as opaque", name);
+  } else {
+    material.reflectance = {};
+    note("transparent materials pass light and reflect none", name);
+  }
+  scene_.materials.push_back(material);
+  return static_cast<std::uint32_t>(scene_.materials.size() - 1);
+}
+
+void SceneBuilder::select_object(const std::string& name) {
+  if (name == object_name_) return;
+  object_name_ = name;
+  object_is_listed_ = false;
+}
+
+void SceneBuilder::add_face(std::span<const Vector> corners, std::uint32_t material) {
+  for (const Vector corner : corners) {
+    if (!is_finite(corner) || largest(highest_of(corner, -corner)) > largest_coordinate) {
+      throw InputError(
+          file_,
+          fmt::format("object {} has a corner at ({:g}, {:g}, {:g}), where areas "
+                      "overflow; scale the model to within {:g} of the origin",
+                      quoted_word(object_name_), corner.x, corner.y, corner.z, largest_coordinate));
+    }
+  }
+  const std::size_t count_before = scene_.triangles.size();
+  const Triangulation cut = triangulate(corners);
+  for (const auto& [a, b, c] : cut.triangles) {
+    add_triangle({.corners = {corners[a], corners[b], corners[c]}, .material = material});
+  }
+  if (scene_.triangles.size() == count_before) ++faces_without_area_;
+  if (cut.crosses_itself) note("faces that cross themselves were cut by guess, in", object_name_);
+}
+
+void SceneBuilder::add_triangle(Triangle triangle) {
+  if (!has_area(triangle)) return;
+  require_room_for(static_cast<double>(scene_.triangles.size() + 1));
+  if (!object_is_listed_) {
+    const auto [entry, is_new] = objects_by_name_.try_emplace(
+        object_name_, static_cast<std::uint32_t>(scene_.objects.size()));
+    if (is_new) scene_.objects.push_back(object_name_);
+    object_ = entry->second;
+    object_is_listed_ = true;
+  }
+  triangle.object = object_;
+  scene_.triangles.push_back(triangle);
+}
+
+void SceneBuilder::note(std::string_view remark, std::string_view name) {
+  auto entry = std::ranges::find(remarks_, remark, &Remark::text);
+  if (entry == remarks_.end()) entry = remarks_.insert(entry, {std::string(remark), {}});
+  if (entry->names.empty() || entry->names.back() != name) entry->names.emplace_back(name);
+}
+
+void SceneBuilder::require_room_for(double count) const {
+  if (count <= most_triangles) return;
+  throw InputError(file_, fmt::format("the scene has over {} million triangles; simplify it, or "
+                                      "export a part",
+                                      most_triangles / 1'000'000));
+}
+
+Scene SceneBuilder::finish() && {
+  if (scene_.triangles.empty()) {
+    throw InputError(file_, faces_without_area_ > 0
+                                ? "no face has any area; check the scale of the export"
+                                : "there are no faces; export the model as a polygon mesh");
+  }
+  for (const Remark& remark : remarks_) {
+    scene_.notes.push_back(remark.text + ": " + list_of(remark.names));
+  }
+  if (faces_without_area_ > 0) {
+    scene_.notes.push_back("left out " + counted(faces_without_area_, "zero-area face"));
+  }
+  return std::move(scene_);
+}
+
+}  // namespace tessarun::scene

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "common/scene/scene.hpp"
+
+namespace tessarun::scene {
+
+inline constexpr std::size_t most_triangles = 20'000'000;
+/// Areas within this still fit a float.
+inline constexpr double largest_coordinate = 1e18;
+inline constexpr double brightest_light = 1e30;
+inline constexpr Rgb mid_grey{0.5F, 0.5F, 0.5F};
+
+/// Collects what a reader finds, and keeps the promises of Scene for every format.
+class SceneBuilder {
+ public:
+  explicit SceneBuilder(std::filesystem::path file) : file_(std::move(file)) {}
+
+  /// A material that emits, or is all but opaque, loses its transmittance.
+  [[nodiscard]] std::uint32_t add_material(Material material, std::string_view name);
+
+  /// The faces that follow belong to it. An object exists once it has a triangle.
+  void select_object(const std::string& name);
+
+  /// Cuts the polygon into triangles, and drops those without area.
+  void add_face(std::span<const Vector> corners, std::uint32_t material);
+
+  void add(const Lamp& lamp) { scene_.lamps.push_back(lamp); }
+  void add(const Sun& sun) { scene_.suns.push_back(sun); }
+
+  /// All the names given with one `remark` share a note: "remark: 'a', 'b' and 7 more".
+  void note(std::string_view remark, std::string_view name);
+
+  /// Throws InputError if `count` exceeds most_triangles.
+  void require_room_for(double count) const;
+
+  /// Throws InputError if there is no triangle.
+  [[nodiscard]] Scene finish() &&;
+
+ private:
+  struct Remark {
+    std::string text;
+    std::vector<std::string> names;
+  };
+
+  void add_triangle(Triangle triangle);
+
+  std::filesystem::path file_;
+  Scene scene_;
+  std::string object_name_;
+  bool object_is_listed_ = false;
+  std::uint32_t object_ = 0;
+  std::unordered_map<std::string, std::uint32_t> objects_by_name_;
+  std::size_t faces_without_area_ = 0;
+  std::vector<Remark> remarks_;
+};
+
+}  // namespace tessarun::scene

@@ -1,0 +1,51 @@
+#include "common/scene/files/texture.hpp"
+
+#include <stb_image.h>
+
+#include <array>
+#include <limits>
+#include <memory>
+
+namespace tessarun::scene {
+namespace {
+
+std::array<double, 256> linear_of_srgb() {
+  std::array<double, 256> table{};
+  for (std::size_t level = 0; level < table.size(); ++level) {
+    const double value = static_cast<double>(level) / 255;
+    table[level] = value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
+  }
+  return table;
+}
+
+}  // namespace
+
+std::optional<MeanColour> mean_colour_of(std::string_view image_file) {
+  if (image_file.empty() || image_file.size() > std::numeric_limits<int>::max()) return {};
+  int width = 0;
+  int height = 0;
+  const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(
+      stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(image_file.data()),
+                            static_cast<int>(image_file.size()), &width, &height, nullptr,
+                            STBI_rgb_alpha),
+      stbi_image_free);
+  const std::size_t count = static_cast<std::size_t>(width) * height;
+  if (!pixels || count == 0) return {};
+
+  const auto linear = linear_of_srgb();
+  Vector total;
+  double total_weight = 0;
+  double total_alpha = 0;
+  for (std::size_t index = 0; index < count; ++index) {
+    const stbi_uc* pixel = pixels.get() + STBI_rgb_alpha * index;
+    // An image whose alpha is unused, and 0 throughout, still has a colour.
+    const double weight = pixel[3] + 1e-6;
+    total += Vector{linear[pixel[0]], linear[pixel[1]], linear[pixel[2]]} * weight;
+    total_weight += weight;
+    total_alpha += pixel[3];
+  }
+  return MeanColour{(total / total_weight).as<float>(),
+                    static_cast<float>(total_alpha / 255 / static_cast<double>(count))};
+}
+
+}  // namespace tessarun::scene
