@@ -1,0 +1,28 @@
+#pragma once
+
+#include <bit>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "common/base/bytes.hpp"
+#include "common/scene/vector.hpp"
+
+namespace tessarun::scene {
+
+static_assert(std::endian::native == std::endian::little, "the formats are little-endian");
+static_assert(sizeof(Vector32) == 3 * sizeof(float) && sizeof(Vector) == 3 * sizeof(double));
+
+template <class Value>
+requires std::is_trivially_copyable_v<Value>
+void append_binary(Bytes& bytes, const Value& value) {
+  bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+}
+
+template <class Value>
+requires std::is_trivially_copyable_v<Value>
+[[nodiscard]] std::string_view binary_of(const std::vector<Value>& values) {
+  return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Value)};
+}
+
+}  // namespace tessarun::scene

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "common/base/isa.hpp"
+#include "common/scene/camera.hpp"
+#include "common/scene/lit_mesh.hpp"
+
+// The same arguments give the same bytes. A file appears whole or not at all, and a failure to
+// write it throws std::system_error.
+
+namespace tessarun::scene {
+
+/// In the scene's own coordinates, with the radiosity unclamped.
+void write_ply(const std::filesystem::path& path, const LitMesh& mesh);
+
+/// Binary glTF, turned so that `up` is +Y, with unlit vertex colours that clamp at `white`.
+/// Throws InputError if the mesh exceeds the format's 4 GB.
+void write_glb(const std::filesystem::path& path, const LitMesh& mesh);
+
+/// False if the program was built without three.js.
+[[nodiscard]] bool can_write_page();
+
+/// One HTML file for walking through the mesh offline. Throws InputError unless can_write_page().
+void write_page(const std::filesystem::path& path, const LitMesh& mesh, std::string_view title,
+                const Camera& start);
+
+/// A PNG in which the backs of faces are invisible. Requires a positive width and height.
+void write_preview(const std::filesystem::path& path, const LitMesh& mesh, const Camera& camera,
+                   int width, int height, Isa isa);
+
+/// A viewpoint, inside or outside, from which much of the lit mesh shows in a landscape picture.
+[[nodiscard]] Camera overview_of(const LitMesh& mesh, Isa isa);
+
+}  // namespace tessarun::scene
