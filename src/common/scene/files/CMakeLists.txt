@@ -7,3 +7,14 @@ add_library(scene_files STATIC
   obj/material_library.cpp obj/obj_file.cpp obj/obj_text.cpp obj/statements.cpp)
 target_link_libraries(scene_files PUBLIC base PRIVATE PkgConfig::tinyobjloader PkgConfig::stb)
 target_compile_definitions(scene_files PRIVATE TINYOBJLOADER_USE_DOUBLE)
+
+pkg_check_modules(tinygltf IMPORTED_TARGET tinygltf>=2.7)
+if(tinygltf_FOUND)
+  target_sources(scene_files PRIVATE
+    gltf/accessor.cpp gltf/document.cpp gltf/gltf_file.cpp gltf/lights.cpp gltf/materials.cpp
+    gltf/nodes.cpp gltf/primitive.cpp)
+  target_link_libraries(scene_files PRIVATE PkgConfig::tinygltf)
+  target_compile_definitions(scene_files PUBLIC TESSARUN_HAS_GLTF)
+else()
+  message(STATUS "tinygltf is missing (libtinygltf-dev): this build will refuse glTF and GLB scenes")
+endif()

@@ -2,6 +2,7 @@
 
 #include "common/base/errors.hpp"
 #include "common/base/text.hpp"
+#include "common/scene/files/gltf/gltf_file.hpp"
 #include "common/scene/files/obj/obj_file.hpp"
 
 namespace tessarun::scene {
@@ -9,6 +10,15 @@ namespace tessarun::scene {
 Scene read_scene(const std::filesystem::path& path) {
   const std::string extension = lower_case(path.extension().string());
   if (extension == ".obj") return read_obj(path);
+  if (extension == ".gltf" || extension == ".glb") {
+#ifdef TESSARUN_HAS_GLTF
+    return read_gltf(path);
+#else
+    throw InputError(path,
+                     "this build lacks glTF; install tinygltf and build again, or export the scene "
+                     "as OBJ");
+#endif
+  }
   throw InputError(path,
                    "a scene's name must end in .obj, .gltf or .glb; export it in one of those "
                    "formats");

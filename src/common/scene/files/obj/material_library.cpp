@@ -31,8 +31,7 @@ constexpr std::array<Quantity, 5> quantities{{{"Kd", "reflectance", 3, 1},
                                               {"Tr", "transparency", 1, 1}}};
 
 /// One name may hold spaces, and one statement may hold several names.
-std::vector<std::string> library_names(const std::string& text, const fs::path& obj_file) {
-  if (find_named_file(text, obj_file)) return {text};
+std::vector<std::string> library_names(const std::string& text) {
   std::vector<std::string> names;
   std::istringstream words(text);
   bool starts_name = true;
@@ -41,7 +40,7 @@ std::vector<std::string> library_names(const std::string& text, const fs::path& 
     names.back() += starts_name ? word : " " + word;
     starts_name = lower_case(word).ends_with(".mtl") || lower_case(word).ends_with(".mtl\"");
   }
-  return names;
+  return names.size() == 1 ? std::vector{text} : names;
 }
 
 /// With a single number spread over the channels, which tinyobjloader would take for red.
@@ -114,7 +113,7 @@ MaterialLibrary::MaterialLibrary(fs::path obj_file, const std::vector<Statement>
     : obj_file_(std::move(obj_file)), builder_(builder) {
   std::vector<fs::path> files;
   for (const Statement& mtllib : libraries) {
-    for (const std::string& name : library_names(mtllib.name(), obj_file_)) {
+    for (const std::string& name : library_names(mtllib.name())) {
       const auto file = find_named_file(name, obj_file_);
       if (!file) {
         throw InputError(obj_file_, mtllib.line,

@@ -1,0 +1,124 @@
+#include "common/scene/files/gltf/accessor.hpp"
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <cstring>
+#include <limits>
+
+namespace tessarun::scene::gltf {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "glTF's numbers are read in place");
+
+/// 0 for a type that glTF does not allow.
+std::size_t size_of(int type) {
+  switch (type) {
+    case TINYGLTF_COMPONENT_TYPE_BYTE:
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE:
+      return 1;
+    case TINYGLTF_COMPONENT_TYPE_SHORT:
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT:
+      return 2;
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT:
+    case TINYGLTF_COMPONENT_TYPE_FLOAT:
+      return 4;
+    default:
+      return 0;
+  }
+}
+
+template <class Number>
+double load(const char* bytes, bool normalized) {
+  Number value = 0;
+  std::memcpy(&value, bytes, sizeof value);
+  const auto wide = static_cast<double>(value);
+  return normalized ? std::max(wide / std::numeric_limits<Number>::max(), -1.0) : wide;
+}
+
+}  // namespace
+
+Accessor::Accessor(const Document& document, int index, int least_width)
+    : document_(&document),
+      index_(index),
+      source_(&document.item(document.model().accessors, index, "accessor")),
+      width_(tinygltf::GetNumComponentsInType(source_->type)) {
+  if (width_ < least_width) refuse(fmt::format("needs {} numbers to an element", least_width));
+  if (source_->bufferView != -1) {
+    dense_ =
+        column(source_->bufferView, source_->byteOffset, source_->componentType, width_, size());
+  }
+  if (const auto& sparse = source_->sparse; sparse.isSparse) {
+    sparse_indices_ = column(sparse.indices.bufferView, sparse.indices.byteOffset,
+                             sparse.indices.componentType, 1, sparse.count);
+    sparse_values_ = column(sparse.values.bufferView, sparse.values.byteOffset,
+                            source_->componentType, width_, sparse.count);
+    for (std::size_t entry = 1; entry < sparse_indices_.count; ++entry) {
+      if (read(sparse_indices_, entry, 0, false) <= read(sparse_indices_, entry - 1, 0, false)) {
+        refuse("has sparse indices that do not increase");
+      }
+    }
+  }
+}
+
+Accessor::Column Accessor::column(int view, std::size_t offset, int type, int width,
+                                  std::size_t count) const {
+  if (size_of(type) == 0) refuse(fmt::format("has the unknown component type {}", type));
+  if (count == 0) return {};
+  const std::string_view bytes = document_->view_bytes(view);
+  const std::size_t element_size = size_of(type) * width;
+  const std::size_t view_stride = document_->model().bufferViews[view].byteStride;
+  const std::size_t stride = view_stride == 0 ? element_size : view_stride;
+  if (offset > bytes.size() || element_size > bytes.size() - offset ||
+      count - 1 > (bytes.size() - offset - element_size) / stride) {
+    refuse("runs past the end of its buffer view");
+  }
+  return {bytes.substr(offset), stride, type, count};
+}
+
+double Accessor::read(const Column& column, std::size_t element, int component, bool normalized) {
+  const char* bytes = &column.bytes[element * column.stride + component * size_of(column.type)];
+  switch (column.type) {
+    case TINYGLTF_COMPONENT_TYPE_BYTE:
+      return load<std::int8_t>(bytes, normalized);
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE:
+      return load<std::uint8_t>(bytes, normalized);
+    case TINYGLTF_COMPONENT_TYPE_SHORT:
+      return load<std::int16_t>(bytes, normalized);
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT:
+      return load<std::uint16_t>(bytes, normalized);
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT:
+      return load<std::uint32_t>(bytes, normalized);
+    default:
+      return load<float>(bytes, false);
+  }
+}
+
+double Accessor::number(std::size_t element, int component) const {
+  if (element >= size())
+    refuse(fmt::format("has {} elements, but index {} is used", size(), element));
+  const auto wanted = static_cast<double>(element);
+  std::size_t entry = 0;
+  for (std::size_t end = sparse_indices_.count; entry < end;) {
+    const std::size_t middle = (entry + end) / 2;
+    if (read(sparse_indices_, middle, 0, false) < wanted) {
+      entry = middle + 1;
+    } else {
+      end = middle;
+    }
+  }
+  double value = 0;
+  if (entry < sparse_indices_.count && read(sparse_indices_, entry, 0, false) == wanted) {
+    value = read(sparse_values_, entry, component, source_->normalized);
+  } else if (dense_.count > 0) {
+    value = read(dense_, element, component, source_->normalized);
+  }
+  if (!std::isfinite(value)) refuse(fmt::format("holds NaN or infinity in element {}", element));
+  return value;
+}
+
+void Accessor::refuse(const std::string& cause) const {
+  document_->refuse(fmt::format("accessor {} {}", index_, cause));
+}
+
+}  // namespace tessarun::scene::gltf

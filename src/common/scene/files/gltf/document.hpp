@@ -1,0 +1,60 @@
+#pragma once
+
+#include <tiny_gltf.h>
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tessarun::scene::gltf {
+
+/// A loaded glTF or GLB file. tinygltf checks hardly any index or length, so follow references
+/// through the functions here, which throw InputError on a bad one.
+class Document {
+ public:
+  /// Throws InputError, also if the file requires an extension that is not supported.
+  explicit Document(std::filesystem::path path);
+
+  [[nodiscard]] const tinygltf::Model& model() const { return model_; }
+
+  /// For a file that breaks the format's rules. Adds the remedy to `cause`.
+  [[noreturn]] void refuse(const std::string& cause) const;
+
+  template <class Item>
+  [[nodiscard]] const Item& item(const std::vector<Item>& items, int index,
+                                 std::string_view noun) const {
+    if (index < 0 || static_cast<std::size_t>(index) >= items.size()) {
+      refuse(std::string(noun) + " " + std::to_string(index) + " is used, but does not exist");
+    }
+    return items[index];
+  }
+
+  /// `numbers`, which must be as many as `fallback` has, or `fallback` if there are none.
+  [[nodiscard]] std::vector<double> numbers_or(const std::vector<double>& numbers,
+                                               std::vector<double> fallback,
+                                               std::string_view property) const;
+
+  [[nodiscard]] std::string_view view_bytes(int buffer_view) const;
+
+  /// Still encoded. Empty if the image's file is missing.
+  [[nodiscard]] std::string_view image_bytes(int image) const;
+
+ private:
+  void require_supported() const;
+
+  std::filesystem::path path_;
+  tinygltf::Model model_;
+};
+
+/// These two give a null value for what is absent.
+[[nodiscard]] const tinygltf::Value& extension(const tinygltf::ExtensionMap& extensions,
+                                               const std::string& name);
+[[nodiscard]] const tinygltf::Value& member(const tinygltf::Value& object, const std::string& name);
+
+[[nodiscard]] double number_or(const tinygltf::Value& value, double fallback);
+
+/// -1 unless `value` is an integer.
+[[nodiscard]] int index_in(const tinygltf::Value& value);
+
+}  // namespace tessarun::scene::gltf

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "common/scene/files/gltf/accessor.hpp"
+#include "common/scene/files/texture.hpp"
+
+namespace tessarun::scene::gltf {
+
+/// The triangles of a list, a strip or a fan, in the mesh's own coordinates. Points and lines have
+/// none. The document must outlive it.
+class Primitive {
+ public:
+  /// Requires has_positions(source).
+  Primitive(const Document& document, const tinygltf::Primitive& source);
+
+  [[nodiscard]] static bool has_positions(const tinygltf::Primitive& source) {
+    return source.attributes.contains("POSITION");
+  }
+
+  [[nodiscard]] const tinygltf::Primitive& source() const { return *source_; }
+  [[nodiscard]] std::size_t triangle_count() const;
+  [[nodiscard]] std::array<Vector, 3> corners(std::size_t triangle) const;
+
+  /// Of COLOR_0, by area. Nothing if there is none.
+  [[nodiscard]] std::optional<MeanColour> mean_vertex_colour() const;
+
+ private:
+  [[nodiscard]] std::array<std::size_t, 3> vertices(std::size_t triangle) const;
+
+  const Document* document_;
+  const tinygltf::Primitive* source_;
+  Accessor positions_;
+  std::optional<Accessor> indices_;
+};
+
+}  // namespace tessarun::scene::gltf
