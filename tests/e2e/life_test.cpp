@@ -87,11 +87,18 @@ TEST(LifeRun, WhatCannotBeRunIsRefusedByName) {
   expect_refusal(life_run + Words{"--random", "50"}, "from 0 to 1");
   expect_refusal(life_run + Words{"--size", "90000000x90000000"},
                  "90000000x90000000 needs 2.03 PB");
-  expect_refusal(life_run + Words{"-o", scratch.path("out.cells")}, "plain RLE");
+  expect_refusal(life_run + Words{"-o", scratch.path("out.cells")}, "ends in .rle");
+  expect_refusal(life_run + Words{"--picture", scratch.path("out.jpg")}, "ends in .png");
   expect_refusal(life_run + generations(1'000'000) +
                      Words{"--gif", scratch.path("a.gif"), "--frame-every", "1"},
                  "--frame-every 200");
   expect_refusal({"life", "play"}, "needs a terminal");
+}
+
+TEST(LifeRun, AWideBoardGetsHalosThatFitTheMemory) {
+  const json record =
+      record_of(life_run + Words{"--size", "800000x1", "--boundary", "dead", "--max-memory", "1M"});
+  EXPECT_EQ(record["work"]["halo_depth"], 2);  // Two buffers of five rows of 100 kB.
 }
 
 TEST(LifeRun, AtTheMemoryLimitItSavesAndCanGoOnWithMore) {

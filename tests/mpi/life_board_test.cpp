@@ -23,7 +23,7 @@ using master::LifeBoard;
 life::Setup setup_of(life::Rule rule, const Grid& grid) {
   return {.rule = rule,
           .grid = grid,
-          .memory_limit_bytes = 1e9,
+
           .ranks = world().size(),
           .isa = supported_isas().back()};
 }

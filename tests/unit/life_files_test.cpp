@@ -66,6 +66,17 @@ TEST_F(LifeFiles, ALineMayBeLongerThanAnyBuffer) {
   EXPECT_EQ(read(text).back(), (std::pair<Coord, Coord>(0, 199'999)));
 }
 
+TEST_F(LifeFiles, ARuleInACommentCounts) {
+  for (const char* text : {"!Rule: 23/36\nO", "#R 23/36\nx = 1, y = 1\no!", "#r 23/36\no!",
+                           "#Life 1.05\n#R 23/36\n*"}) {
+    EXPECT_EQ(life::read_pattern(scratch.file("p", text)).rule, "23/36") << text;
+  }
+}
+
+TEST_F(LifeFiles, BlankLinesOfPlaintextAreRows) {
+  EXPECT_EQ(read("!Name\n\n\nO\n\nO"), (Cells{{2, 0}, {4, 0}}));
+}
+
 TEST_F(LifeFiles, Life106CoordinatesKeepTheirPlace) {
   EXPECT_EQ(read("#Life 1.06\n-7 3\n5 9\n", Grid::with(Edge::wrap, 40, 40)),
             (Cells{{3, -7}, {9, 5}}));
@@ -119,6 +130,8 @@ TEST_F(LifeFiles, RefusalsGiveTheLineAndTheCause) {
            {"x = 1, y = 1, rule = WireWorld\r\n2C!", "p:2: 'C' does not belong here"},
            {"My glider\nbo$2bo$3o!", "p:1: 'M' does not belong"},
            {".O\n..X\n", "p:2: 'X' does not belong"},
+           {".#.\n..#\n###\n", "p:1: '#' does not belong"},
+           {"#.#\n...\n", "p:1: # starts a comment"},
            {"#P 3 4\n.*\n", "must start with #Life 1.05"},
            {"#Life 1.06\n1 2 3\n", "p:2: '1 2 3' is not a cell's position"},
            {"#CXRLE Gen=1e30\no!", "p:1: the generation '1e30'"},

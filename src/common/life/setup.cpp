@@ -16,8 +16,11 @@ bool Setup::has_room(const Box& frame, const Box& live) const {
 
 int Setup::deepest_halo(const Box& frame) const {
   if (method == Method::reference) return 1;
-  if (owners(frame) == 1 && grid.y.edge != Edge::wrap) return max_depth;
-  return static_cast<int>(std::min<Coord>(max_depth, frame.y.size() / owners(frame)));
+  const bool has_halos = owners(frame) > 1 || grid.y.edge == Edge::wrap;
+  int depth = static_cast<int>(
+      std::min<Coord>(max_depth, has_halos ? frame.y.size() / owners(frame) : max_depth));
+  while (depth > 1 && bytes_per_rank(frame, depth) > memory_limit_bytes) --depth;
+  return depth;
 }
 
 int Setup::depth_on(const Box& frame) const {
@@ -27,9 +30,9 @@ int Setup::depth_on(const Box& frame) const {
                     owners(frame) > 1);
 }
 
-double Setup::bytes_per_rank(const Box& frame) const {
+double Setup::bytes_per_rank(const Box& frame, int depth) const {
   const Coord row_bytes = method == Method::tuned ? divide_up(frame.x.size(), 8) : frame.x.size();
-  const int depth = std::min(deepest_halo(frame), wanted_depth > 0 ? wanted_depth : max_depth);
+
   const Range rows = rows_of(0, frame);
   constexpr double map_bytes_per_row = 3.0 * sizeof(Range) / slab_rows;
   return 2 * Box{{0, row_bytes}, rows.grown(depth)}.area() +

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <limits>
+
 #include "common/life/strip.hpp"
 
 namespace tessarun::life {
@@ -15,8 +17,8 @@ struct Setup {
   Grid grid;
   Method method = Method::tuned;
   Threading threading = Threading::threads;
-  int wanted_depth = 0;           ///< 0 chooses it.
-  double memory_limit_bytes = 0;  ///< For each rank.
+  int wanted_depth = 0;                                                 ///< 0 chooses it.
+  double memory_limit_bytes = std::numeric_limits<double>::infinity();  ///< For each rank.
   int ranks = 1;
   // Those of rank 0, by which all ranks choose the same depth.
   Isa isa = Isa::portable;
@@ -35,12 +37,13 @@ struct Setup {
     return frame.y.part(rank, ranks);
   }
 
-  /// A halo comes from one neighbour, so it is no deeper than the thinnest strip.
+  /// A halo comes from one neighbour, so it is no deeper than the thinnest strip. It must also fit
+  /// the memory.
   [[nodiscard]] int deepest_halo(const Box& frame) const;
   [[nodiscard]] int depth_on(const Box& frame) const;
 
   /// The most that one rank needs for cells.
-  [[nodiscard]] double bytes_per_rank(const Box& frame) const;
+  [[nodiscard]] double bytes_per_rank(const Box& frame, int depth = 1) const;
 
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {

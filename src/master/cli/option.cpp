@@ -10,6 +10,10 @@
 namespace tessarun::master {
 namespace {
 
+const std::vector<std::string> well_known_extensions{
+    ".cells", ".csv", ".exr", ".gif", ".glb", ".gltf", ".gz",  ".html", ".jpeg", ".jpg",  ".lif",
+    ".life",  ".mc",  ".mp4", ".obj", ".pdf", ".ply",  ".png", ".rle",  ".svg",  ".xlsx", ".zip"};
+
 Option file_option(std::string names, std::filesystem::path& target, std::string help,
                    Option::Role role) {
   return {std::move(names), role == Option::Role::folder ? "DIR" : "FILE", std::move(help), role,
@@ -37,8 +41,19 @@ Option input_option(std::string names, std::filesystem::path& target, std::strin
   return file_option(std::move(names), target, std::move(help), Option::Role::input_file);
 }
 
-Option output_option(std::string names, std::filesystem::path& target, std::string help) {
-  return file_option(std::move(names), target, std::move(help), Option::Role::output_file);
+Option output_option(std::string names, std::filesystem::path& target, std::string help,
+                     std::vector<std::string> extensions) {
+  Option option = file_option(std::move(names), target, std::move(help), Option::Role::output_file);
+  if (extensions.empty()) return option;
+  option.set = [set = option.set, extensions = std::move(extensions)](const std::string& text) {
+    const std::string extension = lower_case(std::filesystem::path(text).extension().string());
+    if (std::ranges::count(well_known_extensions, extension) >
+        std::ranges::count(extensions, extension)) {
+      throw InputError(fmt::format("a name that ends in {}", fmt::join(extensions, " or ")));
+    }
+    set(text);
+  };
+  return option;
 }
 
 Option folder_option(std::string names, std::filesystem::path& target, std::string help) {

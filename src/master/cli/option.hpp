@@ -39,8 +39,9 @@ using Options = std::vector<Option>;
 [[nodiscard]] Option input_option(std::string names, std::filesystem::path& target,
                                   std::string help);
 /// The file is checked before the run: it must be writable, and no other file that the run names.
+/// Given the `extensions` that it can have, a name that promises another format is refused.
 [[nodiscard]] Option output_option(std::string names, std::filesystem::path& target,
-                                   std::string help);
+                                   std::string help, std::vector<std::string> extensions = {});
 [[nodiscard]] Option folder_option(std::string names, std::filesystem::path& target,
                                    std::string help);
 [[nodiscard]] Option seconds_option(std::string names, std::optional<double>& target,

@@ -27,15 +27,16 @@ void require_at_most(std::uint64_t steps, std::uint64_t every, std::uint64_t mos
 
 Options LifeRecorder::declare() {
   return {
-      output_option("--picture", picture_file_, "Draw the last generation as PNG"),
-      output_option("--gif", gif_file_, "Animate the run"),
+      output_option("--picture", picture_file_, "Draw the last generation as PNG", {".png"}),
+      output_option("--gif", gif_file_, "Animate the run", {".gif"}),
       folder_option("--snapshots", snapshot_folder_,
                     "Write each frame there as PNG, named by its generation"),
       integer_option("--frame-every", frame_every_, 1, life::last_generation,
                      "Generations between frames (default: a hundredth of the run)"),
       integer_option("--picture-size", side_px_, 16, 8192,
                      "The most pixels a side; larger boards are shrunk by density (default: 640)"),
-      output_option("--population-csv", table_file_, "Tabulate the population by generation"),
+      output_option("--population-csv", table_file_, "Tabulate the population by generation",
+                    {".csv"}),
       integer_option("--population-every", population_every_, 1, life::last_generation,
                      "Generations between its rows (default: 1)"),
   };

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "common/base/errors.hpp"
-#include "common/base/text.hpp"
 #include "common/life/files/rle_writer.hpp"
 #include "master/checkpoint.hpp"
 #include "master/life/commands.hpp"
@@ -20,19 +19,20 @@ class LifeRunner final : public Driver {
     return start_.declare() +
            Options{integer_option("--generations", steps_, 0, life::last_generation,
                                   "Steps to run (default: 100)"),
-                   output_option("-o,--output", output_file_, "Write the last generation as RLE")} +
+                   output_option("-o,--output", output_file_, "Write the last generation as RLE",
+                                 {".rle"})} +
            recorder_.declare();
   }
 
   [[nodiscard]] MasterRole master_role() const override { return MasterRole::peer; }
 
   void prepare(const Job& job) override {
-    const std::string extension = lower_case(output_file_.extension().string());
-    for (const char* other : {".gz", ".cells", ".lif", ".life", ".mc", ".png", ".gif", ".csv"}) {
-      if (extension == other)
-        throw InputError(output_file_, "-o writes plain RLE; end the name in .rle");
-    }
     start_.prepare(job);
+    if (start_.generation() + steps_ > life::last_generation) {
+      throw InputError(
+          fmt::format("--generations {} would pass generation 10^18, the last", steps_));
+    }
+    if (!output_file_.empty() && start_.setup().rule.fills_void()) job.log.warn(golly_b0_warning);
     recorder_.prepare(start_.setup().grid, start_.generation(), steps_);
     checkpoint_.emplace(job, life_checkpoint_format,
                         fmt::format("{} {} {}", steps_, recorder_.identity(), start_.identity()));

@@ -92,12 +92,12 @@ void LifeStart::prepare(const Job& job) {
     place_pattern(job);
   }
   require_memory(live_);
+  if (!file_.empty() && setup_.rule.fills_void()) job.log.warn(golly_b0_warning);
   const int deepest = setup_.deepest_halo(setup_.frame_around(live_));
   if (setup_.wanted_depth > deepest) {
-    job.log.warn(
-        fmt::format("--halo-depth is {} here: no more than the thinnest strip's rows, and 1 "
-                    "with --kernel reference",
-                    deepest));
+    job.log.warn(fmt::format(
+        "--halo-depth is {} here; the thinnest strip, the memory and --kernel reference limit it",
+        deepest));
   }
 }
 

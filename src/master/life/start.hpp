@@ -9,6 +9,10 @@
 
 namespace tessarun::master {
 
+inline constexpr std::string_view golly_b0_warning =
+    "Golly only emulates B0, and its files hold the inverted cells at odd generations, or at all "
+    "of them with S8; tessarun reads and writes the true cells";
+
 /// A board's rule, grid and first cells, from the flags and the file that all life commands take.
 class LifeStart {
  public:

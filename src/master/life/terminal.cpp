@@ -81,7 +81,7 @@ std::string Terminal::keys(double seconds) {
       typed.remove_prefix(2);
     } else if (typed[0] == control('z')) {
       restore();
-      std::raise(SIGTSTP);
+      kill(0, SIGTSTP);  // The whole job, as the terminal would.
       take_over();
     } else {
       keys += typed[0] == control('c') || typed[0] == control('\\') ? 'q' : typed[0];

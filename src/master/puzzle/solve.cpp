@@ -41,10 +41,11 @@ class PuzzleSolver final : public Driver {
            const auto [width, height] = parse_size(text, 1, puzzle::max_side);
            size_ = {static_cast<int>(width), static_cast<int>(height)};
          }},
-        output_option("--solutions", solutions_file_, "List the solutions in order, as JSON lines"),
+        output_option("--solutions", solutions_file_, "List the solutions in order, as JSON lines",
+                      {".jsonl"}),
         integer_option("--max-solutions", max_solutions_, 1, 1'000'000'000'000,
                        "List only the N smallest, which bounds the memory (default: 1000000)"),
-        output_option("--picture", picture_file_, "Draw the smallest solution as SVG"),
+        output_option("--picture", picture_file_, "Draw the smallest solution as SVG", {".svg"}),
         choice_option("--kernel", method_,
                       {{"tuned", puzzle::Method::tuned}, {"reference", puzzle::Method::reference}},
                       "The batched search (default), or plain backtracking"),

@@ -23,13 +23,15 @@ Reader read_preamble(Reading& reading) {
       if (is_plaintext && has_block) text.refuse("a file of #P blocks must start with #Life 1.05");
       return is_plaintext && !is_rle_header(line) ? read_plaintext : read_rle;
     }
-    const std::string comment = text.take_line();
+    const std::string comment = reading.take_comment();
+    reading.blank_lines = comment.empty() ? reading.blank_lines + 1 : 0;
     if (line.starts_with("#mcell"))
       text.refuse("MCell files are not supported; save it as RLE in Golly");
     is_plaintext |= line.starts_with('!');
     has_block |= line.starts_with("#p ");
-    // In an RLE, #R and #G are older programs' notes, not a rule and a generation.
-    if (!comment.starts_with("#R") && !comment.starts_with("#G")) reading.note_comment(comment);
+    // In an RLE, older programs give a position after #R, and #G is no generation.
+    const bool is_position = comment.starts_with("#R") && comment.find('/') == std::string::npos;
+    if (!is_position && !comment.starts_with("#G")) reading.note_comment(comment);
   }
   if (!is_plaintext) throw InputError(text.path(), "the file holds no pattern");
   return read_plaintext;

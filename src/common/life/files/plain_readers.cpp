@@ -20,10 +20,10 @@ void read_row(Reading& reading, Coord x, Coord y) {
 }  // namespace
 
 void read_plaintext(Reading& reading) {
-  for (Coord y = 0; !reading.text.at_end();) {
+  for (Coord y = reading.blank_lines; !reading.text.at_end();) {
     const std::string_view line = reading.text.peek_line();
     if (line.starts_with('!') || line.starts_with('#')) {
-      reading.text.take_line();
+      reading.take_comment();
     } else {
       read_row(reading, 0, y++);
     }

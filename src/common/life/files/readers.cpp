@@ -40,6 +40,14 @@ std::vector<Coord> Reading::numbers(std::string_view words, std::size_t count,
   return values;
 }
 
+std::string Reading::take_comment() {
+  std::string line = text.take_line();
+  if (line.find_first_not_of("#.") == std::string::npos && line.find('.') != std::string::npos) {
+    text.refuse("# starts a comment; draw live cells with O or *");
+  }
+  return line;
+}
+
 void Reading::note_comment(std::string_view line) {
   const auto take_generation = [this](std::string_view digits) {
     const auto generation = integer_within(digits, 0, last_generation);
@@ -56,7 +64,7 @@ void Reading::note_comment(std::string_view line) {
     }
   } else if (tag == "#G") {
     take_generation(*value_after(line, tag));
-  } else if (tag == "#r" || tag == "#R") {
+  } else if (tag == "#r" || tag == "#R" || tag == "!Rule:") {
     pattern.rule = *value_after(line, tag);
   } else if (line == frozen_border_comment) {
     pattern.is_frozen = true;

@@ -14,6 +14,7 @@ struct Reading {
   TextSource text;
   const RunSink& sink;
   Pattern pattern{};
+  Coord blank_lines = 0;  ///< Those after the comments at the top.
 
   void add_run(Range run, Coord y);
 
@@ -22,7 +23,10 @@ struct Reading {
   [[nodiscard]] std::vector<Coord> numbers(std::string_view words, std::size_t count,
                                            std::string_view what) const;
 
-  /// Takes the rule, generation or position from a line that starts with #, if it has one.
+  /// The rest of the line. Refuses one that looks like cells drawn with #.
+  std::string take_comment();
+
+  /// Takes the rule, generation or position from a line that starts with # or !, if it has one.
   void note_comment(std::string_view line);
 
   [[noreturn]] void refuse_character(int character, std::string_view expected) const;

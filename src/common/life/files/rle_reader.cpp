@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <cctype>
+
 #include "common/base/text.hpp"
 #include "common/life/files/readers.hpp"
 
@@ -83,21 +85,21 @@ void read_rle(Reading& reading) {
   TextSource& text = reading.text;
   if (is_rle_header(text.peek_line())) read_header(reading);
   RunDecoder decoder(reading);
-  bool after_digit = false;
+  int previous = '\n';
   for (int character = text.get(); character != '!' && character != TextSource::end;
        character = text.get()) {
-    const bool is_digit = character >= '0' && character <= '9';
-    if (is_digit) {
+    if (std::isdigit(character) != 0) {
       decoder.take_digit(character - '0');
-    } else if (character == '#') {
-      text.take_line();
+    } else if (character == '#' && std::isspace(previous) != 0) {
+      reading.take_comment();
+      character = '\n';
     } else if (character == ' ' || character == '\t') {
       // A count may go on after a line break, but numbers parted by blanks are some other format.
-      if (after_digit && !text.peek_line().empty()) decoder.require_no_count();
+      if (std::isdigit(previous) != 0 && !text.peek_line().empty()) decoder.require_no_count();
     } else if (character != '\n') {
       decoder.take_tag(character);
     }
-    after_digit = is_digit;
+    previous = character;
   }
   decoder.require_no_count();
 }
