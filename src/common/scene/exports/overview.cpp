@@ -88,7 +88,13 @@ void add_views_from_inside(const Room& room, std::vector<Camera>& cameras) {
       for (const double y : {-0.9, -0.45, 0.0, 0.45, 0.9}) {
         const Camera camera{room.at(x, y, height), room.at(0, 0, height), room.up,
                             indoor_fov_degrees};
-        if (camera.position != camera.target) cameras.push_back(camera);
+        if (camera.position == camera.target) continue;
+        const CameraBasis basis = basis_of(camera);
+        for (const double aside : {0.0, -0.6, 0.6}) {
+          const Vector sight = (basis.forward + basis.right * aside) * length(room.half_size);
+          cameras.push_back(
+              {camera.position, camera.position + sight, room.up, indoor_fov_degrees});
+        }
       }
     }
   }
@@ -115,7 +121,12 @@ class Judge {
     }
     // The root makes many small features worth more than one that fills the picture.
     double total = 0;
-    for (const auto& [feature, share] : shares) total += std::sqrt(share);
+    std::map<long, double> object_shares;
+    for (const auto& [feature, share] : shares) {
+      total += std::sqrt(share);
+      object_shares[feature[0]] += share;
+    }
+    for (const auto& [object, share] : object_shares) total += 3 * std::sqrt(share);
     return total;
   }
 
@@ -160,7 +171,7 @@ class Judge {
         continue;
       }
       const double light =
-          std::clamp(10.0 * luminance(mesh_.radiosity[face[0]]) / mesh_.white, 0.01, 1.0);
+          std::clamp(4.0 * luminance(mesh_.radiosity[face[0]]) / mesh_.white, 0.01, 1.0);
       const double space = std::min(1.0, hit->distance / (0.2 * core_.diagonal()));
       const Feature feature{
           std::ranges::upper_bound(object_ends_, hit->triangle) - object_ends_.begin(),
