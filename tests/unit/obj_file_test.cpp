@@ -82,7 +82,7 @@ TEST_F(ObjFile, FindsLibrariesAsOtherComputersNameThem) {
   write("my paints.mtl", "newmtl red paint\r\nKd 0.75 0 0\r\n");
   write("lamps.mtl", "newmtl lamp\nKe 100 200 300\n");
   for (const char* lines :
-       {"mtllib my paints.mtl lamps.mtl", "mtllib \"my paints.mtl\" .\\lamps.mtl",
+       {"mtllib my paints.mtl lamps.mtl", R"(mtllib "my paints.mtl" .\lamps.mtl)",
         "mtllib C:\\Work\\My Paints.MTL\nmtllib lamps.mtl"}) {
     const Scene scene = read_after_rectangle(
         fmt::format("{}\nusemtl red paint\nf 1 2 3\nusemtl lamp\nf 1 3 4\n", lines));
@@ -167,7 +167,8 @@ TEST_F(ObjFile, RefusesOtherKindsOfFile) {
 void expect_covered(std::vector<Vector> outline, double area, KeyedRandom& random, Vector origin) {
   const Vector normal = unit(Vector{random.unit() - 0.5, random.unit() - 0.5, random.unit() - 0.5});
   const Vector across = tangent_of(normal);
-  std::ranges::rotate(outline, outline.begin() + random.below(static_cast<int>(outline.size())));
+  std::rotate(outline.begin(), outline.begin() + random.below(static_cast<int>(outline.size())),
+              outline.end());
   for (Vector& point : outline) point = across * point.x + cross(normal, across) * point.y + origin;
 
   const scene::Triangulation cut = scene::triangulate(outline);

@@ -151,7 +151,7 @@ std::optional<std::uint32_t> MaterialLibrary::use(const Statement& usemtl) {
     throw InputError(obj_file_, usemtl.line,
                      fmt::format("material {} is not defined; {}", quoted_word(name),
                                  definitions_.empty()
-                                     ? "add an mtllib line for an MTL file that defines it"
+                                     ? "name an MTL file that defines it in an mtllib line"
                                      : "correct the name, or add a newmtl for it to the MTL file"));
   }
   Definition& definition = entry->second;
