@@ -29,8 +29,21 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(toml REQUIRED IMPORTED_TARGET tomlplusplus)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
+find_package(embree 3.13 QUIET CONFIG)
+pkg_check_modules(tinyobjloader IMPORTED_TARGET tinyobjloader_double)
+pkg_check_modules(stb IMPORTED_TARGET stb)
+pkg_check_modules(tinygltf IMPORTED_TARGET tinygltf>=2.7)
+set(has_scenes TRUE)
+foreach(library embree tinyobjloader stb)
+  if(NOT ${library}_FOUND)
+    message(WARNING "${library} is missing, so this build has only the puzzle and Life commands")
+    set(has_scenes FALSE)
+  endif()
+endforeach()
+
 # No -march=native: login nodes and compute nodes differ, so kernels pick their code at run time.
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+  -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict)  # A false alarm on "text" + std::string.
 endif()
@@ -53,6 +66,10 @@ target_link_libraries(program PUBLIC master)
 
 add_executable(tessarun src/workloads.cpp)
 target_link_libraries(tessarun PRIVATE program puzzle_driver life_driver)
+if(has_scenes)
+  target_link_libraries(tessarun PRIVATE radiosity_driver)
+  target_compile_definitions(tessarun PRIVATE TESSARUN_HAS_SCENES)
+endif()
 
 if(TESSARUN_TESTS)
   add_executable(queens examples/queens.cpp)

@@ -1,10 +1,19 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds everything and runs the tests. Arguments go to ctest.
+# Installs what is missing, builds everything and runs the tests. --all, given first, adds the slow
+# tier, which needs a browser. Other arguments go to ctest.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/scripts/setup.sh"
 
-install_packages test
-configure test build -DTESSARUN_TESTS=ON
+group="test"
+tier=(--label-exclude browser)
+if [[ ${1:-} == --all ]]; then
+  group=all
+  tier=()
+  shift
+fi
+
+install_packages "$group"
+configure "$group" build -DTESSARUN_TESTS=ON
 compile build
-ctest --test-dir "$root/build" --output-on-failure --no-tests=error --parallel "$(nproc)" "$@"
+ctest --test-dir "$root/build" --output-on-failure --no-tests=error --parallel "$(nproc)" "${tier[@]}" "$@"

@@ -18,8 +18,11 @@ forbid 'mpi\.h' "only common/mpi includes mpi.h" . --exclude-dir=mpi
 forbid 'workloads' "only main.cpp knows the table of workloads" common worker master
 forbid 'master/' "workers do not depend on the master" worker
 forbid 'master/|worker/' "common depends on neither side" common
+# What a folder of common may use besides itself and base.
+declare -A uses=([scene]='image' [radiosity]='scene')
 for folder in common/*/; do
-  others=$(find common -mindepth 1 -maxdepth 1 -type d ! -name base ! -path "${folder%/}" | paste -sd '|')
-  forbid "($others)/" "$folder may use only itself and common/base" "$folder"
+  name=$(basename "$folder")
+  others=$(find common -mindepth 1 -maxdepth 1 -type d | grep -vxE "common/(base|$name|${uses[$name]:-})" | paste -sd '|')
+  forbid "($others)/" "$folder uses a folder that is not listed for it in $0" "$folder"
 done
 exit "$status"

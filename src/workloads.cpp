@@ -6,6 +6,11 @@
 #include "worker/life/requests.hpp"
 #include "worker/serve.hpp"
 
+#ifdef TESSARUN_HAS_SCENES
+#include "common/radiosity/kernel.hpp"
+#include "master/radiosity/solve.hpp"
+#endif
+
 namespace tessarun {
 
 std::vector<master::Workload> workloads() {
@@ -27,6 +32,13 @@ std::vector<master::Workload> workloads() {
        "  tessarun life play configs/acorn.rle\n"
        "  tessarun life play --size 400x200 --boundary torus --rule B3678/S34678",
        master::make_life_player, worker::serve_life},
+#ifdef TESSARUN_HAS_SCENES
+      {"radiosity solve", "Bake the diffuse light of a scene into a mesh",
+       "  mpirun -n 2 tessarun radiosity solve configs/room.obj -o room.html\n"
+       "  tessarun radiosity solve scene.glb --quality high -o lit.ply -o lit.glb -o view.png\n"
+       "  tessarun radiosity solve house.obj --up z --sky 10000 --sensors desks.pts --exclude tree",
+       master::make_radiosity_solver, worker::serve<radiosity::Kernel>},
+#endif
   };
 }
 

@@ -53,3 +53,25 @@ target_link_libraries(puzzle_bench PRIVATE puzzle)
 
 add_executable(life_bench bench/life_bench.cpp)
 target_link_libraries(life_bench PRIVATE life_driver)
+
+if(NOT has_scenes)
+  return()
+endif()
+
+add_library(rooms STATIC support/rooms.cpp)
+target_link_libraries(rooms PUBLIC test_support radiosity)
+
+target_sources(unit_tests PRIVATE
+  unit/obj_file_test.cpp unit/radiosity_light_test.cpp unit/radiosity_mesh_test.cpp)
+target_link_libraries(unit_tests PRIVATE rooms scene_files scene_exports)
+if(tinygltf_FOUND)
+  target_sources(unit_tests PRIVATE unit/gltf_file_test.cpp unit/scene_exports_test.cpp)
+  target_link_libraries(unit_tests PRIVATE PkgConfig::tinygltf nlohmann_json::nlohmann_json)
+endif()
+
+target_sources(e2e_tests PRIVATE e2e/radiosity_test.cpp)
+
+add_suite(browser LINK scene_exports SOURCES page_test.cpp)
+
+add_executable(radiosity_bench bench/radiosity_bench.cpp)
+target_link_libraries(radiosity_bench PRIVATE rooms)

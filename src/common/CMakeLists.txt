@@ -23,7 +23,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
 endif()
 target_link_libraries(puzzle PUBLIC base)
 
-add_library(image STATIC image/grey_image.cpp)
+add_library(image STATIC image/colour_image.cpp image/grey_image.cpp image/srgb.cpp)
 target_link_libraries(image PUBLIC base PRIVATE GIF::GIF PNG::PNG)
 
 add_library(life STATIC
@@ -38,3 +38,25 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   target_sources(life PRIVATE life/tuned/kernel_avx2.cpp life/tuned/kernel_avx512.cpp)
 endif()
 target_link_libraries(life PUBLIC base PRIVATE ZLIB::ZLIB)
+
+if(NOT has_scenes)
+  return()
+endif()
+
+add_library(rays STATIC scene/ray_scene.cpp)
+target_link_libraries(rays PUBLIC base embree)
+add_subdirectory(scene/files)
+add_subdirectory(scene/exports)
+
+add_library(radiosity STATIC
+  radiosity/back_faces.cpp radiosity/bounces.cpp radiosity/denoise.cpp radiosity/kernel.cpp radiosity/model.cpp
+  radiosity/refinement.cpp radiosity/sampling.cpp radiosity/sensors.cpp radiosity/solution.cpp
+  radiosity/solver.cpp radiosity/survey.cpp radiosity/vertices.cpp
+  radiosity/gather/contacts.cpp radiosity/gather/lights.cpp radiosity/gather/reference_gather.cpp
+  radiosity/gather/sobol_blocks.cpp radiosity/gather/stage.cpp radiosity/gather/tally.cpp
+  radiosity/gather/tuned_gather.cpp
+  radiosity/mesh/conforming.cpp radiosity/mesh/cuts.cpp radiosity/mesh/element_tree.cpp
+  radiosity/mesh/fans.cpp radiosity/mesh/points.cpp)
+target_link_libraries(radiosity PUBLIC rays)
+# Square roots vectorise only if they need not set errno.
+target_compile_options(radiosity PRIVATE -fno-math-errno)

@@ -12,6 +12,12 @@ add_library(life_driver STATIC
   life/start.cpp life/terminal.cpp)
 target_link_libraries(life_driver PUBLIC master life_worker image)
 
+if(has_scenes)
+  add_library(radiosity_driver STATIC
+    radiosity/choices.cpp radiosity/passes.cpp radiosity/report.cpp radiosity/solve.cpp)
+  target_link_libraries(radiosity_driver PUBLIC master radiosity scene_files scene_exports)
+endif()
+
 set(commit unknown)
 set(head_log ${PROJECT_SOURCE_DIR}/.git/logs/HEAD)
 find_package(Git QUIET)

@@ -1,8 +1,22 @@
 #include "master/driver.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <system_error>
 
 namespace tessarun::master {
+
+Isa isa_for_rays(const Job& job, std::optional<Isa> earlier) {
+  const Isa best = std::ranges::min(job.machines, {}, &Machine::best_isa).best_isa;
+  if (earlier && *earlier > best) {
+    job.log.warn(
+        fmt::format("the earlier run cast its rays with {}, which a CPU here lacks; the result "
+                    "is as accurate, but may differ from that of an uninterrupted run",
+                    name_of(*earlier)));
+  }
+  return std::min(earlier.value_or(job.options.isa.value_or(best)), best);
+}
 
 void Outcome::try_to_write(const std::function<void()>& write) {
   try {

@@ -31,6 +31,10 @@ struct Job {
   }
 };
 
+/// The instruction set for Embree, whose answers differ in the last bit between sets: one that all
+/// ranks have, and if possible the one that an `earlier` run of the job used.
+[[nodiscard]] Isa isa_for_rays(const Job& job, std::optional<Isa> earlier);
+
 struct RankFigures {
   double busy_seconds = 0;  ///< The mean over the rank's computing threads.
   std::uint64_t tasks = 0;
@@ -47,7 +51,8 @@ struct Outcome {
   Json::Members result;  ///< The same for any ranks, threads, schedule or restart.
   Json::Members work;    ///< What this run alone did.
   std::vector<RankFigures> ranks;
-  Lines summary;  ///< Labels and their text.
+  std::vector<std::string> table;  ///< Rows that are printed above the summary.
+  Lines summary;                   ///< Labels and their text.
   /// Outputs that could not be written. The result is still printed, and the exit code is 1.
   std::vector<std::string> failures;
 

@@ -33,6 +33,15 @@ Json ranks_of(const RunRecord& record) {
   return Json::array(ranks);
 }
 
+Json options_of(const Settings& settings) {
+  Json::Members members;
+  for (const auto& [key, setting] : settings) {
+    const auto& [texts, repeats] = setting;
+    members.emplace_back(key, repeats ? Json::array({texts.begin(), texts.end()}) : texts.front());
+  }
+  return Json::object(members);
+}
+
 Json provenance_of(const RunRecord& record) {
   const auto slurm_job = environment_variable("SLURM_JOB_ID");
   return Json::object({{"version", version()},
@@ -40,7 +49,7 @@ Json provenance_of(const RunRecord& record) {
                        {"isa", name_of(record.job.context.isa)},
                        {"mpi", mpi::library_version()},
                        {"cpu", record.job.machines.front().cpu_model},
-                       {"options", Json::object({record.settings.begin(), record.settings.end()})},
+                       {"options", options_of(record.settings)},
                        {"slurm_job", slurm_job ? Json(*slurm_job) : Json()}});
 }
 
@@ -71,6 +80,8 @@ std::string RunRecord::summary() const {
                           counted(job.machines.size(), "rank"),
                           counted(job.context.crew.workers(), "thread"), name_of(job.context.isa)));
   std::string text;
+  for (const std::string& row : outcome.table) text += printable(row) + "\n";
+  if (!text.empty()) text += "\n";
   for (const auto& [label, value] : lines)
     text += fmt::format("{:<11} {}\n", label, printable(value));
   return text;

@@ -66,7 +66,8 @@ Policy random_policy(KeyedRandom& random) {
   constexpr std::array schedules{Schedule::fixed_blocks, Schedule::on_demand, Schedule::split,
                                  Schedule::split};
   return {schedules[random.below(4)], random.below(2) == 0 ? SplitWhen::idle : SplitWhen::low,
-          std::array{0, 0, 1, 2, 7, 1000}[random.below(6)]};
+          std::array{0, 0, 1, 2, 7, 1000}[random.below(6)],
+          std::array{0, 0, 1, 2, 8}[random.below(5)]};
 }
 
 TEST(SimulatedFarm, CountsEachUnitOnceWhateverTheTiming) {

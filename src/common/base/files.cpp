@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "common/base/errors.hpp"
+#include "common/base/text.hpp"
 
 namespace tessarun {
 
@@ -52,6 +53,10 @@ Bytes read_file(const fs::path& path, std::size_t max_bytes) {
   }
   if (std::ferror(file.get()) != 0) throw_unreadable(path);
   return content;
+}
+
+std::string extension_of(const std::filesystem::path& path) {
+  return lower_case(path.extension().string());
 }
 
 bool is_same_file(const fs::path& one, const fs::path& other) {

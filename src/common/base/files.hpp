@@ -16,6 +16,9 @@ namespace tessarun {
 [[nodiscard]] Bytes read_file(const std::filesystem::path& path,
                               std::size_t max_bytes = std::numeric_limits<std::size_t>::max());
 
+/// In lower case, with its dot.
+[[nodiscard]] std::string extension_of(const std::filesystem::path& path);
+
 /// Whether both paths lead to one file, which need not exist yet.
 [[nodiscard]] bool is_same_file(const std::filesystem::path& one,
                                 const std::filesystem::path& other);

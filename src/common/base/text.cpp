@@ -76,13 +76,23 @@ std::string duration_text(double seconds) {
   return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
 }
 
-std::optional<double> parse_amount(std::string_view text) {
+std::string csv_text(std::string_view text) {
+  std::string field = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
+  for (const char letter : text) field.append(letter == '"' ? 2 : 1, letter);
+  return field + '"';
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   double value = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  if (error != std::errc{} || end != text.end() || !std::isfinite(value) || std::signbit(value)) {
-    return std::nullopt;
-  }
+  if (error != std::errc{} || end != text.end() || !std::isfinite(value)) return std::nullopt;
   return value;
+}
+
+std::optional<double> parse_amount(std::string_view text) {
+  const std::optional<double> value = parse_number(text);
+  return value && !std::signbit(*value) ? value : std::nullopt;
 }
 
 std::optional<double> parse_duration(std::string_view text) {

@@ -19,6 +19,9 @@ namespace tessarun {
 /// Drops a UTF-8 byte-order mark. Throws InputError, naming `file`, if `text` is not text.
 [[nodiscard]] std::string_view start_of_text(std::string_view text, const std::string& file);
 
+/// A field of a CSV file that a spreadsheet shows as text, and never runs as a formula.
+[[nodiscard]] std::string csv_text(std::string_view text);
+
 [[nodiscard]] std::string lower_case(std::string_view text);
 
 /// "1 task", "2 tasks".
@@ -42,6 +45,9 @@ template <std::integral Integer>
   }
   return value;
 }
+
+/// Nothing unless all of `text` is a finite number, with or without a sign.
+[[nodiscard]] std::optional<double> parse_number(std::string_view text);
 
 /// Nothing unless all of `text` is a finite number of 0 or more.
 [[nodiscard]] std::optional<double> parse_amount(std::string_view text);

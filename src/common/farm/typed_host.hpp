@@ -14,6 +14,8 @@ class TypedHost final : public KernelHost {
 
   TypedHost(const typename K::Problem& problem, Isa isa) : kernel_(make_kernel(problem, isa)) {}
 
+  [[nodiscard]] const K& kernel() const { return kernel_; }
+
   void begin_round([[maybe_unused]] Bytes round) override {
     if constexpr (TakesRounds<K>) {
       kernel_.begin_round(from_bytes<typename K::Round>(std::move(round)));

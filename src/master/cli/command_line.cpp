@@ -16,13 +16,18 @@ namespace {
 /// CLI11 only collects the text, so that the command line and config files share all the checks.
 void declare(CLI::App& app, const Options& options, const std::string& group, Settings& settings) {
   for (const Option& option : options) {
-    const auto collect = [&settings, key = option.key()](const CLI::results_t& words) {
-      settings[key] = words.back();
+    const auto collect = [&settings, key = option.key(),
+                          repeats = option.repeats](const CLI::results_t& words) {
+      settings[key] = {repeats ? words : CLI::results_t{words.back()}, repeats};
       return true;
     };
     CLI::Option* const declared = app.add_option(option.names, collect, option.help);
     declared->type_name(option.value_name)->group(group);
-    if (option.names.starts_with('-')) declared->take_last();
+    if (option.names.starts_with('-')) {
+      declared->take_all();
+    } else if (option.repeats) {
+      declared->expected(-1)->allow_extra_args();
+    }
     if (option.role == Option::Role::flag) declared->expected(0);
   }
 }

@@ -43,19 +43,28 @@ std::vector<ConfigEntry> read_config_file(const std::filesystem::path& path) {
   std::vector<ConfigEntry> entries;
   for (const auto& [name, node] : parse_toml(path)) {
     const std::size_t line = name.source().begin.line;
-    const auto value = as_typed(node);
-    if (!value) {
-      throw InputError(path, line,
-                       fmt::format("{} is not a single value; write plain `flag = value` lines, "
-                                   "without sections or lists",
-                                   quoted_word(name.str())));
+    std::vector<std::string> values;
+    const auto add = [&, &key = name](const toml::node& item) {
+      const auto value = as_typed(item);
+      if (!value) {
+        throw InputError(path, line,
+                         fmt::format("{} is not a single value; write plain `flag = value` lines, "
+                                     "without sections",
+                                     quoted_word(key.str())));
+      }
+      values.push_back(*value);
+    };
+    if (const toml::array* list = node.as_array()) {
+      std::ranges::for_each(*list, add);
+    } else {
+      add(node);
     }
     std::string key(name.str());
     std::ranges::replace(key, '_', '-');
     if (std::ranges::count(entries, key, &ConfigEntry::key) > 0) {
       throw InputError(path, line, fmt::format("{} is given twice", quoted_word(key)));
     }
-    entries.push_back({key, *value, line});
+    entries.push_back({key, values, line});
   }
   return entries;
 }

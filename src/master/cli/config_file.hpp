@@ -7,8 +7,8 @@
 namespace tessarun::master {
 
 struct ConfigEntry {
-  std::string key;    ///< With dashes for underscores.
-  std::string value;  ///< As it would be typed on the command line.
+  std::string key;                  ///< With dashes for underscores.
+  std::vector<std::string> values;  ///< As they would be typed; several come from a list.
   std::size_t line = 0;
 };
 

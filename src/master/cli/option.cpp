@@ -3,16 +3,22 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <memory>
 
 #include "common/base/errors.hpp"
+#include "common/base/files.hpp"
 #include "common/base/text.hpp"
+#include "common/base/word_lines.hpp"
 
 namespace tessarun::master {
 namespace {
 
+constexpr double largest_number = 1e15;
+
 const std::vector<std::string> well_known_extensions{
-    ".cells", ".csv", ".exr", ".gif", ".glb", ".gltf", ".gz",  ".html", ".jpeg", ".jpg",  ".lif",
-    ".life",  ".mc",  ".mp4", ".obj", ".pdf", ".ply",  ".png", ".rle",  ".svg",  ".xlsx", ".zip"};
+    ".cells", ".csv",  ".dae", ".exr",  ".fbx",  ".stl", ".usd", ".usdz", ".gif",
+    ".glb",   ".gltf", ".gz",  ".html", ".jpeg", ".jpg", ".lif", ".life", ".mc",
+    ".mp4",   ".obj",  ".pdf", ".ply",  ".png",  ".rle", ".svg", ".xlsx", ".zip"};
 
 Option file_option(std::string names, std::filesystem::path& target, std::string help,
                    Option::Role role) {
@@ -46,7 +52,7 @@ Option output_option(std::string names, std::filesystem::path& target, std::stri
   Option option = file_option(std::move(names), target, std::move(help), Option::Role::output_file);
   if (extensions.empty()) return option;
   option.set = [set = option.set, extensions = std::move(extensions)](const std::string& text) {
-    const std::string extension = lower_case(std::filesystem::path(text).extension().string());
+    const std::string extension = extension_of(text);
     if (std::ranges::count(well_known_extensions, extension) >
         std::ranges::count(extensions, extension)) {
       throw InputError(fmt::format("a name that ends in {}", fmt::join(extensions, " or ")));
@@ -68,6 +74,30 @@ Option seconds_option(std::string names, std::optional<double>& target, std::str
           }};
 }
 
+Option amount_option(std::string names, double& target, double lowest, double highest,
+                     std::string help) {
+  return {std::move(names), "X", std::move(help), Option::Role::value,
+          [=, &target](const std::string& text) {
+            const std::optional<double> value = parse_number(text);
+            if (!value || *value < lowest || *value > highest) {
+              throw InputError(fmt::format("a number from {} to {}", lowest, highest));
+            }
+            target = *value;
+          }};
+}
+
+Option files_option(std::vector<std::filesystem::path>& target,
+                    const std::function<Option(std::filesystem::path&)>& make) {
+  const auto latest = std::make_shared<std::filesystem::path>();
+  Option option = make(*latest);
+  option.set = [set = option.set, latest, &target](const std::string& text) {
+    set(text);
+    target.push_back(*latest);
+  };
+  option.repeats = true;
+  return option;
+}
+
 Option required(Option option) {
   option.required = true;
   return option;
@@ -82,6 +112,21 @@ std::size_t parse_choice(const std::string& text, const std::vector<std::string>
   const auto found = std::ranges::find(names, lower_case(text));
   if (found == names.end()) throw InputError(fmt::format("one of {}", fmt::join(names, ", ")));
   return found - names.begin();
+}
+
+std::vector<double> parse_numbers(const std::string& text,
+                                  std::initializer_list<std::size_t> counts,
+                                  const std::string& expected) {
+  std::vector<double> numbers;
+  for (const WordLine& line : split_into_word_lines(text, {})) {
+    for (const std::string_view word : line.words) {
+      const std::optional<double> number = parse_number(word);
+      if (!number || std::abs(*number) > largest_number) throw InputError(expected);
+      numbers.push_back(*number);
+    }
+  }
+  if (std::ranges::count(counts, numbers.size()) == 0) throw InputError(expected);
+  return numbers;
 }
 
 std::pair<std::uint64_t, std::uint64_t> parse_size(const std::string& text, std::uint64_t lowest,

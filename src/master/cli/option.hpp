@@ -22,6 +22,7 @@ struct Option {
   /// Stores the user's text, or throws InputError saying what was expected.
   std::function<void(const std::string&)> set;
   bool required = false;
+  bool repeats = false;  ///< set() gets every value given, where otherwise the last one wins.
 
   [[nodiscard]] std::string long_name() const { return names.substr(names.rfind(',') + 1); }
   [[nodiscard]] std::string key() const {
@@ -47,12 +48,22 @@ using Options = std::vector<Option>;
 [[nodiscard]] Option seconds_option(std::string names, std::optional<double>& target,
                                     std::string help);
 
+[[nodiscard]] Option amount_option(std::string names, double& target, double lowest, double highest,
+                                   std::string help);
+/// Lets a file option be given several times. `make` declares it for one file.
+[[nodiscard]] Option files_option(std::vector<std::filesystem::path>& target,
+                                  const std::function<Option(std::filesystem::path&)>& make);
+
 [[nodiscard]] Option required(Option option);
 
 [[nodiscard]] std::uint64_t parse_integer(const std::string& text, std::uint64_t lowest,
                                           std::uint64_t highest);
 [[nodiscard]] std::size_t parse_choice(const std::string& text,
                                        const std::vector<std::string>& names);
+/// Numbers parted by commas, as many as one of `counts`. `expected` describes them.
+[[nodiscard]] std::vector<double> parse_numbers(const std::string& text,
+                                                std::initializer_list<std::size_t> counts,
+                                                const std::string& expected);
 /// "WxH", each from `lowest` to `highest`.
 [[nodiscard]] std::pair<std::uint64_t, std::uint64_t> parse_size(const std::string& text,
                                                                  std::uint64_t lowest,

@@ -28,29 +28,38 @@ void store(const Option& option, const std::string& text, const std::string& whe
 }
 
 void apply_config(const Options& options, const fs::path& path, Settings& settings) {
-  for (auto [key, value, line] : read_config_file(path)) {
+  for (auto [key, values, line] : read_config_file(path)) {
     const auto option = std::ranges::find(options, key, &Option::key);
     if (option == options.end() || key == "config") {
       throw InputError(
           path, line,
           fmt::format("{} is no setting of this command; --help lists them", quoted_word(key)));
     }
-    if (names_file(*option) && !value.empty()) value = (path.parent_path() / value).string();
-    if (settings.try_emplace(key, value).second) {
+    if (values.size() != 1 && !option->repeats) {
+      throw InputError(path, line, fmt::format("{} is not a single value", quoted_word(key)));
+    }
+    if (settings.contains(key)) continue;
+    for (std::string& value : values) {
+      if (names_file(*option) && !value.empty()) value = (path.parent_path() / value).string();
       store(*option, value, fmt::format("{}:{}: {}", path.string(), line, key));
     }
+    if (!values.empty()) settings[key] = {values, option->repeats};
   }
 }
 
 void check_outputs(const Options& options, const Settings& settings) {
-  for (const Option& output : options) {
-    if (output.role != Option::Role::output_file || !settings.contains(output.key())) continue;
-    const fs::path path = settings.at(output.key());
-    for (const Option& other : options) {
-      if (&other != &output && names_file(other) && settings.contains(other.key()) &&
-          is_same_file(path, settings.at(other.key()))) {
+  std::vector<std::pair<const Option*, fs::path>> files;
+  for (const Option& option : options) {
+    if (!names_file(option) || !settings.contains(option.key())) continue;
+    for (const std::string& text : settings.at(option.key()).texts)
+      files.emplace_back(&option, text);
+  }
+  for (const auto& [output, path] : files) {
+    if (output->role != Option::Role::output_file) continue;
+    for (const auto& [other, other_path] : files) {
+      if (&other_path != &path && is_same_file(path, other_path)) {
         throw InputError(path, fmt::format("it is given for both {} and {}; name another file",
-                                           output.long_name(), other.long_name()));
+                                           output->long_name(), other->long_name()));
       }
     }
     require_writable(path);
@@ -61,9 +70,11 @@ void check_outputs(const Options& options, const Settings& settings) {
 
 Settings apply_settings(const Options& options, Settings typed) {
   for (const Option& option : options) {
-    if (typed.contains(option.key())) store(option, typed[option.key()], option.long_name());
+    if (!typed.contains(option.key())) continue;
+    for (const std::string& text : typed[option.key()].texts)
+      store(option, text, option.long_name());
   }
-  if (typed.contains("config")) apply_config(options, typed["config"], typed);
+  if (typed.contains("config")) apply_config(options, typed["config"].texts.front(), typed);
   for (const Option& option : options) {
     if (option.required && !typed.contains(option.key())) {
       throw InputError(fmt::format("the argument '{}' is missing ({}); --help shows examples",

@@ -7,8 +7,14 @@
 
 namespace tessarun::master {
 
-/// The user's text for each option that was given, by Option::key().
-using Settings = std::map<std::string, std::string>;
+/// The user's text for one option.
+struct Setting {
+  std::vector<std::string> texts;  ///< Exactly one, unless the option repeats.
+  bool repeats = false;
+};
+
+/// For each option that was given, by Option::key().
+using Settings = std::map<std::string, Setting>;
 
 /// Stores `typed`, and whatever its config file adds, into the options' targets, and checks the
 /// output files. Returns all that was given. Throws InputError.

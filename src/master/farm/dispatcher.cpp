@@ -25,7 +25,9 @@ Dispatcher::~Dispatcher() noexcept(false) {
   context_.world.broadcast(announcement);
 }
 
-void Dispatcher::announce(const Bytes& round) const {
+void Dispatcher::announce(const Bytes& round) {
+  if (context_.world.size() == 1) return;
+  bytes_sent_ += round.size() * (context_.world.size() - 1);
   Bytes announcement = farm::round_follows + round;
   context_.world.broadcast(announcement);
 }
@@ -67,6 +69,7 @@ bool Dispatcher::collect_reports(Scheduler& scheduler) {
   };
   apply(team_.take_reports());
   for (int letters = 1; auto letter = mailbox_.receive(); ++letters) {
+    bytes_sent_ += letter->content.size();
     farm::Bundle bundle = farm::decode_bundle(std::move(letter->content));
     other_rank_signalled_ |= bundle.signalled;
     apply(std::move(bundle.reports));
@@ -85,7 +88,11 @@ void Dispatcher::send(std::vector<farm::Order> orders) {
       by_rank[rank].push_back(std::move(order));
     }
   }
-  for (const auto& [rank, its_orders] : by_rank) mailbox_.send(rank, farm::encode(its_orders));
+  for (const auto& [rank, its_orders] : by_rank) {
+    Bytes letter = farm::encode(its_orders);
+    bytes_sent_ += letter.size();
+    mailbox_.send(rank, std::move(letter));
+  }
 }
 
 }  // namespace tessarun::master

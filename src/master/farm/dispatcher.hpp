@@ -21,11 +21,13 @@ class Dispatcher {
   ~Dispatcher() noexcept(false);
 
   /// Collective: starts a round on the other ranks.
-  void announce(const Bytes& round) const;
+  void announce(const Bytes& round);
 
   /// Runs the announced round to its end. `carry_on` is called some 20 times a second, and cancels
   /// the round by returning false. `deadline` is a time of mpi::World::now().
   Ending run(Scheduler& scheduler, double deadline, const std::function<bool()>& carry_on);
+
+  [[nodiscard]] std::uint64_t bytes_sent() const { return bytes_sent_; }
 
  private:
   /// Returns whether there were any.
@@ -35,6 +37,7 @@ class Dispatcher {
   const worker::Context& context_;
   mpi::Mailbox mailbox_;
   worker::Team team_;
+  std::uint64_t bytes_sent_ = 0;
   bool other_rank_signalled_ = false;
 };
 

@@ -69,6 +69,12 @@ class Farm {
   /// Summed over the runs so far.
   [[nodiscard]] const FarmStats& stats() const { return stats_; }
 
+  /// All that has passed between ranks in the runs so far.
+  [[nodiscard]] std::uint64_t bytes_sent() const { return dispatcher_.bytes_sent(); }
+
+  /// This rank's.
+  [[nodiscard]] const K& kernel() const { return host_.kernel(); }
+
  private:
   static const typename K::Problem& shared(const worker::Context& context,
                                            const typename K::Problem& problem) {

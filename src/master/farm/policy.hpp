@@ -20,6 +20,8 @@ struct Policy {
   SplitWhen split_when = SplitWhen::idle;
   /// 0 sizes each grant by what is left: large at first, single tasks towards the end.
   int tasks_per_message = 0;
+  /// The most that one worker holds, counting the one in hand; 0 is no limit.
+  int tasks_in_flight = 0;
 };
 
 }  // namespace tessarun::master

@@ -37,8 +37,9 @@ Scheduler::Scheduler(Policy policy, std::vector<Entry> entries, Ledger::MergeRes
 
 void Scheduler::add_to_lists(WorkerId id) {
   const Worker& worker = workers_[id];
-  if (worker.wants_work)
+  if (worker.wants_work && room_of(worker) > 0) {
     (worker.tasks_held == 0 ? idle_ : prefetching_).emplace(worker.last_grant, id);
+  }
   if (worker.tasks_held > 0 && !worker.asked_to_split && !worker.refused_split) {
     donors_.emplace(worker.weight_held, id);
   }
@@ -105,6 +106,7 @@ std::vector<Order> Scheduler::take_orders() {
 void Scheduler::grant(WorkerId id, std::deque<TaskId>& from, std::size_t count) {
   Order& order = orders_.emplace_back(Order{id, Order::Kind::grant, {}});
   update(id, [&](Worker& worker) {
+    count = std::min(count, room_of(worker));
     for (; order.tasks.size() < count && !from.empty(); from.pop_front()) {
       order.tasks.push_back({from.front(), ledger_.tasks().at(from.front())});
       worker.weight_held += order.tasks.back().state.weight;
@@ -118,7 +120,7 @@ void Scheduler::grant(WorkerId id, std::deque<TaskId>& from, std::size_t count) 
 
 void Scheduler::grant_reserved(WorkerId id) {
   Worker& worker = workers_[id];
-  if (worker.wants_work && !worker.reserved.empty()) {
+  if (worker.wants_work && room_of(worker) > 0 && !worker.reserved.empty()) {
     grant(id, worker.reserved, reserved_tasks_per_message);
   }
 }
@@ -138,6 +140,12 @@ void Scheduler::request_splits() {
     orders_.push_back({donor, Order::Kind::split, {}});
     update(donor, [](Worker& worker) { worker.asked_to_split = true; });
   }
+}
+
+/// A grant is at most half the limit, so that the next can arrive before the worker runs dry.
+std::size_t Scheduler::room_of(const Worker& worker) const {
+  const std::size_t limit = policy_.tasks_in_flight;
+  return limit == 0 ? SIZE_MAX : std::min(limit - worker.tasks_held, (limit + 1) / 2);
 }
 
 std::size_t Scheduler::batch_size() const {

@@ -70,6 +70,7 @@ class Scheduler {
   void grant_reserved(farm::WorkerId id);
   void grant_from_queue();
   void request_splits();
+  [[nodiscard]] std::size_t room_of(const Worker& worker) const;
   [[nodiscard]] std::size_t batch_size() const;
   [[nodiscard]] std::size_t wanted_reserve() const;
 

@@ -44,6 +44,7 @@ std::string description_of(const LitMesh& mesh, std::string_view title, const Ca
                     {"fov", start.vertical_fov_degrees}});
   const Json description = Json::object({{"title", title},
                                          {"white", double{mesh.white}},
+                                         {"sky", json_of(mesh.sky.as<double>())},
                                          {"camera", camera},
                                          {"objects", Json::array(objects)}});
   return boost::replace_all_copy(description.text(), "<", "\\u003c");

@@ -24,6 +24,8 @@ float tone(float linear) {
   return linear <= knee ? linear : 1 - (1 - knee) * std::exp((knee - linear) / (1 - knee));
 }
 
+Rgb toned(Rgb linear) { return {tone(linear.x), tone(linear.y), tone(linear.z)}; }
+
 /// The faces that turn their front to an eye, placed relative to it. Leaving the others out culls
 /// exactly, whereas a ray continued past a back would also pass a front that coincides with it.
 struct FrontFaces {
@@ -57,14 +59,13 @@ RTCRayHit16 packet_at(const PixelRays& pixel_rays, int x, int y) {
 }
 
 Rgb shade(const LitMesh& mesh, const FrontFaces& front, const RTCHit16& hits, int lane) {
-  if (hits.primID[lane] == no_triangle) return background;
+  if (hits.primID[lane] == no_triangle)
+    return sum(mesh.sky) > 0 ? toned(mesh.sky / mesh.white) : background;
   const auto [a, b, c] = front.faces[hits.primID[lane]];
   const float u = hits.u[lane];
   const float v = hits.v[lane];
-  const Rgb shown =
-      (mesh.radiosity[a] * (1 - u - v) + mesh.radiosity[b] * u + mesh.radiosity[c] * v) /
-      mesh.white;
-  return {tone(shown.x), tone(shown.y), tone(shown.z)};
+  return toned((mesh.radiosity[a] * (1 - u - v) + mesh.radiosity[b] * u + mesh.radiosity[c] * v) /
+               mesh.white);
 }
 
 }  // namespace

@@ -1,14 +1,14 @@
 #include "common/scene/files/scene_file.hpp"
 
 #include "common/base/errors.hpp"
-#include "common/base/text.hpp"
+#include "common/base/files.hpp"
 #include "common/scene/files/gltf/gltf_file.hpp"
 #include "common/scene/files/obj/obj_file.hpp"
 
 namespace tessarun::scene {
 
 Scene read_scene(const std::filesystem::path& path) {
-  const std::string extension = lower_case(path.extension().string());
+  const std::string extension = extension_of(path);
   if (extension == ".obj") return read_obj(path);
   if (extension == ".gltf" || extension == ".glb") {
 #ifdef TESSARUN_HAS_GLTF

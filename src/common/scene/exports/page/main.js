@@ -8,7 +8,6 @@ class Viewer {
   constructor(model, canvas, context) {
     this.model = model;
     this.renderer = new THREE.WebGLRenderer({canvas, context});
-    this.renderer.setClearColor(0x1f2228);
     this.surface = surfaceOf(model);
     this.scene = new THREE.Scene().add(this.surface);
     this.walker = new Walker(model, canvas, () => this.requestFrame());
@@ -50,6 +49,8 @@ class Viewer {
     const rampTop = 10 ** (Math.ceil(2 * Math.log10(white)) / 2);
     const {uniforms} = this.surface.material;
     uniforms.white.value = white;
+    const sky = new THREE.Color(...this.model.sky).multiplyScalar(1 / white).convertLinearToSRGB();
+    this.renderer.setClearColor(Math.max(...this.model.sky) > 0 ? sky : 0x1f2228);
     uniforms.rampTop.value = rampTop;
     uniforms.falseColour.value = byId('false-colour').checked;
     uniforms.edges.value = byId('mesh').checked;

@@ -8,6 +8,7 @@ class Model {
     const description = JSON.parse(document.getElementById('description').textContent);
     this.title = description.title;
     this.white = description.white;
+    this.sky = description.sky;
     this.start = description.camera;
     this.objects = description.objects;
     this.positions = new Float32Array(Model.takeBytes('positions'));

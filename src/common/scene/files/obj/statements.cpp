@@ -109,13 +109,7 @@ bool StatementReader::read(Statement& statement) {
 }
 
 double require_number(std::string_view word, const fs::path& file, std::size_t line) {
-  const std::string_view digits = word.substr(word.starts_with('+') ? 1 : 0);
-  double value = 0;
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
-  if (error == std::errc{} && end == digits.end() && std::isfinite(value) &&
-      !word.starts_with("+-")) {
-    return value;
-  }
+  if (const std::optional<double> value = parse_number(word)) return *value;
   throw InputError(file, line,
                    quoted_word(word) + " is not a finite number; " +
                        (word.find(',') == std::string_view::npos

@@ -1,0 +1,171 @@
+#include "common/radiosity/bounces.hpp"
+
+#include <unordered_map>
+
+namespace tessarun::radiosity {
+namespace {
+
+constexpr int most_steps = 600;
+// After a few plain steps, what is left is mostly the slowest mode, which one long stride removes.
+constexpr int steps_per_stride = 4;
+constexpr float longest_stride = 200;
+
+/// Names a cell of a grid, and the axis direction nearest to the normal.
+std::uint64_t cluster_key(Vector centre, Vector32 normal, double cell) {
+  const Vector32 size = highest_of(normal, -normal);
+  int axis = size.y > size.x ? 1 : 0;
+  if (size.z > size[axis]) axis = 2;
+  std::uint64_t key = 2 * axis + (normal[axis] > 0 ? 1 : 0);
+  for (const double coordinate : {centre.x, centre.y, centre.z}) {
+    key = key << 20 | (static_cast<std::uint64_t>((coordinate + 1) / cell) & 0xfffff);
+  }
+  return key;
+}
+
+}  // namespace
+
+Bounces::Bounces(const Model& model, const Solution& solution, float base_area) : model_(model) {
+  const ElementTree& tree = solution.tree;
+  std::unordered_map<std::uint64_t, std::uint32_t> clusters;
+  const double cell = 2 * std::sqrt(base_area);
+  for (const Links& links : solution.links) {
+    const Element& element = tree[links.receiver];
+    const Rgb reflectance = model.problem.material_of(element.patch).reflectance;
+    const std::uint64_t key = cluster_key(tree.centre_of(links.receiver),
+                                          model.problem.patches[element.patch].normal, cell);
+    const std::uint32_t cluster = clusters.try_emplace(key, clusters.size()).first->second;
+    gatherers_.push_back({links.receiver, cluster, element.area, reflectance});
+    highest_reflectance_ = std::max(highest_reflectance_, largest(reflectance));
+    // One element past the last stays dark, for the rays that found nothing.
+    for (ElementId& source : sources_.emplace_back(links.sources)) {
+      source = std::min(source, solution.linked_elements);
+    }
+  }
+  clusters_ = static_cast<std::uint32_t>(clusters.size());
+  for (ElementId id = solution.linked_elements; id-- > 0;) {
+    const ElementId child = tree.first_child(id);
+    if (child == id || child >= solution.linked_elements) continue;
+    parents_.push_back({id, child, tree[child].area / (tree[child].area + tree[child + 1].area)});
+  }
+}
+
+bool Bounces::follow(Solution& solution, std::vector<Rgb> change, Change kind,
+                     double tolerance) const {
+  const ElementTree& tree = solution.tree;
+  std::vector<Rgb> reflected(tree.size());
+  for (ElementId id = 0; id < tree.size(); ++id) reflected[id] = solution.reflected(model_, id);
+  pull_up(tree, reflected);
+  pull_up(tree, change);
+  const auto quad = [](Rgb colour) { return Quad{colour.x, colour.y, colour.z, 0}; };
+  Flow flow;
+  for (const Gatherer& gatherer : gatherers_) {
+    flow.reflected.push_back(quad(reflected[gatherer.element]));
+    flow.unshot.push_back(quad(change[gatherer.element]));
+  }
+  flow.arriving.resize(gatherers_.size());
+  flow.gained.resize(gatherers_.size());
+  if (kind == Change::correction) spread_over_clusters(flow);
+
+  std::vector<Quad> by_element(solution.linked_elements + 1);
+  const double goal = tolerance * std::max(1 - highest_reflectance_, 0.01F);
+  int step = 1;
+  for (; step <= most_steps; ++step) {
+    shoot(flow, by_element);
+    const Quad stride = step % steps_per_stride == 0 ? best_stride(flow) : Quad{} + 1;
+    if (take_step(flow, stride) < goal) break;
+  }
+
+  std::vector<Rgb> gained(tree.size());
+  for (std::size_t index = 0; index < gatherers_.size(); ++index) {
+    const Quad gain = flow.gained[index];
+    gained[gatherers_[index].element] = {gain[0], gain[1], gain[2]};
+  }
+  for (ElementId id = 0; id < tree.size(); ++id) {
+    if (tree.is_leaf(id)) {
+      Rgb& irradiance = solution.shades[id].irradiance;
+      irradiance = highest_of(irradiance + gained[id], Rgb{});
+    } else if (tree.first_child(id) >= solution.linked_elements) {
+      gained[tree.first_child(id)] = gained[tree.first_child(id) + 1] = gained[id];
+    }
+  }
+  return step <= most_steps;
+}
+
+/// Most of a later pass's change is noise, which a few links would pass on nearly whole. So each
+/// cluster keeps its total change, and shares it out by brightness; what is dark stays dark.
+void Bounces::spread_over_clusters(Flow& flow) const {
+  std::vector<Quad> change(clusters_);
+  std::vector<Quad> power(clusters_);
+  const auto midway = [&](std::size_t index) {
+    const Quad value = flow.reflected[index] - flow.unshot[index] / 2;
+    return value > 0 ? value : Quad{};
+  };
+  for (std::size_t index = 0; index < gatherers_.size(); ++index) {
+    change[gatherers_[index].cluster] += flow.unshot[index] * gatherers_[index].area;
+    power[gatherers_[index].cluster] += midway(index) * gatherers_[index].area;
+  }
+  for (std::size_t index = 0; index < gatherers_.size(); ++index) {
+    const std::uint32_t cluster = gatherers_[index].cluster;
+    flow.unshot[index] = midway(index) * (change[cluster] / (power[cluster] + 1e-35F));
+  }
+}
+
+void Bounces::shoot(Flow& flow, std::vector<Quad>& by_element) const {
+  for (std::size_t index = 0; index < gatherers_.size(); ++index) {
+    by_element[gatherers_[index].element] = flow.unshot[index];
+  }
+  for (const auto& [element, child, share] : parents_) {
+    by_element[element] = by_element[child] * share + by_element[child + 1] * (1 - share);
+  }
+  for (std::size_t index = 0; index < gatherers_.size(); ++index) {
+    std::array<Quad, 2> halves{};
+    for (std::uint32_t link = 0; link < samples_per_group; ++link) {
+      halves[link % 2] += by_element[sources_[index][link]];
+    }
+    flow.arriving[index] = (halves[0] + halves[1]) / float{samples_per_group};
+  }
+}
+
+/// For each channel, the multiple of the unshot light whose shooting leaves the least unshot.
+Bounces::Quad Bounces::best_stride(const Flow& flow) const {
+  Quad along{};
+  Quad square{};
+  for (std::size_t index = 0; index < gatherers_.size(); ++index) {
+    const auto& [element, cluster, area, reflectance] = gatherers_[index];
+    const Quad unshot = flow.unshot[index];
+    const Quad reflected = flow.reflected[index];
+    const Quad level = (reflected > 0 ? reflected : Quad{}) + (unshot > 0 ? unshot : -unshot);
+    const Quad returning =
+        flow.arriving[index] * Quad{reflectance.x, reflectance.y, reflectance.z, 0};
+    const Quad scale = 1 / (level + (returning > 0 ? returning : -returning) + 1e-30F);
+    const Quad lost = (unshot - returning) * scale;
+    along += unshot * scale * lost * area;
+    square += lost * lost * area;
+  }
+  const Quad stride = along / (square + 1e-30F);
+  return stride < 1 ? Quad{} + 1 : (stride < longest_stride ? stride : Quad{} + longest_stride);
+}
+
+/// Returns the unshot light's share of each surface's own light, in the mean, so that a dim room
+/// counts as much as a bright one.
+double Bounces::take_step(Flow& flow, Quad stride) const {
+  const auto magnitude = [](Quad value) {
+    return std::abs(value[0]) + std::abs(value[1]) + std::abs(value[2]);
+  };
+  double shares = 0;
+  double total_area = 0;
+  for (std::size_t index = 0; index < gatherers_.size(); ++index) {
+    const auto& [element, cluster, area, reflectance] = gatherers_[index];
+    const Quad gain = flow.arriving[index] * stride;
+    const Quad returning = gain * Quad{reflectance.x, reflectance.y, reflectance.z, 0};
+    flow.gained[index] += gain;
+    flow.reflected[index] += returning;
+    flow.unshot[index] = flow.unshot[index] * (1 - stride) + returning;
+    const float unshot = magnitude(flow.unshot[index]);
+    shares += area * unshot / (magnitude(flow.reflected[index]) + unshot + 1e-30F);
+    total_area += area;
+  }
+  return shares / total_area;
+}
+
+}  // namespace tessarun::radiosity

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "common/radiosity/solution.hpp"
+
+namespace tessarun::radiosity {
+
+/// Carries a change of light through all further bounces, over the links of the first pass.
+class Bounces {
+ public:
+  enum class Change : std::uint8_t { first_light, correction };
+
+  /// The solution's links must not change from here on.
+  Bounces(const Model& model, const Solution& solution, float base_area);
+
+  /// `change` is, by element, how much more each leaf reflects than the pass's rays saw. Adds what
+  /// follows from that to the shades. Returns false if the light does not die away.
+  bool follow(Solution& solution, std::vector<Rgb> change, Change kind, double tolerance) const;
+
+ private:
+  /// A colour in one register. The fourth lane is unused.
+  using Quad = float __attribute__((vector_size(16)));
+
+  struct Gatherer {
+    ElementId element;
+    std::uint32_t cluster;
+    float area;
+    Rgb reflectance;
+  };
+
+  struct Parent {
+    ElementId element;
+    ElementId first_child;
+    float first_share;
+  };
+
+  /// The iteration's values, by gatherer.
+  struct Flow {
+    std::vector<Quad> reflected;
+    std::vector<Quad> unshot;
+    std::vector<Quad> arriving;
+    std::vector<Quad> gained;
+  };
+
+  void spread_over_clusters(Flow& flow) const;
+  void shoot(Flow& flow, std::vector<Quad>& by_element) const;
+  [[nodiscard]] Quad best_stride(const Flow& flow) const;
+  [[nodiscard]] double take_step(Flow& flow, Quad stride) const;
+
+  std::vector<Gatherer> gatherers_;
+  std::vector<std::array<ElementId, samples_per_group>> sources_;  ///< By gatherer.
+  std::vector<Parent> parents_;                                    ///< Children first.
+  const Model& model_;
+  std::uint32_t clusters_ = 0;
+  float highest_reflectance_ = 0;
+};
+
+}  // namespace tessarun::radiosity

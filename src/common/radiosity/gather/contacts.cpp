@@ -1,0 +1,108 @@
+#include "common/radiosity/gather/contacts.hpp"
+
+#include <optional>
+
+namespace tessarun::radiosity {
+namespace {
+
+constexpr float most_spheres = 64;
+constexpr float shortest_cover = 4 * cover_height;
+
+/// A long, thin patch is covered by a row of small spheres: one large one would find too much.
+std::vector<std::uint32_t> patches_near(const Stage& stage, const Patch& patch) {
+  auto [a, b, apex] = patch.corners;
+  if (length(apex - a) > length(b - a)) std::swap(b, apex);
+  if (length(apex - b) > length(b - a)) std::swap(a, apex);
+  const float base = length(b - a);
+  std::vector<std::uint32_t> found;
+  if (base < ray_gap) return found;
+
+  const float height = 2 * patch.area / base;
+  const int spheres = static_cast<int>(std::clamp(base / (4 * height), 1.0F, most_spheres));
+  const Vector32 step = (b - a) / static_cast<float>(spheres);
+  const Vector32 start =
+      a + step / 2 + (apex - a - (b - a) * (dot(apex - a, b - a) / (base * base))) / 2;
+  const float radius =
+      std::hypot(length(step), height) / 2 + (base > shortest_cover ? cover_height : 2 * ray_gap);
+  for (int sphere = 0; sphere < spheres; ++sphere) {
+    stage.opaque().visit_near(start + step * static_cast<float>(sphere), radius,
+                              [&](std::uint32_t other) { found.push_back(other); });
+  }
+  if (spheres > 1) {
+    std::ranges::sort(found);
+    found.erase(std::unique(found.begin(), found.end()), found.end());
+  }
+  return found;
+}
+
+using Heights = std::array<float, 3>;
+
+Heights heights_above(const Patch& patch, const Patch& other) {
+  Heights heights{};
+  for (int corner = 0; corner < 3; ++corner) {
+    const float height = dot(other.corners[corner] - patch.corners[0], patch.normal);
+    heights[corner] = std::abs(height) > ray_gap ? height : 0;
+  }
+  return heights;
+}
+
+/// Where a face rises out of the plane that its heights are from.
+std::optional<std::array<Vector32, 2>> footing(const Patch& other, Heights heights) {
+  if (std::ranges::max(heights) <= 0 || std::ranges::min(heights) > 0) return std::nullopt;
+  std::array<Vector32, 2> ends;
+  int count = 0;
+  for (int here = 0; here < 3; ++here) {
+    const int next = (here + 1) % 3;
+    if ((heights[here] > 0) == (heights[next] > 0)) continue;
+    const float fraction = heights[here] / (heights[here] - heights[next]);
+    ends[count++] = other.corners[here] + (other.corners[next] - other.corners[here]) * fraction;
+  }
+  if (length(ends[1] - ends[0]) < ray_gap) return std::nullopt;
+  return ends;
+}
+
+}  // namespace
+
+bool passes_inside(const std::array<Vector, 3>& corners, Vector normal, Vector from, Vector to,
+                   double margin) {
+  double enters = 0;
+  double leaves = 1;
+  for (int edge = 0; edge < 3; ++edge) {
+    const Vector inward = unit(cross(normal, corners[(edge + 1) % 3] - corners[edge]));
+    const double start = dot(from - corners[edge], inward) - margin;
+    const double end = dot(to - corners[edge], inward) - margin;
+    if (!(start > 0 || end > 0)) return false;
+    if (start < 0) enters = std::max(enters, start / (start - end));
+    if (end < 0) leaves = std::min(leaves, start / (start - end));
+  }
+  return enters < leaves;
+}
+
+void find_contacts(const Stage& stage, std::uint32_t patch, std::vector<Contact>& contacts) {
+  const std::vector<Patch>& patches = stage.problem().patches;
+  const Patch& floor = patches[patch];
+  const auto& [a, b, c] = floor.corners;
+  const std::array corners{a.as<double>(), b.as<double>(), c.as<double>()};
+  const auto add = [&](Vector32 from, Vector32 to) {
+    if (passes_inside(corners, floor.normal.as<double>(), from.as<double>(), to.as<double>(),
+                      ray_gap)) {
+      contacts.push_back({patch, from, to});
+    }
+  };
+  for (const std::uint32_t index : patches_near(stage, floor)) {
+    const Patch& other = patches[index];
+    const Heights heights = heights_above(floor, other);
+    if (const auto ends = footing(other, heights)) add(ends->front(), ends->back());
+    const auto [lowest, highest] = std::ranges::minmax(heights);
+    if (lowest <= 0 || highest > cover_height || std::abs(dot(floor.normal, other.normal)) < 0.99F)
+      continue;
+    const auto below = [&](int corner) {
+      return other.corners[corner % 3] - floor.normal * heights[corner % 3];
+    };
+    for (int edge = 0; edge < 3; ++edge) {
+      if (length(below(edge + 1) - below(edge)) > shortest_cover) add(below(edge), below(edge + 1));
+    }
+  }
+}
+
+}  // namespace tessarun::radiosity

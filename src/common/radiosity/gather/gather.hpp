@@ -1,0 +1,22 @@
+#pragma once
+
+#include "common/base/random.hpp"
+#include "common/radiosity/batch.hpp"
+#include "common/radiosity/gather/lights.hpp"
+#include "common/radiosity/gather/sobol_blocks.hpp"
+#include "common/radiosity/gather/stage.hpp"
+
+namespace tessarun::radiosity {
+
+// Both kernels add a receiver's estimate to `findings`, and its links if the pass wants them. What
+// they find depends on the receiver, the sources and the seed alone.
+
+/// Packets of Sobol samples. Each is a cosine ray and a ray to a light, weighed against each other.
+void gather_tuned(const Stage& stage, const Lights& lights, const SobolBlocks& sobol,
+                  const Sources& sources, const Receiver& receiver, Findings& findings);
+
+/// One random cosine ray at a time, which alone finds the emitting faces, and a ray to every lamp.
+void gather_reference(const Stage& stage, const Sources& sources, const Receiver& receiver,
+                      Findings& findings);
+
+}  // namespace tessarun::radiosity

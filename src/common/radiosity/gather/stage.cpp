@@ -1,0 +1,48 @@
+#include "common/radiosity/gather/stage.hpp"
+
+namespace tessarun::radiosity {
+namespace {
+
+// Ends the walk along a ray that skims a pane, where rounding could find it again and again.
+constexpr int most_panes_on_a_ray = 64;
+
+std::vector<scene::Corners32> shifted_patches(const Problem& problem) {
+  std::vector<scene::Corners32> triangles;
+  triangles.reserve(problem.patches.size());
+  for (const Patch& patch : problem.patches) {
+    const bool emits = sum(problem.materials[patch.material].emission) > 0;
+    const Vector32 shift = patch.normal * (emits ? 2 * face_shift : face_shift);
+    const auto& [a, b, c] = patch.corners;
+    triangles.push_back({a + shift, b + shift, c + shift});
+  }
+  return triangles;
+}
+
+std::vector<scene::Corners32> corners_of(const std::vector<Pane>& panes) {
+  std::vector<scene::Corners32> triangles(panes.size());
+  std::ranges::transform(panes, triangles.begin(), &Pane::corners);
+  return triangles;
+}
+
+}  // namespace
+
+Stage::Stage(Problem problem)
+    : problem_(std::move(problem)),
+      opaque_(shifted_patches(problem_), problem_.isa),
+      panes_(corners_of(problem_.panes), problem_.isa) {}
+
+float Stage::transmittance(Vector32 origin, Vector32 direction, float end) const {
+  if (!has_panes()) return 1;
+  const float step = ray_gap / length(direction);
+  float share = 1;
+  float from = 0;
+  for (int count = 0; count < most_panes_on_a_ray && from < end - step; ++count) {
+    const auto hit = panes_.first_hit(origin, direction, from, end - step);
+    if (!hit) break;
+    share *= problem_.panes[hit->triangle].transmittance;
+    from = hit->distance + step;
+  }
+  return share;
+}
+
+}  // namespace tessarun::radiosity

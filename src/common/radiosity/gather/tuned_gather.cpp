@@ -1,0 +1,265 @@
+#include <bit>
+#include <numbers>
+
+#include "common/radiosity/gather/gather.hpp"
+#include "common/radiosity/gather/tally.hpp"
+
+namespace tessarun::radiosity {
+namespace {
+
+using scene::packet_size;
+using Rays = scene::RayScene::Rays;
+template <class Value>
+using Lanes = std::array<Value, packet_size>;
+
+constexpr float pi = std::numbers::pi_v<float>;
+static_assert(samples_per_group == packet_size);
+
+/// The point of the unit circle at `turn`, in [0, 1). A series, since the library's sine and cosine
+/// are not vectorised.
+std::pair<float, float> on_circle(float turn) {
+  const float half = (turn - 0.5F) * pi;
+  const float square = half * half;
+  const float sine =
+      half *
+      (1 + square * (-1 / 6.F + square * (1 / 120.F + square * (-1 / 5040.F + square / 362880))));
+  const float cosine =
+      1 + square * (-0.5F + square * (1 / 24.F + square * (-1 / 720.F + square / 41200)));
+  return {cosine * cosine - sine * sine, 2 * sine * cosine};
+}
+
+Vector32 origin_of(const RTCRay16& rays, int lane) {
+  return {rays.org_x[lane], rays.org_y[lane], rays.org_z[lane]};
+}
+
+Vector32 direction_of(const RTCRay16& rays, int lane) {
+  return {rays.dir_x[lane], rays.dir_y[lane], rays.dir_z[lane]};
+}
+
+void aim(RTCRay16& rays, int lane, Vector32 direction, float end) {
+  rays.dir_x[lane] = direction.x;
+  rays.dir_y[lane] = direction.y;
+  rays.dir_z[lane] = direction.z;
+  rays.tnear[lane] = 0;
+  rays.tfar[lane] = end;
+}
+
+class Gathering {
+ public:
+  Gathering(const Stage& stage, const Lights& lights, const SobolBlocks& sobol,
+            const Sources& sources, const Receiver& receiver, Findings& findings)
+      : stage_(stage),
+        lights_(lights),
+        sobol_(sobol),
+        sources_(sources),
+        receiver_(receiver),
+        findings_(findings),
+        random_(stage.problem().seed, {receiver.id, sources.wants_links ? 1U : 0U}),
+        odds_(lights.odds_for(receiver)),
+        tangent_(tangent_of(receiver.normal)),
+        bitangent_(cross(receiver.normal, tangent_)),
+        tally_(receiver) {}
+
+  void run() {
+    SobolBlocks::Point scramble{};
+    for (std::uint32_t& bits : scramble) bits = static_cast<std::uint32_t>(random_.next());
+    for (std::uint32_t done = 0; done < receiver_.samples;) {
+      const std::uint32_t start = receiver_.first_sample + done;
+      const std::uint32_t size =
+          std::min(std::bit_floor(receiver_.samples - done),
+                   1U << std::countr_zero(start | SobolBlocks::largest_block));
+      SobolBlocks::Point mask = sobol_.point(start);
+      for (int axis = 0; axis < SobolBlocks::dimensions; ++axis) mask[axis] ^= scramble[axis];
+      for (std::uint32_t place = size; place < 2 * size; place += packet_size) {
+        draw_numbers(place, mask);
+        take_samples();
+        for (int lane = 0; lane < packet_size; ++lane) {
+          tally_.add(done + sobol_.index_at(place + lane), u_[lane], v_[lane], irradiance_[lane]);
+        }
+      }
+      tally_.carry();
+      done += size;
+    }
+    tally_.report(findings_);
+  }
+
+ private:
+  void draw_numbers(std::uint32_t place, SobolBlocks::Point mask) {
+    for (int axis = 0; axis < SobolBlocks::dimensions; ++axis) {
+      const std::uint32_t* bits = sobol_.coordinates(axis, place);
+      for (int lane = 0; lane < packet_size; ++lane) {
+        const auto leading = static_cast<std::int32_t>((bits[lane] ^ mask[axis]) >> 8 | 1);
+        numbers_[axis][lane] = static_cast<float>(leading) * 0x1p-24F;
+      }
+    }
+  }
+
+  void take_samples() {
+    aim_cosine_rays();
+    stage_.opaque().intersect(packet_, Rays::scattered);
+    findings_.rays += packet_size;
+    read_hits();
+    if (sources_.wants_links) note_links();
+    if (odds_.last_possible >= 0) sample_lights();
+    for (const Sun& sun : stage_.problem().suns) sample_sun(sun);
+  }
+
+  void aim_cosine_rays() {
+    const Receiver receiver = receiver_;
+    for (int lane = 0; lane < packet_size; ++lane) {
+      const float along = std::sqrt(numbers_[2][lane]);
+      v_[lane] = along * numbers_[3][lane];
+      u_[lane] = along - v_[lane];
+      const Vector32 origin =
+          receiver.corner + receiver.edge1 * u_[lane] + receiver.edge2 * v_[lane];
+      packet_.ray.org_x[lane] = origin.x;
+      packet_.ray.org_y[lane] = origin.y;
+      packet_.ray.org_z[lane] = origin.z;
+
+      const auto [cosine, sine] = on_circle(numbers_[1][lane]);
+      const Vector32 sideways =
+          (tangent_ * cosine + bitangent_ * sine) * std::sqrt(numbers_[0][lane]);
+      aim(packet_.ray, lane, sideways + receiver.normal * std::sqrt(1 - numbers_[0][lane]),
+          far_away);
+    }
+  }
+
+  /// All lanes step down their trees together and without branches, so that the loads overlap.
+  [[nodiscard]] Lanes<ElementId> leaves_hit() const {
+    const RTCHit16& hits = packet_.hit;
+    const Fork* forks = sources_.forks.data();
+    Lanes<ElementId> elements;
+    for (int lane = 0; lane < packet_size; ++lane) {
+      elements[lane] = hits.primID[lane] == scene::no_triangle ? 0 : hits.primID[lane];
+    }
+    for (ElementId moved = 1; moved != 0;) {
+      moved = 0;
+      for (int lane = 0; lane < packet_size; ++lane) {
+        const ElementId next = forks[elements[lane]].next(hits.u[lane], hits.v[lane]);
+        moved |= next ^ elements[lane];
+        elements[lane] = next;
+      }
+    }
+    return elements;
+  }
+
+  void read_hits() {
+    const Lanes<ElementId> leaves = leaves_hit();
+    const RTCRay16& rays = packet_.ray;
+    for (int lane = 0; lane < packet_size; ++lane) {
+      const std::uint32_t patch = packet_.hit.primID[lane];
+      const Vector32 direction = direction_of(rays, lane);
+      const float distance = rays.tfar[lane];
+      const float clear =
+          stage_.has_panes() ? stage_.transmittance(origin_of(rays, lane), direction, distance) : 1;
+      link_chance_[lane] = 0;
+      irradiance_[lane] = {};
+      if (patch == scene::no_triangle) {
+        irradiance_[lane] = stage_.sky_towards(direction) * clear;
+        continue;
+      }
+      const float facing = -dot(direction, stage_.problem().patches[patch].normal);
+      if (facing <= 0) continue;
+      const Glow& glow = sources_.glows[leaves[lane]];
+      link_chance_[lane] = clear;
+      irradiance_[lane] = glow.reflected * clear;
+      if (distance < glow.reach) tally_.add_near(leaves[lane], irradiance_[lane]);
+      if (const Lights::Emitter* emitter = lights_.emitter_of(patch)) {
+        const float form = dot(direction, receiver_.normal) * facing / (pi * distance * distance);
+        const float ratio = odds_.chance[emitter->group] * emitter->density / form;
+        if (form > 0) irradiance_[lane] += emitter->emission * (clear / (1 + ratio * ratio));
+      }
+    }
+  }
+
+  void note_links() {
+    Links& links = findings_.links.emplace_back(Links{receiver_.id});
+    const RTCHit16& hits = packet_.hit;
+    for (int lane = 0; lane < packet_size; ++lane) {
+      links.sources[lane] = random_.unit() < link_chance_[lane]
+                                ? sources_.source_at(hits.primID[lane], hits.u[lane], hits.v[lane],
+                                                     packet_.ray.tfar[lane])
+                                : no_element;
+    }
+  }
+
+  void sample_lights() {
+    Lanes<Rgb> unshadowed;
+    for (int lane = 0; lane < packet_size; ++lane) {
+      float number = numbers_[1][lane];
+      const Lights::Emitter& emitter = lights_.pick(odds_, number);
+      const float density = odds_.chance[emitter.group] * emitter.density;
+      const float along = std::sqrt(numbers_[0][lane]);
+      const Vector32 to_light = emitter.corner + emitter.edge1 * (along - along * number) +
+                                emitter.edge2 * (along * number) - origin_of(packet_.ray, lane);
+      float end = 1;
+      if (emitter.is_lamp) {
+        const Lamp& lamp = stage_.problem().lamps[emitter.index];
+        unshadowed[lane] = lamp.irradiance(to_light, receiver_.normal) / density;
+        end = lamp_ray_end(to_light);
+      } else {
+        // The power heuristic: `form` is the density with which a cosine ray finds this point.
+        const float square = dot(to_light, to_light) + ray_gap * ray_gap;
+        const float form = std::max(dot(to_light, receiver_.normal), 0.0F) *
+                           std::max(-dot(to_light, emitter.normal), 0.0F) / (pi * square * square);
+        const float ratio = form / density;
+        unshadowed[lane] = emitter.emission * (ratio / (1 + ratio * ratio));
+      }
+      aim(packet_.ray, lane, to_light, sum(unshadowed[lane]) > 0 ? end : -1);
+    }
+    add_unless_blocked(unshadowed);
+  }
+
+  void sample_sun(const Sun& sun) {
+    const float cosine = dot(sun.direction, receiver_.normal);
+    if (cosine <= 0) return;
+    for (int lane = 0; lane < packet_size; ++lane) aim(packet_.ray, lane, sun.direction, far_away);
+    Lanes<Rgb> unshadowed;
+    unshadowed.fill(sun.irradiance * cosine);
+    add_unless_blocked(unshadowed);
+  }
+
+  void add_unless_blocked(const Lanes<Rgb>& unshadowed) {
+    RTCRay16& rays = packet_.ray;
+    const auto count = std::ranges::count_if(rays.tfar, [](float end) { return end >= 0; });
+    if (count == 0) return;
+    findings_.rays += count;
+    stage_.opaque().occlude(rays, Rays::scattered);
+    for (int lane = 0; lane < packet_size; ++lane) {
+      auto clear = static_cast<float>(rays.tfar[lane] >= 0);
+      if (stage_.has_panes() && clear > 0) {
+        clear =
+            stage_.transmittance(origin_of(rays, lane), direction_of(rays, lane), rays.tfar[lane]);
+      }
+      if (clear > 0) irradiance_[lane] += unshadowed[lane] * clear;
+    }
+  }
+
+  RTCRayHit16 packet_{};
+  const Stage& stage_;
+  const Lights& lights_;
+  const SobolBlocks& sobol_;
+  const Sources& sources_;
+  const Receiver& receiver_;
+  Findings& findings_;
+  KeyedRandom random_;
+  Lights::Odds odds_;
+  Vector32 tangent_;
+  Vector32 bitangent_;
+  Tally tally_;
+
+  std::array<Lanes<float>, SobolBlocks::dimensions> numbers_{};
+  Lanes<float> u_{};
+  Lanes<float> v_{};
+  Lanes<float> link_chance_{};
+  Lanes<Rgb> irradiance_;
+};
+
+}  // namespace
+
+void gather_tuned(const Stage& stage, const Lights& lights, const SobolBlocks& sobol,
+                  const Sources& sources, const Receiver& receiver, Findings& findings) {
+  Gathering(stage, lights, sobol, sources, receiver, findings).run();
+}
+
+}  // namespace tessarun::radiosity

@@ -1,0 +1,74 @@
+#include "common/radiosity/kernel.hpp"
+
+#include "common/radiosity/gather/contacts.hpp"
+
+namespace tessarun::radiosity {
+namespace {
+
+template <class Value>
+void append(std::vector<Value>& values, const std::vector<Value>& more) {
+  values.insert(values.end(), more.begin(), more.end());
+}
+
+}  // namespace
+
+bool Kernel::advance(Batch& batch, Findings& findings, std::uint64_t budget) const {
+  std::uint64_t spent = 0;
+  for (; spent < budget && batch.first_patch < batch.end_patch; ++spent) {
+    find_contacts(stage_, batch.first_patch++, findings.contacts);
+  }
+  for (; spent < budget && !batch.receivers.empty(); batch.receivers.pop_back()) {
+    const Receiver& receiver = batch.receivers.back();
+    if (stage_.problem().method == Method::tuned) {
+      gather_tuned(stage_, lights_, sobol_, sources_, receiver, findings);
+    } else {
+      gather_reference(stage_, sources_, receiver, findings);
+    }
+    spent += receiver.samples / samples_per_group;
+  }
+  return batch.first_patch == batch.end_patch && batch.receivers.empty();
+}
+
+std::optional<Batch> Kernel::split(Batch& batch) {
+  const std::uint32_t patches = (batch.end_patch - batch.first_patch) / 2;
+  const auto middle = batch.receivers.begin() + std::ssize(batch.receivers) / 2;
+  Batch given{{batch.receivers.begin(), middle}, batch.end_patch - patches, batch.end_patch};
+  if (patches == 0 && given.receivers.empty()) return std::nullopt;
+  batch.receivers.erase(batch.receivers.begin(), middle);
+  batch.end_patch -= patches;
+  return given;
+}
+
+double Kernel::weight(const Batch& batch) {
+  std::uint64_t samples = std::uint64_t{samples_per_group} * (batch.end_patch - batch.first_patch);
+  for (const Receiver& receiver : batch.receivers) samples += receiver.samples;
+  return static_cast<double>(samples);
+}
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the farm's signature.
+void Kernel::merge(Findings& findings, Findings other) {
+  append(findings.contacts, other.contacts);
+  append(findings.estimates, other.estimates);
+  append(findings.links, other.links);
+  append(findings.near_shares, other.near_shares);
+  findings.rays += other.rays;
+}
+
+std::vector<Batch> in_batches(const Batch& whole, std::uint64_t samples) {
+  std::vector<Batch> batches;
+  const std::uint64_t patches = std::max<std::uint64_t>(samples / samples_per_group, 1);
+  for (std::uint64_t first = whole.first_patch; first < whole.end_patch; first += patches) {
+    const auto end = std::min<std::uint64_t>(first + patches, whole.end_patch);
+    batches.push_back({{}, static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(end)});
+  }
+  for (auto next = whole.receivers.begin(); next != whole.receivers.end();) {
+    const auto first = next;
+    for (std::uint64_t held = 0; held < samples && next != whole.receivers.end(); ++next) {
+      held += next->samples;
+    }
+    batches.push_back({{first, next}});
+  }
+  return batches;
+}
+
+}  // namespace tessarun::radiosity

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+
+#include "common/radiosity/gather/gather.hpp"
+
+namespace tessarun::radiosity {
+
+/// The farm's kernel. Its unit of work is a group of samples, or a patch searched for contacts.
+class Kernel {
+ public:
+  using Problem = radiosity::Problem;
+  using Round = Sources;
+  using Task = Batch;
+  using Result = Findings;
+
+  explicit Kernel(const Problem& problem) : stage_(problem), lights_(problem) {}
+
+  void begin_round(Sources sources) { sources_ = std::move(sources); }
+  bool advance(Batch& batch, Findings& findings, std::uint64_t budget) const;
+  [[nodiscard]] static std::optional<Batch> split(Batch& batch);
+  [[nodiscard]] static double weight(const Batch& batch);
+  static void merge(Findings& findings, Findings other);
+
+  [[nodiscard]] const Stage& stage() const { return stage_; }
+
+ private:
+  Stage stage_;
+  Lights lights_;
+  SobolBlocks sobol_;
+  Sources sources_;
+};
+
+/// Divides `whole` into batches of about `samples` each. A patch counts as a group of samples.
+[[nodiscard]] std::vector<Batch> in_batches(const Batch& whole, std::uint64_t samples);
+
+}  // namespace tessarun::radiosity

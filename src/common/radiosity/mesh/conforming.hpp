@@ -1,0 +1,17 @@
+#pragma once
+
+#include "common/radiosity/mesh/element_tree.hpp"
+
+namespace tessarun::radiosity {
+
+/// A leaf, or a part of one.
+struct Facet {
+  std::array<PointId, 3> corners;
+  ElementId leaf;
+};
+
+/// The leaves in the order of their patches, each divided at the points that its neighbours have
+/// put on its edges, so that no T-junction is left.
+[[nodiscard]] std::vector<Facet> conforming_facets(const ElementTree& tree);
+
+}  // namespace tessarun::radiosity

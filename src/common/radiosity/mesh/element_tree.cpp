@@ -1,0 +1,86 @@
+#include "common/radiosity/mesh/element_tree.hpp"
+
+#include <boost/container_hash/hash.hpp>
+
+namespace tessarun::radiosity {
+namespace {
+
+constexpr double halving_slack = 0.17;
+
+struct PositionHash {
+  std::size_t operator()(const Vector& point) const {
+    return boost::hash_value(std::tuple(point.x, point.y, point.z));
+  }
+};
+
+}  // namespace
+
+ElementTree::ElementTree(std::span<const scene::Triangle> patches) {
+  std::unordered_map<Vector, PointId, PositionHash> welded(patches.size());
+  for (const scene::Triangle& patch : patches) {
+    std::array<PointId, 3> corners{};
+    for (int corner = 0; corner < 3; ++corner) {
+      const auto [entry, is_new] = welded.try_emplace(patch.corners[corner]);
+      if (is_new) entry->second = points_.add(patch.corners[corner]);
+      corners[corner] = entry->second;
+    }
+    add(corners, size());
+  }
+}
+
+void ElementTree::add(std::array<PointId, 3> corners, std::uint32_t patch) {
+  const Vector ab = points_[corners[1]] - points_[corners[0]];
+  const Vector ac = points_[corners[2]] - points_[corners[0]];
+  const double longest = std::sqrt(std::max({dot(ab, ab), dot(ac, ac), dot(ac - ab, ac - ab)}));
+  forks_.push_back({.first = size()});
+  // Areas are weights and divisors, so none may vanish.
+  const float area = std::max(static_cast<float>(length(cross(ab, ac)) / 2), 1e-30F);
+  elements_.push_back({corners, patch, area, static_cast<float>(longest)});
+}
+
+std::vector<ElementId> ElementTree::leaves() const {
+  std::vector<ElementId> found;
+  for (ElementId id = 0; id < size(); ++id) {
+    if (is_leaf(id)) found.push_back(id);
+  }
+  return found;
+}
+
+std::array<Vector, 3> ElementTree::corners_of(ElementId id) const {
+  const auto [a, b, c] = elements_[id].corners;
+  return {points_[a], points_[b], points_[c]};
+}
+
+Vector ElementTree::centre_of(ElementId id) const {
+  const auto [a, b, c] = corners_of(id);
+  return (a + b + c) / 3;
+}
+
+ElementId ElementTree::split(ElementId leaf, int corner, double fraction, double slack) {
+  const Element parent = elements_[leaf];
+  const PointId apex = parent.corners[corner];
+  const PointId from = parent.corners[(corner + 1) % 3];
+  const PointId to = parent.corners[(corner + 2) % 3];
+  const PointId foot = points_.on_edge(from, to, fraction, slack);
+
+  const auto [origin, u_end, v_end] = corners_of(parent.patch);
+  const Vector normal = cross(u_end - origin, v_end - origin);
+  const Vector across = cross(normal, points_[foot] - points_[apex]);
+  const Vector32 line = unit(Vector{dot(across, u_end - origin), dot(across, v_end - origin),
+                                    dot(across, origin - points_[apex])})
+                            .as<float>();
+  const ElementId first = size();
+  forks_[leaf] = {line.x, line.y, line.z, first};
+  add({apex, from, foot}, parent.patch);
+  add({apex, foot, to}, parent.patch);
+  return first;
+}
+
+ElementId ElementTree::halve(ElementId leaf) {
+  const auto [a, b, c] = corners_of(leaf);
+  const std::array opposite{dot(c - b, c - b), dot(a - c, a - c), dot(b - a, b - a)};
+  const auto corner = std::ranges::max_element(opposite) - opposite.begin();
+  return split(leaf, static_cast<int>(corner), 0.5, halving_slack);
+}
+
+}  // namespace tessarun::radiosity

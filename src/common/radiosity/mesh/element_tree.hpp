@@ -1,0 +1,67 @@
+#pragma once
+
+#include <span>
+
+#include "common/radiosity/batch.hpp"
+#include "common/radiosity/mesh/points.hpp"
+
+namespace tessarun::radiosity {
+
+struct Element {
+  std::array<PointId, 3> corners{};
+  std::uint32_t patch = 0;
+  float area = 0;
+  float longest_edge = 0;
+  /// Nonzero if a contact runs between its descendants, whose light must then never be mixed.
+  std::uint32_t is_divided = 0;
+
+  /// From the centre to the nearest edge.
+  [[nodiscard]] float clearance() const { return 2 * area / (3 * longest_edge + 1e-30F); }
+};
+
+/// A binary tree of triangles for each patch. Element p is patch p, and children come after their
+/// parents, so one loop forwards pushes values down and one loop backwards pulls them up.
+class ElementTree {
+ public:
+  ElementTree() = default;
+  explicit ElementTree(std::span<const scene::Triangle> patches);
+
+  [[nodiscard]] ElementId size() const { return static_cast<ElementId>(elements_.size()); }
+  [[nodiscard]] const Element& operator[](ElementId id) const { return elements_[id]; }
+  [[nodiscard]] bool is_leaf(ElementId id) const { return forks_[id].first == id; }
+  /// The second child is the next element.
+  [[nodiscard]] ElementId first_child(ElementId id) const { return forks_[id].first; }
+  [[nodiscard]] std::vector<ElementId> leaves() const;
+  [[nodiscard]] std::array<Vector, 3> corners_of(ElementId id) const;
+  [[nodiscard]] Vector centre_of(ElementId id) const;
+  [[nodiscard]] const std::vector<Fork>& forks() const { return forks_; }
+  [[nodiscard]] const Points& points() const { return points_; }
+
+  // Each of these makes two children of a leaf, and returns the first.
+
+  /// From a corner to the opposite edge, `fraction` of the way round it, give or take `slack`.
+  ElementId split(ElementId leaf, int corner, double fraction, double slack);
+  /// Across its longest edge, at a neighbour's point if one is near the middle.
+  ElementId halve(ElementId leaf);
+
+  void mark_divided(ElementId id) { elements_[id].is_divided = 1; }
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& points_;
+    serialize_raw(archive, elements_, forks_);
+  }
+
+ private:
+  void add(std::array<PointId, 3> corners, std::uint32_t patch);
+
+  Points points_;
+  std::vector<Element> elements_;
+  std::vector<Fork> forks_;
+};
+
+/// Cuts the patches along their contacts, so that no leaf has light on one side of a wall and
+/// darkness on the other.
+void cut_along(ElementTree& tree, std::vector<Contact> contacts);
+
+}  // namespace tessarun::radiosity

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "common/radiosity/gather/stage.hpp"
+#include "common/radiosity/mesh/conforming.hpp"
+#include "common/radiosity/solution.hpp"
+
+namespace tessarun::radiosity {
+
+/// A fan is the corners at one point whose light may be averaged, since no crease, wall or edge of
+/// a cover lies between them.
+struct Fans {
+  std::vector<std::uint32_t> of_corner;  ///< By 3 * facet + 0, 1 or 2.
+  std::uint32_t count = 0;
+};
+
+[[nodiscard]] Fans find_fans(const Stage& stage, const Solution& solution,
+                             const std::vector<Facet>& facets);
+
+}  // namespace tessarun::radiosity

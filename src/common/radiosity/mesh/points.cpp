@@ -1,0 +1,40 @@
+#include "common/radiosity/mesh/points.hpp"
+
+namespace tessarun::radiosity {
+
+PointId Points::add(Vector position) {
+  positions_.push_back(position);
+  return static_cast<PointId>(positions_.size() - 1);
+}
+
+std::optional<PointId> Points::inside(PointId from, PointId to) const {
+  const auto found = inner_.find(edge_key(from, to));
+  return found == inner_.end() ? std::nullopt : std::optional(found->second);
+}
+
+void Points::note(Division division) {
+  if (inner_.emplace(edge_key(division.from, division.to), division.inner).second) {
+    divisions_.push_back(division);
+  }
+}
+
+PointId Points::on_edge(PointId from, PointId to, double fraction, double slack) {
+  const Vector start = positions_[from];
+  const Vector edge = positions_[to] - start;
+  const std::optional<PointId> known = inside(from, to);
+  if (!known) {
+    const PointId point = add(start + edge * fraction);
+    note({from, to, point});
+    return point;
+  }
+  const double known_at = dot(positions_[*known] - start, edge) / dot(edge, edge);
+  if (std::abs(known_at - fraction) <= slack) return *known;
+  const bool is_before = fraction < known_at;
+  const double part = is_before ? known_at : 1 - known_at;
+  const PointId point = on_edge(is_before ? from : to, *known,
+                                (is_before ? fraction : 1 - fraction) / part, slack / part);
+  note({point, is_before ? to : from, *known});
+  return point;
+}
+
+}  // namespace tessarun::radiosity

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "common/radiosity/problem.hpp"
+
+namespace tessarun::radiosity {
+
+using PointId = std::uint32_t;
+
+/// The same for both directions.
+[[nodiscard]] inline std::uint64_t edge_key(PointId from, PointId to) {
+  return std::uint64_t{std::min(from, to)} << 32 | std::max(from, to);
+}
+
+/// The corners of all elements, and which of them lie inside which edges. Neighbours divide an edge
+/// independently; this is how each finds the other's points.
+class Points {
+ public:
+  [[nodiscard]] Vector operator[](PointId point) const { return positions_[point]; }
+  [[nodiscard]] std::size_t size() const { return positions_.size(); }
+
+  PointId add(Vector position);
+
+  /// A point of the edge within `slack` of `fraction`: one that is there already, or a new one.
+  PointId on_edge(PointId from, PointId to, double fraction, double slack);
+
+  /// Some point inside the edge. Asking again for the two parts finds the others.
+  [[nodiscard]] std::optional<PointId> inside(PointId from, PointId to) const;
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    serialize_raw(archive, positions_, divisions_);
+    if constexpr (Archive::is_loading::value) {
+      for (const auto& [from, to, inner] : divisions_) inner_.emplace(edge_key(from, to), inner);
+    }
+  }
+
+ private:
+  struct Division {
+    PointId from;
+    PointId to;
+    PointId inner;
+  };
+
+  void note(Division division);
+
+  std::vector<Vector> positions_;
+  std::vector<Division> divisions_;
+  std::unordered_map<std::uint64_t, PointId> inner_;
+};
+
+}  // namespace tessarun::radiosity

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "common/radiosity/problem.hpp"
+
+namespace tessarun::radiosity {
+
+/// What the user adds to a scene file, or takes from it.
+struct Staging {
+  std::vector<std::string> excluded;  ///< Names of objects.
+  bool two_sided = false;
+  Rgb sky;
+  std::vector<scene::Sun> suns;
+  Vector up{0, 1, 0};
+};
+
+/// A scene as rank 0 holds it: the problem, and the way back to the user's terms.
+struct Model {
+  Problem problem;
+  /// By patch, in unit space, and in the order of the objects.
+  std::vector<scene::Triangle> triangles;
+  std::vector<std::string> objects;
+  std::vector<double> object_areas;  ///< In unit space; 0 for one without opaque faces.
+  Vector centre;
+  double scale = 1;  ///< A power of two, so that scaling loses nothing.
+
+  /// Throws InputError if an excluded name is unknown, or nothing is left to light or to light it.
+  Model(scene::Scene scene, const Staging& staging);
+
+  [[nodiscard]] Vector to_unit_space(Vector point) const { return (point - centre) / scale; }
+  [[nodiscard]] Vector to_scene_space(Vector point) const { return point * scale + centre; }
+};
+
+}  // namespace tessarun::radiosity

@@ -1,0 +1,89 @@
+#pragma once
+
+// The solver works in unit space: the scene is centred, and its diagonal is between 1/2 and 1.
+
+#include <cstdint>
+#include <vector>
+
+#include "common/base/isa.hpp"
+#include "common/base/raw_vector.hpp"
+#include "common/scene/scene.hpp"
+
+namespace tessarun::radiosity {
+
+using scene::Rgb;
+using scene::Vector;
+using scene::Vector32;
+
+/// Rays see each face this far along its normal, so that of two faces back to back they hit the one
+/// that faces them. An emitter moves twice as far, and so lies on top of a face that it covers.
+inline constexpr float face_shift = 1e-6F;
+/// Rays start this far above a face. Faces that are nearer to each other than this touch.
+inline constexpr float ray_gap = 5e-6F;
+
+/// A large face that lies flat within this height of another covers it, as a picture does a wall.
+inline constexpr float cover_height = 2e-3F;
+
+/// An opaque triangle of the scene.
+struct Patch {
+  std::array<Vector32, 3> corners;
+  Vector32 normal;
+  float area = 0;
+  std::uint32_t material = 0;
+};
+
+struct Pane {
+  std::array<Vector32, 3> corners;
+  float transmittance = 0;
+};
+
+/// As scene::Lamp, in unit space.
+struct Lamp {
+  Vector32 position;
+  Vector32 axis;
+  Rgb intensity;
+  float inner_cosine = 0;
+  float outer_cosine = 0;
+
+  /// Irradiance, unshadowed, at the other end of `to_lamp` on a surface with this normal.
+  [[nodiscard]] Rgb irradiance(Vector32 to_lamp, Vector32 normal) const {
+    const float distance = std::max(length(to_lamp), ray_gap);
+    const float fade = std::clamp((-dot(axis, to_lamp) / distance - outer_cosine) /
+                                      std::max(inner_cosine - outer_cosine, 1e-3F),
+                                  0.0F, 1.0F);
+    return intensity *
+           (fade * fade * std::max(dot(normal, to_lamp), 0.0F) / (distance * distance * distance));
+  }
+};
+
+struct Sun {
+  Vector32 direction;
+  Rgb irradiance;
+};
+
+enum class Method : std::uint8_t { tuned, reference };
+
+struct Problem {
+  std::vector<Patch> patches;
+  std::vector<Pane> panes;
+  std::vector<scene::Material> materials;
+  std::vector<Lamp> lamps;
+  std::vector<Sun> suns;
+  Rgb sky;  ///< What the upper hemisphere gives a surface that faces `up`.
+  Vector32 up;
+  std::uint64_t seed = 1;
+  Method method = Method::tuned;
+  /// Embree's, and the same on all ranks, since its answers differ in the last bit between them.
+  Isa isa = Isa::portable;
+
+  [[nodiscard]] const scene::Material& material_of(std::uint32_t patch) const {
+    return materials[patches[patch].material];
+  }
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    serialize_raw(archive, patches, panes, materials, lamps, suns, sky, up, seed, method, isa);
+  }
+};
+
+}  // namespace tessarun::radiosity

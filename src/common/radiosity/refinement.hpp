@@ -1,0 +1,16 @@
+#pragma once
+
+#include "common/radiosity/survey.hpp"
+
+namespace tessarun::radiosity {
+
+/// The mesh before any light is known: cut along the contacts, and halved down to the base areas.
+[[nodiscard]] Solution first_mesh(const Model& model, const Accuracy& accuracy,
+                                  std::vector<Contact> contacts);
+
+/// Splits the leaves across which the light changes much, as at a shadow's edge, and those that
+/// give an object much of its light from close by.
+void refine(const Model& model, const Accuracy& accuracy, const std::vector<NearShare>& near_shares,
+            Solution& solution);
+
+}  // namespace tessarun::radiosity

@@ -1,0 +1,95 @@
+#include "common/radiosity/sampling.hpp"
+
+#include <bit>
+
+#include "common/base/random.hpp"
+
+namespace tessarun::radiosity {
+namespace {
+
+constexpr std::uint32_t fewest_samples = 2 * samples_per_group;
+// A vertex averages several leaves, and a long Sobol sequence is more even than its groups.
+constexpr double share_of_variance_left = 0.4;
+// Ray origins keep this far from a leaf's edges, and so on its side of the walls that stand there.
+constexpr double inset = 2 * ray_gap;
+
+Receiver receiver_for(const Model& model, const Solution& solution, ElementId leaf) {
+  const auto [a, b, c] = solution.tree.corners_of(leaf);
+  const Vector centre = (a + b + c) / 3;
+  const double shrink = std::max(0.0, 1 - inset / solution.tree[leaf].clearance());
+  const std::uint32_t patch = solution.tree[leaf].patch;
+  const Vector32 normal = model.problem.patches[patch].normal;
+  return {.id = leaf,
+          .corner = (centre + (a - centre) * shrink).as<float>() + normal * ray_gap,
+          .edge1 = ((b - a) * shrink).as<float>(),
+          .edge2 = ((c - a) * shrink).as<float>(),
+          .normal = normal,
+          .reflectance = model.problem.material_of(patch).reflectance,
+          .first_sample = solution.shades[leaf].samples,
+          .samples = samples_per_group};
+}
+
+bool reflects(const Model& model, const Element& element) {
+  return sum(model.problem.material_of(element.patch).reflectance) > 0;
+}
+
+}  // namespace
+
+std::uint32_t round_samples(double wanted) {
+  const auto count = static_cast<std::uint32_t>(std::max<double>(wanted, fewest_samples));
+  const std::uint32_t step = std::max(std::bit_floor(count) / 4, samples_per_group);
+  return (count + step / 2) / step * step;
+}
+
+Sources sources_of(const Model& model, const Solution& solution) {
+  const ElementTree& tree = solution.tree;
+  Sources sources{tree.forks(), std::vector<Glow>(tree.size())};
+  for (ElementId id = 0; id < tree.size(); ++id) {
+    const bool is_leaf = tree.is_leaf(id);
+    // Within half its size a leaf is near; an ancestor must be at most half as large as the ray.
+    const float reach = tree[id].longest_edge * (is_leaf ? 0.4F : 1.5F);
+    sources.glows[id] = {solution.reflected(model, id),
+                         tree[id].is_divided != 0 ? std::numeric_limits<float>::max() : reach};
+  }
+  return sources;
+}
+
+std::vector<Receiver> first_receivers(const Model& model, const Solution& solution) {
+  std::vector<Receiver> receivers;
+  for (const ElementId leaf : solution.tree.leaves()) {
+    if (reflects(model, solution.tree[leaf]))
+      receivers.push_back(receiver_for(model, solution, leaf));
+  }
+  return receivers;
+}
+
+std::vector<Receiver> later_receivers(const Model& model, const Solution& solution,
+                                      const Accuracy& accuracy, std::uint32_t pass, double effort) {
+  const Survey survey(model, solution, accuracy);
+  const std::vector<float> variances = survey.expected_variances();
+  std::vector<Receiver> receivers;
+  for (const ElementId leaf : survey.leaves()) {
+    if (!reflects(model, solution.tree[leaf])) continue;
+    // For a given number of rays, this makes the mean square error over the area least.
+    const double needed =
+        variances[leaf] * share_of_variance_left / (accuracy.tolerance * accuracy.tolerance);
+    const double wanted = effort * std::min<double>(needed, accuracy.most_samples) *
+                          std::sqrt(std::min(survey.importance(leaf), 1.0F));
+    const std::uint32_t taken = solution.shades[leaf].samples;
+    // A leaf that wants fewer than the fewest samples takes them by chance, unless it has none
+    // and this is the last pass, or it was just made, perhaps for a shadow that it has yet to find.
+    const double chance = taken == 0 && (effort == 1 || leaf >= solution.linked_elements)
+                              ? 1
+                              : std::min((wanted - taken) / fewest_samples, 1.0);
+    if (KeyedRandom(model.problem.seed, {leaf, pass, 2}).unit() >= chance) continue;
+
+    Receiver& receiver = receivers.emplace_back(receiver_for(model, solution, leaf));
+    receiver.samples = std::max(round_samples(wanted), taken + fewest_samples) - taken;
+    if (effort < 1)
+      receiver.share_per_brightness =
+          static_cast<float>(survey.share_per_brightness(leaf) / chance);
+  }
+  return receivers;
+}
+
+}  // namespace tessarun::radiosity

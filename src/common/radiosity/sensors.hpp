@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+
+#include "common/radiosity/survey.hpp"
+
+namespace tessarun::radiosity {
+
+/// A point at which to measure irradiance, in the scene's own coordinates.
+struct Sensor {
+  Vector position;
+  Vector normal;  ///< A unit vector.
+};
+
+/// Reads lines of `x y z nx ny nz`. Throws InputError.
+[[nodiscard]] std::vector<Sensor> read_sensors(const std::filesystem::path& path);
+
+/// A trial's worth of samples for each sensor that has none, and otherwise what its noise calls
+/// for.
+[[nodiscard]] std::vector<Receiver> sensor_receivers(const Model& model,
+                                                     const std::vector<Sensor>& sensors,
+                                                     const std::vector<Shade>& readings,
+                                                     const Accuracy& accuracy);
+
+}  // namespace tessarun::radiosity

@@ -1,0 +1,30 @@
+#include "common/radiosity/solution.hpp"
+
+namespace tessarun::radiosity {
+
+void Shade::blend(const Estimate& estimate) {
+  samples += estimate.samples;
+  const float share = static_cast<float>(estimate.samples) / static_cast<float>(samples);
+  irradiance = irradiance * (1 - share) + estimate.irradiance * share;
+  spread += (estimate.spread - spread) * share;
+  for (int end = 0; end < 2; ++end) tilt[end] += (estimate.tilt[end] - tilt[end]) * share;
+  if (const std::uint32_t groups = estimate.samples / samples_per_group - 1; groups > 0) {
+    variance_groups += static_cast<float>(groups);
+    variance += (estimate.variance - variance) * static_cast<float>(groups) / variance_groups;
+  }
+}
+
+Vector32 Solution::relative_slope(const Model& model, ElementId leaf) const {
+  const Shade& shade = shades[leaf];
+  const float brightness = sum(reflected(model, leaf));
+  if (shade.samples == 0 || brightness <= 0 || shade.tilt_square() <= shade.tilt_noise()) return {};
+  const auto [a, b, c] = tree.corners_of(leaf);
+  const Vector normal = cross(b - a, c - a);
+  const auto [at_b, at_c] = shade.tilt;
+  const Vector slope =
+      (cross(c - a, normal) * (2 * at_b + at_c) + cross(normal, b - a) * (at_b + 2 * at_c)) /
+      std::max(dot(normal, normal), 1e-100);
+  return (slope * ((1 - shade.tilt_noise() / shade.tilt_square()) / brightness)).as<float>();
+}
+
+}  // namespace tessarun::radiosity

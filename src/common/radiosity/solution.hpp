@@ -1,0 +1,64 @@
+#pragma once
+
+#include "common/radiosity/mesh/element_tree.hpp"
+#include "common/radiosity/model.hpp"
+
+namespace tessarun::radiosity {
+
+/// What is known of the light at a leaf or a sensor. The fields are as in Estimate.
+struct Shade {
+  Rgb irradiance;
+  std::array<float, 2> tilt{};
+  float variance = 0;
+  float variance_groups = 0;  ///< How many groups of samples the variance rests on.
+  std::uint32_t samples = 0;  ///< At 0 the rest is a guess, which the next estimate replaces.
+  float spread = 0;
+
+  void blend(const Estimate& estimate);
+
+  /// The mean square, over the leaf, of the tilt and of the part of it that noise explains.
+  [[nodiscard]] float tilt_square() const {
+    return (tilt[0] * tilt[0] + tilt[1] * tilt[1] + tilt[0] * tilt[1]) / 6;
+  }
+  [[nodiscard]] float tilt_noise() const {
+    // Few samples are even over directions and over places, but not over both together.
+    const auto count = static_cast<float>(std::max(samples, 2 * samples_per_group));
+    return 2 * std::max(variance, spread * std::sqrt(2 * samples_per_group / count)) / count;
+  }
+};
+
+/// All that the passes so far have found.
+struct Solution {
+  ElementTree tree;
+  std::vector<Shade> shades;  ///< By element. Only those of leaves are kept up to date.
+  /// From the leaves of the first pass, in their order, to the elements of that pass.
+  std::vector<Links> links;
+  ElementId linked_elements = 0;
+
+  [[nodiscard]] Rgb reflected(const Model& model, ElementId leaf) const {
+    return shades[leaf].irradiance * model.problem.material_of(tree[leaf].patch).reflectance;
+  }
+
+  /// How fast the leaf's irradiance grows along its surface, as a share of its mean. What noise
+  /// explains is left out.
+  [[nodiscard]] Vector32 relative_slope(const Model& model, ElementId leaf) const;
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& tree;
+    serialize_raw(archive, shades, links, linked_elements);
+  }
+};
+
+/// Gives each inner element the mean of its children's values, by area.
+template <class Value>
+void pull_up(const ElementTree& tree, std::vector<Value>& values) {
+  for (ElementId id = tree.size(); id-- > 0;) {
+    if (tree.is_leaf(id)) continue;
+    const ElementId child = tree.first_child(id);
+    const float share = tree[child].area / (tree[child].area + tree[child + 1].area);
+    values[id] = values[child] * share + values[child + 1] * (1 - share);
+  }
+}
+
+}  // namespace tessarun::radiosity

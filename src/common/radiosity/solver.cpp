@@ -1,0 +1,104 @@
+#include "common/radiosity/solver.hpp"
+
+#include "common/radiosity/refinement.hpp"
+#include "common/radiosity/sampling.hpp"
+
+namespace tessarun::radiosity {
+namespace {
+
+struct Round {
+  Solver::Phase phase;
+  double effort = 0;
+};
+
+using enum Solver::Phase;
+
+// A leaf's samples are lost when it is split, so most are taken once the mesh is final.
+constexpr std::array<Round, 10> rounds{{{contacts},
+                                        {links},
+                                        {refining, 0.04},
+                                        {refining, 0.1},
+                                        {refining, 0.18},
+                                        {refining, 0.28},
+                                        {gathering, 1},
+                                        {Solver::Phase::sensors},
+                                        {Solver::Phase::sensors},
+                                        {done}}};
+
+}  // namespace
+
+Solver::Solver(const Model& model, Accuracy accuracy, std::vector<Sensor> sensors)
+    : model_(model), accuracy_(accuracy), sensors_(std::move(sensors)) {
+  state_.readings.resize(sensors_.size());
+}
+
+Solver::Phase Solver::phase() const {
+  const Phase phase = rounds.at(state_.round).phase;
+  return phase == Phase::sensors && sensors_.empty() ? done : phase;
+}
+
+Sources Solver::sources() const {
+  Sources sources = sources_of(model_, state_.solution);
+  sources.wants_links = phase() == links;
+  return sources;
+}
+
+Batch Solver::work() const {
+  switch (phase()) {
+    case contacts:
+      return {{}, 0, static_cast<std::uint32_t>(model_.triangles.size())};
+    case links:
+      return {first_receivers(model_, state_.solution)};
+    case Phase::sensors:
+      return {sensor_receivers(model_, sensors_, state_.readings, accuracy_)};
+    default:
+      return {later_receivers(model_, state_.solution, accuracy_, state_.round,
+                              rounds[state_.round].effort)};
+  }
+}
+
+void Solver::absorb(Findings findings) {
+  if (phase() == contacts) {
+    state_.solution = first_mesh(model_, accuracy_, std::move(findings.contacts));
+  } else if (phase() == Phase::sensors) {
+    for (const Estimate& estimate : findings.estimates)
+      state_.readings[estimate.id].blend(estimate);
+  } else if (!findings.estimates.empty()) {
+    absorb_light(std::move(findings));
+  }
+  ++state_.round;
+}
+
+void Solver::absorb_light(Findings findings) {
+  Solution& solution = state_.solution;
+  const bool is_first = phase() == links;
+  if (is_first) {
+    solution.links = std::move(findings.links);
+    std::ranges::sort(solution.links, {}, &Links::receiver);
+  }
+  if (!bounces_)
+    bounces_.emplace(model_, solution, std::ranges::max(base_areas(model_, accuracy_)));
+
+  std::vector<Rgb> change(solution.tree.size());
+  for (const Estimate& estimate : findings.estimates) {
+    const Rgb before = solution.reflected(model_, estimate.id);
+    solution.shades[estimate.id].blend(estimate);
+    change[estimate.id] = solution.reflected(model_, estimate.id) - before;
+  }
+  state_.has_converged =
+      bounces_->follow(solution, std::move(change),
+                       is_first ? Bounces::Change::first_light : Bounces::Change::correction,
+                       accuracy_.tolerance * (phase() == gathering ? 0.1 : 0.5));
+
+  if (is_first) {
+    // The links' coarse sources would bias the result, so this pass's light is only a guess.
+    for (const Estimate& estimate : findings.estimates) {
+      const float brightness = sum(solution.reflected(model_, estimate.id));
+      Shade& shade = solution.shades[estimate.id];
+      shade = {shade.irradiance, {}, brightness * brightness, 1, 0};
+    }
+  }
+  if (phase() == refining) refine(model_, accuracy_, findings.near_shares, solution);
+}
+
+}  // namespace tessarun::radiosity

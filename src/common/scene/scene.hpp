@@ -1,0 +1,61 @@
+#pragma once
+
+// One photometric scale: emission is luminous exitance in lm/m², so irradiance is in lux.
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "common/scene/vector.hpp"
+
+namespace tessarun::scene {
+
+struct Material {
+  Rgb reflectance;  ///< 0 to 1.
+  Rgb emission;
+  /// Above 0 the surface is a pane: it passes this share of the light, and reflects and emits none.
+  float transmittance = 0;
+};
+
+/// Its front is the side from which the corners run counter-clockwise.
+struct Triangle {
+  std::array<Vector, 3> corners;
+  std::uint32_t material = 0;
+  std::uint32_t object = 0;
+
+  /// Along the normal, and twice as long as the area.
+  [[nodiscard]] Vector span() const {
+    return cross(corners[1] - corners[0], corners[2] - corners[0]);
+  }
+};
+
+/// A point or spot light.
+struct Lamp {
+  Vector position;
+  Rgb intensity;          ///< Candela, with the scene's unit as the metre.
+  Vector axis{0, 0, -1};  ///< A unit vector.
+  /// Cosines of the angles from the axis at which a spot starts to fade, and ends. As here for a
+  /// point light.
+  float inner_cosine = -1;
+  float outer_cosine = -2;
+};
+
+/// Parallel light.
+struct Sun {
+  Vector direction;  ///< A unit vector towards the sun.
+  Rgb irradiance;    ///< On a surface that faces it.
+};
+
+/// In the file's own coordinates. All numbers are finite, and no triangle has zero area.
+struct Scene {
+  std::vector<Triangle> triangles;
+  std::vector<Material> materials;
+  std::vector<std::string> objects;  ///< Distinct names, in the order of the file.
+  std::vector<Lamp> lamps;
+  std::vector<Sun> suns;
+  /// What was approximated or left out on reading, a sentence each, for the log.
+  std::vector<std::string> notes;
+};
+
+}  // namespace tessarun::scene

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "common/radiosity/survey.hpp"
+#include "common/scene/camera.hpp"
+#include "master/cli/option.hpp"
+
+namespace tessarun::master {
+
+/// The flags of `radiosity solve`.
+struct RadiosityChoices {
+  std::filesystem::path scene;
+  radiosity::Staging staging;
+  std::filesystem::path sensors;
+
+  radiosity::Accuracy preset;
+  double tolerance = 0;            ///< 0 leaves it to the preset.
+  std::uint32_t most_samples = 0;  ///< Likewise.
+  radiosity::Method method = radiosity::Method::tuned;
+
+  std::vector<std::filesystem::path> outputs;
+  std::filesystem::path objects_csv;
+  std::filesystem::path sensors_csv;
+  std::optional<scene::Camera> camera;
+  double white = 0;  ///< 0 follows the scene.
+  int preview_width = 1280;
+  int preview_height = 720;
+
+  std::uint64_t batch_size = 0;  ///< 0 follows the pass and the workers.
+  int batches_in_flight = 8;
+  bool dedicated_master = false;
+
+  [[nodiscard]] Options declare();
+  [[nodiscard]] radiosity::Accuracy accuracy() const;
+};
+
+}  // namespace tessarun::master

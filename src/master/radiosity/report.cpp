@@ -1,0 +1,174 @@
+#include "master/radiosity/report.hpp"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "common/base/files.hpp"
+#include "common/base/text.hpp"
+#include "common/radiosity/back_faces.hpp"
+#include "common/scene/exports/exports.hpp"
+
+namespace tessarun::master {
+namespace {
+
+using scene::Vector;
+
+constexpr std::size_t most_printed_rows = 40;
+constexpr double worrying_share_on_back_faces = 0.1;
+constexpr std::size_t most_named_objects = 5;
+
+Json json_of(Vector triple) { return Json::array({triple.x, triple.y, triple.z}); }
+
+/// Of a list whose first row is its heading.
+void print_rows(std::vector<std::string> rows, std::string_view flag, Outcome& outcome) {
+  if (rows.size() > most_printed_rows + 1) {
+    const std::size_t more = rows.size() - most_printed_rows - 1;
+    rows.resize(most_printed_rows + 1);
+    rows.push_back(fmt::format("and {} more, which --json or {} lists", more, flag));
+  }
+  if (!outcome.table.empty()) outcome.table.emplace_back();
+  outcome.table.insert(outcome.table.end(), rows.begin(), rows.end());
+}
+
+void report_objects(const RadiosityChoices& choices, const radiosity::Model& model,
+                    const radiosity::Survey& survey, Outcome& outcome) {
+  constexpr std::string_view row = "{:<24} {:>11.5} {:>11.5} {:>11.5} {:>11.5}";
+  std::vector<Json> objects;
+  std::vector rows{fmt::format(row, "object", "area", "red", "green", "blue")};
+  std::string csv = "object,area,radiosity_r,radiosity_g,radiosity_b\n";
+  for (std::uint32_t index = 0; index < model.objects.size(); ++index) {
+    const double area = model.object_areas[index] * model.scale * model.scale;
+    if (area == 0) continue;
+    const std::string& name = model.objects[index];
+    const Vector light = survey.mean_radiosity(index);
+    objects.push_back(
+        Json::object({{"name", name}, {"area", area}, {"radiosity", json_of(light)}}));
+    rows.push_back(fmt::format(row, name, area, light.x, light.y, light.z));
+    csv += fmt::format("{},{:.9},{:.6},{:.6},{:.6}\n", csv_text(name), area, light.x, light.y,
+                       light.z);
+  }
+  outcome.result.emplace_back("objects", Json::array(objects));
+  print_rows(std::move(rows), "--objects-csv", outcome);
+  outcome.write_output("objects", choices.objects_csv,
+                       [&] { write_file(choices.objects_csv, csv); });
+}
+
+void report_sensors(const RadiosityChoices& choices, const radiosity::Solver& solver,
+                    Outcome& outcome) {
+  std::vector<Json> sensors;
+  std::vector rows{
+      fmt::format("{:<7} {:>12} {:>12} {:>12} {:>11}", "sensor", "x", "y", "z", "lux")};
+  std::string csv = "x,y,z,nx,ny,nz,irradiance_r,irradiance_g,irradiance_b,lux\n";
+  for (const auto& [at, normal] : solver.sensors()) {
+    const scene::Rgb light = solver.state().readings[sensors.size()].irradiance;
+    const double lux = luminance(light);
+    sensors.push_back(Json::object({{"position", json_of(at)},
+                                    {"normal", json_of(normal)},
+                                    {"irradiance", json_of(light.as<double>())},
+                                    {"lux", lux}}));
+    rows.push_back(
+        fmt::format("{:<7} {:>12} {:>12} {:>12} {:>11.5}", sensors.size(), at.x, at.y, at.z, lux));
+    csv += fmt::format("{},{},{},{:.6},{:.6},{:.6},{:.6},{:.6},{:.6},{:.6}\n", at.x, at.y, at.z,
+                       normal.x, normal.y, normal.z, light.x, light.y, light.z, lux);
+  }
+  outcome.result.emplace_back("sensors", Json::array(sensors));
+  print_rows(std::move(rows), "--sensors-csv", outcome);
+  outcome.write_output("sensors", choices.sensors_csv,
+                       [&] { write_file(choices.sensors_csv, csv); });
+}
+
+}  // namespace
+
+void report_light(const RadiosityChoices& choices, const radiosity::Model& model,
+                  const radiosity::Solver& solver, Outcome& outcome) {
+  const radiosity::Survey survey = solver.survey();
+  const double error = survey.remaining_error();
+  outcome.result = {{"elements", survey.leaves().size()},
+                    {"remaining_error", error},
+                    {"converged", solver.state().has_converged}};
+  outcome.summary.emplace_back(
+      "elements", fmt::format("{} on {}, with {:.1f}% noise in each", survey.leaves().size(),
+                              counted(model.triangles.size(), "triangle"), 100 * error));
+  report_objects(choices, model, survey, outcome);
+  if (!solver.sensors().empty()) report_sensors(choices, solver, outcome);
+}
+
+void warn_of_lost_light(const radiosity::Model& model, const radiosity::Stage& stage,
+                        const radiosity::Solver& solver, Log& log) {
+  if (!solver.state().has_converged) {
+    log.warn(
+        "the light does not die away, so these values are not final; a closed room needs a "
+        "reflectance below 1");
+  }
+  if (solver.survey().typical_brightness() == 0) {
+    log.warn(
+        "no surface reflects any light; check the faces' winding or try --two-sided, and --up");
+  }
+  const std::vector<double> shares = light_on_back_faces(model, stage, solver.state().solution);
+  const double total = std::accumulate(shares.begin(), shares.end(), 0.0);
+  if (total < worrying_share_on_back_faces) return;
+  std::vector<std::size_t> order(shares.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(),
+                           [&](std::size_t object) { return shares[object]; });
+  order.resize(std::min(order.size(), most_named_objects));
+  std::vector<std::string> names;
+  for (const std::size_t object : order) {
+    if (shares[object] > 0) names.push_back(quoted_word(model.objects[object]));
+  }
+  log.warn(
+      fmt::format("{:.0f}% of the light lands on the backs of faces and is lost, most of it on {}; "
+                  "turn those faces round, or use --two-sided",
+                  100 * total, fmt::join(names, ", ")));
+}
+
+void write_meshes(const RadiosityChoices& choices, scene::LitMesh mesh, Isa isa, Outcome& outcome) {
+  if (choices.white > 0) mesh.white = static_cast<float>(choices.white);
+  std::optional<scene::Camera> camera = choices.camera;
+  if (camera) camera->up = mesh.up;
+  const auto view = [&] { return camera ? *camera : camera.emplace(overview_of(mesh, isa)); };
+  for (const std::filesystem::path& path : choices.outputs) {
+    outcome.write_output("written", path, [&] {
+      const std::string extension = extension_of(path);
+      if (extension == ".glb") {
+        write_glb(path, mesh);
+      } else if (extension == ".html") {
+        write_page(path, mesh, choices.scene.filename().string(), view());
+      } else if (extension == ".png") {
+        write_preview(path, mesh, view(), choices.preview_width, choices.preview_height, isa);
+      } else {
+        write_ply(path, mesh);
+      }
+    });
+  }
+}
+
+void report_work(const Passes& passes, const PhaseTimes& times, Outcome& outcome) {
+  std::uint64_t batches = 0;
+  for (const WorkerStats& worker : passes.farm().stats().workers) batches += worker.tasks;
+  const double seconds = std::max(outcome.compute_seconds, 1e-9);
+  const double serial_share = 1 - times.visibility / seconds;
+  const auto rays = static_cast<double>(passes.rays());
+  outcome.work = {{"rays", passes.rays()},
+                  {"batches", batches},
+                  {"bytes_sent", passes.farm().bytes_sent()},
+                  {"phase_seconds", Json::object({{"setup", times.setup},
+                                                  {"planning", times.planning},
+                                                  {"visibility", times.visibility},
+                                                  {"updating", times.updating},
+                                                  {"vertices", times.vertices}})},
+                  {"serial_share", serial_share}};
+  outcome.summary.emplace_back(
+      "rays", fmt::format("{}, at {} a second, with {} bytes sent", passes.rays(),
+                          with_si_prefix(rays / seconds),
+                          with_si_prefix(static_cast<double>(passes.farm().bytes_sent()))));
+  outcome.summary.emplace_back(
+      "phases",
+      fmt::format("setup {:.2f} s, planning {:.2f} s, visibility {:.2f} s, updating {:.2f} s, "
+                  "vertices {:.2f} s; {:.0f}% serial",
+                  times.setup, times.planning, times.visibility, times.updating, times.vertices,
+                  100 * serial_share));
+}
+
+}  // namespace tessarun::master

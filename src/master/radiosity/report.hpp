@@ -1,0 +1,19 @@
+#pragma once
+
+#include "common/scene/lit_mesh.hpp"
+#include "master/radiosity/passes.hpp"
+
+namespace tessarun::master {
+
+/// Puts the objects' light and the sensors' readings in the outcome, and in their CSV files.
+void report_light(const RadiosityChoices& choices, const radiosity::Model& model,
+                  const radiosity::Solver& solver, Outcome& outcome);
+
+void warn_of_lost_light(const radiosity::Model& model, const radiosity::Stage& stage,
+                        const radiosity::Solver& solver, Log& log);
+
+void write_meshes(const RadiosityChoices& choices, scene::LitMesh mesh, Isa isa, Outcome& outcome);
+
+void report_work(const Passes& passes, const PhaseTimes& times, Outcome& outcome);
+
+}  // namespace tessarun::master

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <memory>
+
+#include "master/driver.hpp"
+
+namespace tessarun::master {
+
+[[nodiscard]] std::unique_ptr<Driver> make_radiosity_solver();
+
+}  // namespace tessarun::master

@@ -1,0 +1,50 @@
+// Time and memory on one core for a room of spheres, at two numbers of triangles.
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+
+#include "common/base/clock.hpp"
+#include "support/rooms.hpp"
+
+namespace {
+
+using namespace tessarun;
+using namespace tessarun::test;
+
+/// Each sphere has 960 triangles, and stands a little in the floor.
+Rooms room_of_spheres(int spheres) {
+  Rooms rooms;
+  rooms.object("room", grey(0.7F)).room({}, {10, 3, 10});
+  rooms.object("lamp", grey(0, 100)).quad({4, 3, 4}, {2, 0, 0}, {0, 0, 2});
+  const int row = static_cast<int>(std::ceil(std::sqrt(spheres)));
+  const double pitch = 10.0 / row;
+  for (int index = 0; index < spheres; ++index) {
+    const auto [z, x] = std::div(index, row);
+    rooms.object(std::to_string(index), grey(0.6F))
+        .sphere(Vector{x + 0.5, 0.28, z + 0.5} * pitch, 0.3 * pitch, 16);
+  }
+  return rooms;
+}
+
+}  // namespace
+
+int main() try {
+  double first_seconds = 0;
+  for (const int spheres : {31, 313}) {
+    const Rooms rooms = room_of_spheres(spheres);
+    const double start = steady_seconds();
+    const Bake bake(rooms);
+    const std::size_t faces = bake.mesh().faces.size();
+    const double seconds = steady_seconds() - start;
+    if (first_seconds == 0) first_seconds = seconds;
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    fmt::print(
+        "{:>7} triangles: {:>7} faces, {:>9} rays, {:5.2f} s ({:.1f}x), peak memory {} MiB\n",
+        rooms.scene.triangles.size(), faces, bake.rays, seconds, seconds / first_seconds,
+        usage.ru_maxrss / 1024);
+  }
+} catch (const std::exception& error) {
+  std::fputs(error.what(), stderr);
+  return 1;
+}

@@ -1,0 +1,99 @@
+#include <gmock/gmock.h>
+
+#include "common/base/files.hpp"
+#include "e2e/program.hpp"
+
+namespace tessarun::test {
+namespace {
+
+using testing::HasSubstr;
+
+const Words bake_room{"radiosity", "solve", "--config",
+                      source_path("configs/radiosity-small.toml")};
+const Words draft_room = bake_room + Words{"--quality", "draft"};
+
+/// A lamp under a square that faces it, or that is turned away.
+std::string squares(const Scratch& scratch, const std::string& name, const std::string& face) {
+  std::ignore =
+      scratch.file("s.mtl", "newmtl lamp\nKd 0 0 0\nKe 1 1 1\nnewmtl grey\nKd .5 .5 .5\n");
+  return scratch.file(
+      "s.obj",
+      "mtllib s.mtl\nv 0 0 0\nv 0 0 1\nv 1 0 1\nv 1 0 0\nv 0 1 0\nv 1 1 0\nv 1 1 1\nv 0 1 1\n"
+      "o lamp\nusemtl lamp\nf 1 2 3 4\no " +
+          name + "\nusemtl grey\nf " + face + "\n");
+}
+
+TEST(RadiositySolve, TheFilesAreTheSameHoweverItRuns) {
+  const Scratch scratch;
+  std::set<std::string> answers;
+  for (const auto& [ranks, flags] : std::vector<std::pair<int, Words>>{
+           {alone, {"--threads", "1"}},
+           {2, {"--dedicated-master", "--batch-size", "100", "--batches-in-flight", "1"}},
+           {5, {"--threads", "2", "--batch-size", "1000000"}}}) {
+    const auto record = record_of(
+        draft_room + flags + Words{"-o", scratch.path("a.ply"), "-o", scratch.path("a.glb")},
+        ranks);
+    answers.insert(record["result"].dump() + read_file(scratch.path("a.ply")) +
+                   read_file(scratch.path("a.glb")));
+    EXPECT_EQ(record["work"]["bytes_sent"] > 0, ranks != alone);
+    EXPECT_GT(record["work"]["batches"], 5);
+  }
+  EXPECT_EQ(answers.size(), 1U);
+}
+
+TEST(RadiositySolve, ResumesInsideAPassToTheSameMesh) {
+  const Scratch scratch;
+  const auto whole = record_of(bake_room + Words{"-o", scratch.path("whole.ply")});
+  const Words job =
+      bake_room + Words{"-o", scratch.path("parts.ply"), "--checkpoint", scratch.path("c")};
+  const std::string fifth = std::to_string(whole["seconds"]["compute"].get<double>() / 5);
+  std::uint64_t rays = 0;
+  for (const int ranks : {2, 3})
+    rays += record_of(job + Words{"--time-limit", fifth}, ranks, 75)["work"]["rays"]
+                .get<std::uint64_t>();
+  EXPECT_FALSE(std::filesystem::exists(scratch.path("parts.ply")));
+
+  const auto rest = record_of(job + Words{"--isa", "portable"});
+  EXPECT_EQ(rest["result"], whole["result"]);
+  EXPECT_EQ(rays + rest["work"]["rays"].get<std::uint64_t>(), whole["work"]["rays"]);
+  EXPECT_TRUE(read_file(scratch.path("parts.ply")) == read_file(scratch.path("whole.ply")));
+  EXPECT_EQ(record_of(job)["work"]["rays"], 0);
+  expect_refusal(job + Words{"--sky", "5"}, "another job's checkpoint");
+}
+
+TEST(RadiositySolve, TheKernelsAgreeOnARoom) {
+  const auto tuned = record_of(bake_room)["result"]["objects"];
+  const auto reference = record_of(bake_room + Words{"--kernel", "reference"})["result"]["objects"];
+  ASSERT_EQ(tuned.size(), 13U);
+  for (std::size_t index = 0; index < tuned.size(); ++index) {
+    const double expected = reference[index]["radiosity"][1];
+    EXPECT_NEAR(tuned[index]["radiosity"][1], expected, 0.02 * expected) << tuned[index]["name"];
+  }
+}
+
+TEST(RadiositySolve, ANameStaysTextInTheTable) {
+  const Scratch scratch;
+  const auto record = record_of({"radiosity", "solve", squares(scratch, "=SUM(1,2)", "5 6 7 8"),
+                                 "--objects-csv", scratch.path("o.csv")});
+  EXPECT_EQ(record["result"]["objects"][1]["name"], "=SUM(1,2)");
+  EXPECT_THAT(read_file(scratch.path("o.csv")), HasSubstr("\n\"'=SUM(1,2)\",1,0.09"));
+}
+
+TEST(RadiositySolve, WarnsOfLightOnBackFaces) {
+  const Scratch scratch;
+  const Words job{"radiosity", "solve", squares(scratch, "lid", "8 7 6 5")};
+  EXPECT_THAT(run(job).errors, HasSubstr("most of it on 'lid'"));
+  EXPECT_THAT(run(job + Words{"--two-sided"}).errors, testing::Not(HasSubstr("warning")));
+}
+
+TEST(RadiositySolve, RefusesWhatItCannotDo) {
+  const Scratch scratch;
+  const Words job{"radiosity", "solve", squares(scratch, "lid", "5 6 7 8")};
+  expect_refusal(job + Words{"--exclude", "lamp"}, "no light", 2);
+  expect_refusal(job + Words{"--sun", "0,0,0"}, "direction to the sun");
+  expect_refusal(job + Words{"-o", scratch.path("lit.fbx")}, ".ply");
+  expect_refusal(job + Words{"--sensors-csv", scratch.path("s.csv")}, "--sensors FILE");
+}
+
+}  // namespace
+}  // namespace tessarun::test

@@ -1,0 +1,182 @@
+#include <gmock/gmock.h>
+
+#include <numbers>
+#include <numeric>
+
+#include "common/radiosity/back_faces.hpp"
+#include "support/rooms.hpp"
+#include "support/scratch.hpp"
+
+namespace tessarun::test {
+namespace {
+
+using radiosity::Method;
+
+constexpr Vector east{1, 0, 0};
+constexpr Vector up{0, 1, 0};
+constexpr Vector south{0, 0, 1};
+
+// Form factors of unit squares, from their closed forms. The blocked pair is Shapiro's, as in
+// NISTIR 6925.
+constexpr double facing_squares = 0.1998248957;
+constexpr double squares_at_a_corner = 0.2000437761;
+constexpr double blocked_squares = 0.1156206;
+
+auto is_within(double share, double expected) {
+  return testing::DoubleNear(expected, share * expected);
+}
+
+Rooms emitter_at(Vector origin, double side = 1) {
+  return Rooms().object("emitter", grey(0, 1)).quad(origin, south * side, east * side);
+}
+
+Rooms facing_pair(Vector origin = {}, double side = 1) {
+  return emitter_at(origin, side)
+      .object("receiver", grey(0.5))
+      .quad(origin + up * side, east * side, south * side);
+}
+
+Rooms ground() {
+  return Rooms().object("ground", grey(0.5)).quad({-5, 0, -5}, south * 10, east * 10);
+}
+
+class RadiosityKernels : public testing::TestWithParam<Method> {
+ protected:
+  static Bake bake(const Rooms& rooms) { return Bake(rooms, {.method = GetParam()}); }
+};
+
+INSTANTIATE_TEST_SUITE_P(, RadiosityKernels, testing::Values(Method::tuned, Method::reference),
+                         [](const auto& test) {
+                           return test.param == Method::tuned ? "Tuned" : "Reference";
+                         });
+
+TEST_P(RadiosityKernels, MatchTheFormFactorsOfSquares) {
+  EXPECT_THAT(bake(facing_pair()).mean_of("receiver").x, is_within(0.01, 0.5 * facing_squares));
+  EXPECT_THAT(
+      bake(emitter_at({}).object("receiver", grey(0.5)).quad({}, east, up)).mean_of("receiver").x,
+      is_within(0.01, 0.5 * squares_at_a_corner));
+  EXPECT_THAT(
+      bake(facing_pair().object("blocker", grey(0)).quad({0.25, 0.75, 0.25}, east / 2, south / 2))
+          .mean_of("receiver")
+          .x,
+      is_within(0.01, 0.5 * blocked_squares));
+}
+
+TEST_P(RadiosityKernels, ConvergeInAFurnaceOfReflectanceUpToNineTenths) {
+  const Bake furnace =
+      bake(Rooms().object("walls", {{0.2F, 0.5F, 0.9F}, {1, 1, 1}}).room({}, {1, 1, 1}));
+  EXPECT_THAT(furnace.mean_of("walls"),
+              testing::FieldsAre(is_within(0.01, 1.25), is_within(0.01, 2), is_within(0.01, 10)));
+  EXPECT_TRUE(furnace.solver.state().has_converged);
+}
+
+// All that the lamp emits is absorbed, wherever it lands.
+TEST_P(RadiosityKernels, ConserveThePowerOfALampInAPaleRoom) {
+  Rooms rooms = Rooms().object("walls", grey(0.9F)).room({}, {3, 2, 1});
+  rooms.scene.lamps.push_back({{0.7, 1.2, 0.5}, {10, 10, 10}});
+  const double irradiance = 4 * std::numbers::pi * 10 / (22 * (1 - 0.9));
+  EXPECT_THAT(bake(rooms).mean_of("walls").y, is_within(0.01, 0.9 * irradiance));
+}
+
+TEST(Radiosity, TheUnitAndTheOriginChangeNothing) {
+  for (const auto& [origin, side] :
+       {std::pair{Vector{512345.678, 300, 5403210.987}, 1.0}, {{}, 1e-6}, {{}, 1e7}}) {
+    EXPECT_THAT(Bake(facing_pair(origin, side)).mean_of("receiver").x,
+                is_within(0.01, 0.5 * facing_squares));
+  }
+}
+
+TEST(Radiosity, LightThatNeverDiesAwayIsReported) {
+  const Bake mirror_box(Rooms().object("walls", grey(1, 1)).room({}, {1, 1, 1}),
+                        {.accuracy = {0.2, 64}});
+  EXPECT_FALSE(mirror_box.solver.state().has_converged);
+  EXPECT_TRUE(is_finite(mirror_box.mean_of("walls")));
+}
+
+TEST(Radiosity, ADimRoomIsAsAccurateBesideABrightOne) {
+  const auto with_lamp = [](Rooms rooms, const std::string& name, double x, float candela) {
+    rooms.object(name, grey(0.8F)).room({x, 0, 0}, {x + 1, 1, 1});
+    rooms.scene.lamps.push_back({{x + 0.4, 0.6, 0.5}, Rgb{1, 1, 1} * candela});
+    return rooms;
+  };
+  const Bake bake(with_lamp(with_lamp({}, "bright", 0, 100), "dim", 1.1, 1));
+  const double per_candela = 0.8 * 4 * std::numbers::pi / (6 * (1 - 0.8));
+  EXPECT_THAT(bake.mean_of("bright").x, is_within(0.01, 100 * per_candela));
+  EXPECT_THAT(bake.mean_of("dim").x, is_within(0.02, per_candela));
+}
+
+TEST(Radiosity, SensorsReadTheSkyAndTheSunInLux) {
+  const std::vector<radiosity::Sensor> sensors{
+      {{1, 0, 1}, up}, {{0, 0.001, 0}, east}, {{0, 0.01, 0}, -up}};
+  const Bake overcast(ground(), {{.sky = {1000, 1000, 1000}}, sensors});
+  EXPECT_THAT(overcast.lux_at(0), is_within(0.01, 1000));
+  EXPECT_THAT(overcast.lux_at(1), is_within(0.01, 1000 / 2.0 + 500 / 2.0));
+  EXPECT_THAT(overcast.lux_at(2), is_within(0.01, 500));
+
+  const Bake sunny(ground(), {{.suns = {{{0.6, 0.8, 0}, {1000, 1000, 1000}}}}, sensors});
+  EXPECT_THAT(sunny.lux_at(0), is_within(0.01, 800));
+  EXPECT_THAT(sunny.lux_at(1), is_within(0.01, 600 + 400 / 2.0));
+}
+
+TEST(Radiosity, ASpotFallsOffWithTheSquareAndEndsAtItsCone) {
+  Rooms rooms = ground();
+  rooms.scene.lamps.push_back({up * 2, {100, 100, 100}, -up, 0.8F, 0.7F});
+  const Bake bake(rooms, {.sensors = {{{}, up}, {east, up}, {east * 3, up}}});
+  EXPECT_THAT(bake.lux_at(0), is_within(0.001, 100 / 4.0));
+  EXPECT_THAT(bake.lux_at(1), is_within(0.001, 100 / 5.0 * 2 / std::sqrt(5)));
+  EXPECT_EQ(bake.lux_at(2), 0);
+}
+
+TEST(Radiosity, APanePassesItsShareUnlessItIsExcluded) {
+  const Rooms rooms =
+      facing_pair().object("pane", {.transmittance = 0.6F}).quad(up / 2, east, south);
+  EXPECT_THAT(Bake(rooms).mean_of("receiver").x, is_within(0.01, 0.6 * 0.5 * facing_squares));
+  EXPECT_THAT(Bake(rooms, {{.excluded = {"pane"}}}).mean_of("receiver").x,
+              is_within(0.01, 0.5 * facing_squares));
+  EXPECT_THAT([&] { Bake(rooms, {{.excluded = {"pain"}}}); }, is_refused_with("'pane'"));
+}
+
+TEST(Radiosity, AFaceTurnedAwayIsNamedOrLitWhenTwoSided) {
+  const Rooms rooms = emitter_at({}).object("receiver", grey(0.5)).quad(up, south, east);
+  const Bake one_sided(rooms);
+  EXPECT_EQ(one_sided.mean_of("receiver").x, 0);
+  EXPECT_THAT(light_on_back_faces(one_sided.model, one_sided.kernel.stage(),
+                                  one_sided.solver.state().solution),
+              testing::ElementsAre(0, is_within(0.2, facing_squares)));
+  EXPECT_THAT(Bake(rooms, {{.two_sided = true}}).mean_of("receiver").x,
+              is_within(0.01, 0.5 * facing_squares / 2));
+}
+
+TEST(Radiosity, FacesBackToBackDoNotShadeEachOther) {
+  const Bake bake(facing_pair()
+                      .object("roof", grey(0.5))
+                      .quad(up, south, east)
+                      .object("base", grey(0.5))
+                      .quad({}, east, south));
+  EXPECT_THAT(bake.mean_of("receiver").x, is_within(0.01, 0.5 * facing_squares));
+  EXPECT_EQ(bake.mean_of("roof").x, 0);
+}
+
+TEST(Radiosity, ASceneWithoutLightIsRefused) {
+  EXPECT_THAT([] { Bake{ground()}; }, is_refused_with("--sky"));
+}
+
+TEST(Sensors, AreReadAsTypedOrExported) {
+  const Scratch scratch;
+  for (const std::string text : {"1 2 3 0 0 2\n", "\xEF\xBB\xBFx,y,z,nx,ny,nz\r\n1,2,3,0,0,1\r\n",
+                                 "# desk\n\n+1\t2.0\t3e0\t0\t0\t1"}) {
+    EXPECT_THAT(radiosity::read_sensors(scratch.file("s.pts", text)),
+                testing::ElementsAre(testing::FieldsAre(Vector{1, 2, 3}, south)));
+  }
+  for (const auto& [text, cause] : {std::pair{"1 2 3\n", "six numbers"},
+                                    {"1,5 2 3 0 0 1", "decimals"},
+                                    {"1 2 nan 0 0 1", "finite"},
+                                    {"1 2 3 0 0 0", "direction"},
+                                    {"# none\n", "no sensor"}}) {
+    const std::string path = scratch.file("s.pts", text);
+    EXPECT_THAT([&] { return radiosity::read_sensors(path); }, is_refused_with(cause));
+  }
+}
+
+}  // namespace
+}  // namespace tessarun::test
