@@ -38,11 +38,14 @@ TEST(RadiosityMesh, TheFloorIsDarkInsideAClosetAndLitRightUpToIt) {
   for (const LitMesh::Face& face : std::span(mesh.faces).first(mesh.objects[0].face_count)) {
     const auto [x, y, z] = centre_of(mesh, face);
     if (y > 1e-9) continue;
-    const bool is_inside = x > 0.5 && x < 1.6 && z > 0.7 && z < 1.9;
-    ++(is_inside ? inside : outside);
+    const bool is_inside = x > 0.503 && x < 1.597 && z > 0.703 && z < 1.897;
+    const bool is_outside = x < 0.5 || x > 1.6 || z < 0.7 || z > 1.9;
+    inside += static_cast<int>(is_inside);
+    outside += static_cast<int>(is_outside);
+    SCOPED_TRACE(testing::Message() << "at " << x << ", " << z);
     for (const std::uint32_t vertex : face) {
-      ASSERT_EQ(mesh.radiosity[vertex].x < 1e-4F, is_inside)
-          << "at " << x << ", " << z << ": " << mesh.radiosity[vertex].x;
+      ASSERT_TRUE(!is_inside || mesh.radiosity[vertex].x == 0);
+      ASSERT_TRUE(!is_outside || mesh.radiosity[vertex].x > 0.1F);
     }
   }
   EXPECT_GT(inside, 10);
