@@ -41,6 +41,16 @@ foreach(library embree tinyobjloader stb)
   endif()
 endforeach()
 
+find_package(OpenEXR 3.1 QUIET CONFIG)
+pkg_check_modules(xgboost IMPORTED_TARGET xgboost)
+set(has_rendering ${has_scenes})
+foreach(library OpenEXR xgboost)
+  if(has_scenes AND NOT ${library}_FOUND)
+    message(WARNING "${library} is missing, so this build has no render commands")
+    set(has_rendering FALSE)
+  endif()
+endforeach()
+
 # No -march=native: login nodes and compute nodes differ, so kernels pick their code at run time.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
   -Wno-missing-field-initializers)

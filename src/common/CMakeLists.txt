@@ -23,8 +23,10 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
 endif()
 target_link_libraries(puzzle PUBLIC base)
 
-add_library(image STATIC image/colour_image.cpp image/grey_image.cpp image/srgb.cpp)
+add_library(image STATIC image/colour_image.cpp image/gif_stream.cpp image/grey_image.cpp image/srgb.cpp)
 target_link_libraries(image PUBLIC base PRIVATE GIF::GIF PNG::PNG)
+
+add_subdirectory(page)
 
 add_library(life STATIC
   life/census.cpp life/pieces.cpp life/reference_strip.cpp life/rule.cpp life/setup.cpp life/soup.cpp
@@ -43,7 +45,7 @@ if(NOT has_scenes)
   return()
 endif()
 
-add_library(rays STATIC scene/ray_scene.cpp)
+add_library(rays STATIC scene/framing.cpp scene/ray_scene.cpp)
 target_link_libraries(rays PUBLIC base embree)
 add_subdirectory(scene/files)
 add_subdirectory(scene/exports)
@@ -51,7 +53,7 @@ add_subdirectory(scene/exports)
 add_library(radiosity STATIC
   radiosity/back_faces.cpp radiosity/bounces.cpp radiosity/denoise.cpp radiosity/kernel.cpp radiosity/model.cpp
   radiosity/refinement.cpp radiosity/sampling.cpp radiosity/sensors.cpp radiosity/solution.cpp
-  radiosity/solver.cpp radiosity/survey.cpp radiosity/vertices.cpp
+  radiosity/solver.cpp radiosity/survey.cpp radiosity/twins.cpp radiosity/vertices.cpp
   radiosity/gather/contacts.cpp radiosity/gather/lights.cpp radiosity/gather/reference_gather.cpp
   radiosity/gather/sobol_blocks.cpp radiosity/gather/stage.cpp radiosity/gather/tally.cpp
   radiosity/gather/tuned_gather.cpp
@@ -60,3 +62,15 @@ add_library(radiosity STATIC
 target_link_libraries(radiosity PUBLIC rays)
 # Square roots vectorise only if they need not set errno.
 target_compile_options(radiosity PRIVATE -fno-math-errno)
+
+if(NOT has_rendering)
+  return()
+endif()
+
+add_library(film STATIC
+  image/strips.cpp image/codecs/exr.cpp image/codecs/gif.cpp image/codecs/png.cpp image/codecs/y4m.cpp)
+target_link_libraries(film PUBLIC image
+  PRIVATE GIF::GIF OpenEXR::OpenEXR OpenEXR::OpenEXRCore ZLIB::ZLIB)
+
+add_library(forest STATIC forest/forest.cpp forest/training.cpp)
+target_link_libraries(forest PUBLIC base PRIVATE PkgConfig::xgboost nlohmann_json::nlohmann_json)

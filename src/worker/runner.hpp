@@ -7,10 +7,11 @@
 
 namespace tessarun::worker {
 
-/// Runs a PullWorker in slices of a few milliseconds, so that its thread stays responsive.
+/// Runs a PullWorker in short slices, so that its thread stays responsive.
 class Runner {
  public:
-  Runner(PullWorker worker, std::function<double()> clock, double report_interval_seconds);
+  Runner(PullWorker worker, std::function<double()> clock, double slice_seconds,
+         double report_interval_seconds);
 
   void receive(farm::Order order) { worker_.receive(std::move(order)); }
 
@@ -25,6 +26,7 @@ class Runner {
 
   PullWorker worker_;
   std::function<double()> clock_;
+  double slice_seconds_;
   double longest_interval_seconds_;
   double interval_seconds_ = 0;
   double unreported_busy_seconds_ = 0;

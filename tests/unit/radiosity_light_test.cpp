@@ -105,6 +105,27 @@ TEST(Radiosity, ADimRoomIsAsAccurateBesideABrightOne) {
   EXPECT_THAT(bake.mean_of("dim").x, is_within(0.02, per_candela));
 }
 
+TEST(Radiosity, ARoomIsAsAccurateAboveAVastGround) {
+  Rooms rooms =
+      Rooms().object("ground", grey(0.5)).quad({-500, -1, -500}, south * 1000, east * 1000);
+  rooms.object("walls", grey(0.9F)).room({}, {4, 4, 4});
+  rooms.scene.lamps.push_back({{1, 2, 2}, {10, 10, 10}});
+  EXPECT_THAT(Bake(rooms).mean_of("walls").y,
+              is_within(0.01, 0.9 * 4 * std::numbers::pi * 10 / (96 * (1 - 0.9))));
+}
+
+TEST(Radiosity, AStrayFaceThatWouldRuinThePrecisionIsNamed) {
+  Rooms rooms = Rooms().object("walls", grey(0.5, 1)).room({5e5, 0, 5e6}, {5e5 + 4, 4, 5e6 + 4});
+  rooms.object("stray", grey(0.5)).quad({}, east, south);
+  EXPECT_THAT([&] { Bake{rooms}; }, is_refused_with("'stray' reaches"));
+}
+
+TEST(Radiosity, ALampThatIsGivenTwiceShinesOnce) {
+  const Bake bake(facing_pair().object("twin", grey(0, 1)).quad(east, -east, south));
+  EXPECT_THAT(bake.mean_of("receiver").x, is_within(0.01, 0.5 * facing_squares));
+  EXPECT_THAT(bake.model.warnings, testing::ElementsAre(testing::HasSubstr("'twin'")));
+}
+
 TEST(Radiosity, SensorsReadTheSkyAndTheSunInLux) {
   const std::vector<radiosity::Sensor> sensors{
       {{1, 0, 1}, up}, {{0, 0.001, 0}, east}, {{0, 0.01, 0}, -up}};
@@ -172,7 +193,8 @@ TEST(Sensors, AreReadAsTypedOrExported) {
                                     {"1,5 2 3 0 0 1", "decimals"},
                                     {"1 2 nan 0 0 1", "finite"},
                                     {"1 2 3 0 0 0", "direction"},
-                                    {"# none\n", "no sensor"}}) {
+                                    {"# none\n", "no sensor"},
+                                    {"#N/A,1,1,0,0,1\n", "spreadsheet"}}) {
     const std::string path = scratch.file("s.pts", text);
     EXPECT_THAT([&] { return radiosity::read_sensors(path); }, is_refused_with(cause));
   }

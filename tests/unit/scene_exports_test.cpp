@@ -127,7 +127,8 @@ TEST(Camera, HasARightHandedBasisWhereverItLooks) {
 TEST_F(SceneExports, PlyHasThePromisedLayout) {
   const auto [header, body] = ply_of(square_at({2, 3, 4}));
   EXPECT_EQ(header,
-            "ply\nformat binary_little_endian 1.0\ncomment up 0 1 0\ncomment white 200\n"
+            "ply\nformat binary_little_endian 1.0\ncomment up 0 1 0\ncomment white 200\ncomment "
+            "sky 0 0 0\n"
             "element vertex 4\nproperty float x\nproperty float y\nproperty float z\n"
             "property float radiosity_r\nproperty float radiosity_g\nproperty float radiosity_b\n"
             "property uchar red\nproperty uchar green\nproperty uchar blue\n"

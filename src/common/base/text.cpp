@@ -42,6 +42,14 @@ std::string_view start_of_text(std::string_view text, const std::string& file) {
   return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
 }
 
+std::string some_of(const std::vector<std::string>& names) {
+  const std::size_t shown = std::min<std::size_t>(names.size(), 12);
+  std::string text = names.empty() ? "none" : "";
+  for (std::size_t index = 0; index < shown; ++index)
+    text += (index == 0 ? "" : ", ") + quoted_word(names[index]);
+  return shown == names.size() ? text : fmt::format("{} and {} more", text, names.size() - shown);
+}
+
 std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& letter : lower)

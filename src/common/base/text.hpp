@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace tessarun {
 
@@ -15,6 +16,9 @@ namespace tessarun {
 
 /// A word from a user's file, for a message: quoted, cut short, and with all but ASCII as \xNN.
 [[nodiscard]] std::string quoted_word(std::string_view word);
+
+/// The first dozen names, quoted, for a message: "'a', 'b' and 3 more", or "none".
+[[nodiscard]] std::string some_of(const std::vector<std::string>& names);
 
 /// Drops a UTF-8 byte-order mark. Throws InputError, naming `file`, if `text` is not text.
 [[nodiscard]] std::string_view start_of_text(std::string_view text, const std::string& file);

@@ -1,7 +1,11 @@
 #include "common/base/word_lines.hpp"
 
-#include <algorithm>
+#include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+
+#include "common/base/errors.hpp"
 #include "common/base/text.hpp"
 
 namespace tessarun {
@@ -26,6 +30,12 @@ std::vector<std::string_view> words_of(std::string_view line) {
   return words;
 }
 
+/// A failed formula would pass for a comment, and take the rest of its row with it.
+bool starts_with_failed_formula(std::string_view text) {
+  constexpr std::array marks{"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"};
+  return std::ranges::any_of(marks, [&](const char* mark) { return text.starts_with(mark); });
+}
+
 }  // namespace
 
 std::vector<WordLine> split_into_word_lines(std::string_view text,
@@ -34,7 +44,12 @@ std::vector<WordLine> split_into_word_lines(std::string_view text,
   std::vector<WordLine> lines;
   for (std::size_t number = 1; !text.empty(); ++number) {
     const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-    auto words = words_of(line.substr(0, line.find('#')));
+    const std::size_t comment = std::min(line.find('#'), line.size());
+    if (starts_with_failed_formula(line.substr(comment))) {
+      throw InputError(file, fmt::format("line {} holds a spreadsheet's error, {}", number,
+                                         quoted_word(words_of(line.substr(comment)).front())));
+    }
+    auto words = words_of(line.substr(0, comment));
     if (!words.empty()) lines.push_back({number, std::move(words)});
     text.remove_prefix(line.size());
     text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));

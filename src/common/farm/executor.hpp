@@ -31,6 +31,8 @@ class KernelHost {
   /// No executor may be in use.
   virtual void begin_round(Bytes round) = 0;
   [[nodiscard]] virtual std::unique_ptr<Executor> make_executor() const = 0;
+  /// Long enough to make polling free, short enough that a split request is answered promptly.
+  [[nodiscard]] virtual double slice_seconds() const { return 0.002; }
 };
 
 }  // namespace tessarun::farm

@@ -19,7 +19,7 @@ namespace tessarun::farm {
 ///       what remains, and returns whether nothing does. The farm sizes the budget by the clock.
 ///   merge(result, other)    is associative and commutative.
 ///
-/// Splittable, Weighable and TakesRounds are optional.
+/// Splittable, Weighable, TakesRounds and Hurried are optional.
 template <class K>
 concept Kernel = requires(const K kernel, typename K::Task task, typename K::Result result,
                           std::uint64_t budget) {
@@ -47,6 +47,13 @@ concept Weighable = requires(const K kernel, const typename K::Task task) {
 template <class K>
 concept TakesRounds = requires(K kernel, typename K::Round round) {
   kernel.begin_round(std::move(round));
+};
+
+/// slice_seconds is how long a worker computes between looks at its orders. It is for kernels whose
+/// rounds take only milliseconds.
+template <class K>
+concept Hurried = requires {
+  { K::slice_seconds } -> std::convertible_to<double>;
 };
 
 }  // namespace tessarun::farm

@@ -26,6 +26,11 @@ class TypedHost final : public KernelHost {
     return std::make_unique<TypedExecutor>(*this);
   }
 
+  [[nodiscard]] double slice_seconds() const override {
+    if constexpr (Hurried<K>) return K::slice_seconds;
+    return KernelHost::slice_seconds();
+  }
+
   [[nodiscard]] TaskState state_of(const Task& task) const {
     TaskState state{to_bytes(task)};
     if constexpr (Weighable<K>) state.weight = kernel_.weight(task);

@@ -1,57 +1,18 @@
 #include "common/image/grey_image.hpp"
 
-#include <gif_lib.h>
 #include <png.h>
 
 #include <algorithm>
-#include <array>
-#include <memory>
 #include <stdexcept>
 
 #include "common/base/files.hpp"
+#include "common/image/gif_stream.hpp"
 
 namespace tessarun::image {
 namespace {
 
 void check_png(int status, const png_image& png) {
   if (status == 0) throw std::runtime_error(std::string("libpng failed: ") + png.message);
-}
-
-void check_gif(bool succeeded) {
-  if (!succeeded) throw std::runtime_error("giflib failed to encode an animation");
-}
-
-struct CloseGif {
-  void operator()(GifFileType* gif) const { EGifCloseFile(gif, nullptr); }
-};
-
-int append_to_user_data(GifFileType* gif, const GifByteType* bytes, int count) {
-  static_cast<Bytes*>(gif->UserData)->append(reinterpret_cast<const char*>(bytes), count);
-  return count;
-}
-
-void put_gif_head(GifFileType* gif, const GreyImage& image) {
-  std::array<GifColorType, 256> greys{};
-  for (int level = 0; level < 256; ++level) {
-    greys[level].Red = greys[level].Green = greys[level].Blue = static_cast<GifByteType>(level);
-  }
-  const ColorMapObject palette{256, 8, false, greys.data()};
-  constexpr std::array<GifByteType, 3> loop_for_ever{1, 0, 0};
-  EGifSetGifVersion(gif, true);
-  check_gif(EGifPutScreenDesc(gif, image.width, image.height, 8, 0, &palette) == GIF_OK &&
-            EGifPutExtensionLeader(gif, APPLICATION_EXT_FUNC_CODE) == GIF_OK &&
-            EGifPutExtensionBlock(gif, 11, "NETSCAPE2.0") == GIF_OK &&
-            EGifPutExtensionBlock(gif, 3, loop_for_ever.data()) == GIF_OK &&
-            EGifPutExtensionTrailer(gif) == GIF_OK);
-}
-
-void put_gif_frame(GifFileType* gif, GreyImage& image, int centiseconds) {
-  const GraphicsControlBlock control{DISPOSE_DO_NOT, false, centiseconds, NO_TRANSPARENT_COLOR};
-  std::array<GifByteType, 4> block{};
-  EGifGCBToExtension(&control, block.data());
-  check_gif(EGifPutExtension(gif, GRAPHICS_EXT_FUNC_CODE, 4, block.data()) == GIF_OK &&
-            EGifPutImageDesc(gif, 0, 0, image.width, image.height, false, nullptr) == GIF_OK &&
-            EGifPutLine(gif, image.pixels.data(), image.width * image.height) == GIF_OK);
 }
 
 }  // namespace
@@ -99,19 +60,15 @@ GreyImage decode_png(const Bytes& bytes) {
 
 void write_gif(const std::filesystem::path& path, const std::vector<Bytes>& png_frames,
                int centiseconds_per_frame) {
+  Palette greys{};
+  for (int level = 0; level < 256; ++level) greys[level].fill(static_cast<std::uint8_t>(level));
   OutputFile file(path);
-  Bytes encoded;
-  std::unique_ptr<GifFileType, CloseGif> gif(EGifOpen(&encoded, append_to_user_data, nullptr));
-  check_gif(gif != nullptr);
   for (const Bytes& frame : png_frames) {
     GreyImage image = decode_png(frame);
-    if (&frame == &png_frames.front()) put_gif_head(gif.get(), image);
-    put_gif_frame(gif.get(), image, centiseconds_per_frame);
-    file.write(encoded);
-    encoded.clear();
+    if (&frame == &png_frames.front()) file.write(gif_head(image.width, image.height));
+    file.write(gif_frame(image.width, image.pixels, greys, centiseconds_per_frame));
   }
-  gif.reset();
-  file.write(encoded);
+  file.write(gif_tail);
   file.commit();
 }
 

@@ -34,7 +34,8 @@ Bounces::Bounces(const Model& model, const Solution& solution, float base_area) 
     const std::uint64_t key = cluster_key(tree.centre_of(links.receiver),
                                           model.problem.patches[element.patch].normal, cell);
     const std::uint32_t cluster = clusters.try_emplace(key, clusters.size()).first->second;
-    gatherers_.push_back({links.receiver, cluster, element.area, reflectance});
+    gatherers_.push_back(
+        {links.receiver, cluster, element.area, element.importance(), reflectance});
     highest_reflectance_ = std::max(highest_reflectance_, largest(reflectance));
     // One element past the last stays dark, for the rays that found nothing.
     for (ElementId& source : sources_.emplace_back(links.sources)) {
@@ -131,7 +132,7 @@ Bounces::Quad Bounces::best_stride(const Flow& flow) const {
   Quad along{};
   Quad square{};
   for (std::size_t index = 0; index < gatherers_.size(); ++index) {
-    const auto& [element, cluster, area, reflectance] = gatherers_[index];
+    const auto& [element, cluster, area, importance, reflectance] = gatherers_[index];
     const Quad unshot = flow.unshot[index];
     const Quad reflected = flow.reflected[index];
     const Quad level = (reflected > 0 ? reflected : Quad{}) + (unshot > 0 ? unshot : -unshot);
@@ -139,33 +140,34 @@ Bounces::Quad Bounces::best_stride(const Flow& flow) const {
         flow.arriving[index] * Quad{reflectance.x, reflectance.y, reflectance.z, 0};
     const Quad scale = 1 / (level + (returning > 0 ? returning : -returning) + 1e-30F);
     const Quad lost = (unshot - returning) * scale;
-    along += unshot * scale * lost * area;
-    square += lost * lost * area;
+    along += unshot * scale * lost * importance;
+    square += lost * lost * importance;
   }
   const Quad stride = along / (square + 1e-30F);
   return stride < 1 ? Quad{} + 1 : (stride < longest_stride ? stride : Quad{} + longest_stride);
 }
 
-/// Returns the unshot light's share of each surface's own light, in the mean, so that a dim room
-/// counts as much as a bright one.
+/// Returns the unshot light's share of each surface's own light, as a root mean square, so that a
+/// small, dim room is not lost among large, bright ones.
 double Bounces::take_step(Flow& flow, Quad stride) const {
   const auto magnitude = [](Quad value) {
     return std::abs(value[0]) + std::abs(value[1]) + std::abs(value[2]);
   };
-  double shares = 0;
-  double total_area = 0;
+  double squares = 0;
+  double weights = 0;
   for (std::size_t index = 0; index < gatherers_.size(); ++index) {
-    const auto& [element, cluster, area, reflectance] = gatherers_[index];
+    const auto& [element, cluster, area, importance, reflectance] = gatherers_[index];
     const Quad gain = flow.arriving[index] * stride;
     const Quad returning = gain * Quad{reflectance.x, reflectance.y, reflectance.z, 0};
     flow.gained[index] += gain;
     flow.reflected[index] += returning;
     flow.unshot[index] = flow.unshot[index] * (1 - stride) + returning;
     const float unshot = magnitude(flow.unshot[index]);
-    shares += area * unshot / (magnitude(flow.reflected[index]) + unshot + 1e-30F);
-    total_area += area;
+    const float share = unshot / (magnitude(flow.reflected[index]) + unshot + 1e-30F);
+    squares += importance * share * share;
+    weights += importance;
   }
-  return shares / total_area;
+  return std::sqrt(squares / weights);
 }
 
 }  // namespace tessarun::radiosity

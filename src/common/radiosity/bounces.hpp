@@ -24,6 +24,7 @@ class Bounces {
     ElementId element;
     std::uint32_t cluster;
     float area;
+    float importance;
     Rgb reflectance;
   };
 

@@ -4,26 +4,23 @@
 
 #include "common/base/errors.hpp"
 #include "common/base/text.hpp"
+#include "common/radiosity/twins.hpp"
 
 namespace tessarun::radiosity {
 namespace {
 
-constexpr std::size_t most_names_in_a_message = 12;
 // Smaller faces cannot matter, and would vanish from single precision.
 constexpr double smallest_area = 1e-24;
+// Variances are squares in single precision.
+constexpr float brightest_light = 1e15F;
 
 void exclude(scene::Scene& scene, const std::vector<std::string>& names) {
   std::vector<bool> is_excluded(scene.objects.size());
   for (const std::string& name : names) {
     const auto found = std::ranges::find(scene.objects, name);
     if (found == scene.objects.end()) {
-      std::vector<std::string> known;
-      for (const std::string& object : scene.objects) {
-        if (known.size() < most_names_in_a_message) known.push_back(quoted_word(object));
-      }
-      throw InputError(fmt::format("--exclude names {}, but the objects are {}{}",
-                                   quoted_word(name), fmt::join(known, ", "),
-                                   known.size() < scene.objects.size() ? " and more" : ""));
+      throw InputError(fmt::format("--exclude names {}, but the objects are {}", quoted_word(name),
+                                   some_of(scene.objects)));
     }
     is_excluded[found - scene.objects.begin()] = true;
   }
@@ -35,12 +32,65 @@ std::array<Vector32, 3> in_single_precision(const std::array<Vector, 3>& corners
   return {corners[0].as<float>(), corners[1].as<float>(), corners[2].as<float>()};
 }
 
-bool has_light(const Problem& problem) {
-  const auto emits = [&](const Patch& patch) {
-    return sum(problem.materials[patch.material].emission) > 0;
+void check_light(const Problem& problem) {
+  float most = largest(problem.sky);
+  for (const Patch& patch : problem.patches)
+    most = std::max(most, largest(problem.materials[patch.material].emission));
+  for (const Lamp& lamp : problem.lamps) most = std::max(most, largest(lamp.intensity));
+  for (const Sun& sun : problem.suns) most = std::max(most, largest(sun.irradiance));
+  if (most == 0) {
+    throw InputError(
+        "the scene has no light; give a material an emission (`Ke` in the MTL file), or add "
+        "--sky 10000 or --sun");
+  }
+  if (most > brightest_light)
+    throw InputError("a light gives over 1e15 lux; scale all the lights down");
+}
+
+/// Rays keep a gap from faces that is a share of the whole scene's size, so one stray face far away
+/// can make the gap larger than the building.
+void check_spread(Model& model) {
+  std::vector<double> values(model.triangles.size());
+  const auto quantile = [&](double share, auto value_of) {
+    std::ranges::transform(model.triangles, values.begin(), value_of);
+    const auto place =
+        values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size()));
+    std::ranges::nth_element(values, place);
+    return *place;
   };
-  return sum(problem.sky) > 0 || !problem.lamps.empty() || !problem.suns.empty() ||
-         std::ranges::any_of(problem.patches, emits);
+  const auto median = [&](int axis) {
+    return quantile(0.5, [&](const auto& face) { return face.corners[0][axis]; });
+  };
+  const Vector middle{median(0), median(1), median(2)};
+  const auto reach = [&](const scene::Triangle& face) {
+    return std::max({length(face.corners[0] - middle), length(face.corners[1] - middle),
+                     length(face.corners[2] - middle)});
+  };
+  const double radius = quantile(0.8, reach);
+  if (radius > 100 * ray_gap) return;
+  const std::string message = fmt::format(
+      "most faces lie within {:.3g} of one point, but {} reaches so far that details under {:.2g} "
+      "are lost; crop it, or leave it out with --exclude",
+      radius * model.scale,
+      quoted_word(model.objects[std::ranges::max(model.triangles, {}, reach).object]),
+      2 * ray_gap * model.scale);
+  if (radius < 10 * ray_gap) throw InputError(message);
+  model.warnings.push_back(message);
+}
+
+void darken_twins(Model& model) {
+  Problem& problem = model.problem;
+  std::vector<std::string> names;
+  for (const std::uint32_t patch : covered_emitters(problem)) {
+    problem.materials.push_back({problem.material_of(patch).reflectance});
+    problem.patches[patch].material = model.triangles[patch].material =
+        static_cast<std::uint32_t>(problem.materials.size() - 1);
+    const std::string& name = model.objects[model.triangles[patch].object];
+    if (names.empty() || names.back() != name) names.push_back(name);
+  }
+  if (!names.empty())
+    model.warnings.push_back("emitting faces that lie in others shine only once, in " +
+                             some_of(names));
 }
 
 }  // namespace
@@ -90,11 +140,9 @@ Model::Model(scene::Scene scene, const Staging& staging) {
   }
   problem.sky = staging.sky;
   problem.up = staging.up.as<float>();
-  if (!has_light(problem)) {
-    throw InputError(
-        "the scene has no light; give a material an emission (`Ke` in the MTL file), or add "
-        "--sky 10000 or --sun");
-  }
+  check_light(problem);
+  check_spread(*this);
+  darken_twins(*this);
 }
 
 }  // namespace tessarun::radiosity

@@ -23,6 +23,7 @@ struct Model {
   std::vector<scene::Triangle> triangles;
   std::vector<std::string> objects;
   std::vector<double> object_areas;  ///< In unit space; 0 for one without opaque faces.
+  std::vector<std::string> warnings;
   Vector centre;
   double scale = 1;  ///< A power of two, so that scaling loses nothing.
 

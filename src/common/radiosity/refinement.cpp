@@ -1,5 +1,7 @@
 #include "common/radiosity/refinement.hpp"
 
+#include <numeric>
+
 namespace tessarun::radiosity {
 namespace {
 
@@ -50,7 +52,7 @@ int halvings_for_tilt(const Survey& survey, ElementId leaf, const Solution& solu
   shade.variance = std::max(shade.variance, expected_variance * level * level);
   const float tilt =
       std::sqrt(std::max(0.0F, shade.tilt_square() - 2 * shade.tilt_noise())) / level;
-  const float size = std::sqrt(extent(solution.tree[leaf]) / survey.base_area(leaf));
+  const float size = std::sqrt(extent(solution.tree[leaf]) / solution.tree[leaf].base_area);
   return std::min(
       halvings_for(std::min(tilt, 1.0F) * size / most_tilt / survey.accuracy().tolerance),
       steps_below(shade.tilt_square() / (shade.tilt_noise() + 1e-37), {2, 4, 7}));
@@ -76,20 +78,52 @@ bool may_split(const Model& model, const Element& element) {
          sum(model.problem.material_of(element.patch).reflectance) > 0;
 }
 
-}  // namespace
-
-Solution first_mesh(const Model& model, const Accuracy& accuracy, std::vector<Contact> contacts) {
-  ElementTree tree(model.triangles);
-  cut_along(tree, std::move(contacts));
-  const std::vector<float> bases = base_areas(model, accuracy);
+Solution halved_to_base(const Model& model, ElementTree tree, double focus_area) {
   for (ElementId id = 0; id < tree.size(); ++id) {
-    const float base = bases[model.triangles[tree[id].patch].object];
-    if (tree.is_leaf(id) && extent(tree[id]) > base * std::sqrt(2.0F) && may_split(model, tree[id]))
+    if (tree.is_leaf(id) && extent(tree[id]) > tree[id].base_area * std::sqrt(2.0F) &&
+        may_split(model, tree[id]))
       tree.halve(id);
   }
   std::vector<Shade> shades(tree.size());
   const ElementId size = tree.size();
-  return {std::move(tree), std::move(shades), {}, size};
+  return {std::move(tree), std::move(shades), {}, size, focus_area};
+}
+
+/// The share of a leaf's view that other faces fill.
+double enclosure(const Links& links) {
+  return 1 - static_cast<double>(std::ranges::count(links.sources, no_element)) / samples_per_group;
+}
+
+}  // namespace
+
+Solution first_mesh(const Model& model, const Accuracy& accuracy, std::vector<Contact> contacts) {
+  constexpr double most_leaves_for_a_small_object = 128;
+  const double area = std::accumulate(model.object_areas.begin(), model.object_areas.end(), 0.0);
+  const double per_object =
+      std::min(accuracy.base_leaves() / 4 / static_cast<double>(model.objects.size()),
+               most_leaves_for_a_small_object);
+  ElementTree tree(model.triangles);
+  for (ElementId id = 0; id < tree.size(); ++id) {
+    const double for_object = model.object_areas[model.triangles[id].object] / per_object;
+    tree.set_base_area(id, static_cast<float>(std::min(area / accuracy.base_leaves(), for_object)));
+  }
+  cut_along(tree, std::move(contacts));
+  return halved_to_base(model, std::move(tree), area);
+}
+
+bool refocus(const Model& model, const Accuracy& accuracy, const std::vector<Links>& links,
+             Solution& solution) {
+  ElementTree& tree = solution.tree;
+  double enclosed_area = 0;
+  for (const Links& leaf : links) enclosed_area += tree[leaf.receiver].area * enclosure(leaf);
+  if (enclosed_area < ray_gap * ray_gap || enclosed_area > solution.focus_area / 8) return false;
+  for (const Links& leaf : links) {
+    const double base = enclosed_area / accuracy.base_leaves() / (enclosure(leaf) + 1e-30);
+    tree.set_base_area(leaf.receiver,
+                       static_cast<float>(std::min<double>(base, tree[leaf.receiver].base_area)));
+  }
+  solution = halved_to_base(model, std::move(tree), enclosed_area);
+  return true;
 }
 
 void refine(const Model& model, const Accuracy& accuracy, const std::vector<NearShare>& near_shares,
@@ -110,7 +144,7 @@ void refine(const Model& model, const Accuracy& accuracy, const std::vector<Near
 
   for (int sweep = 0; sweep < grading_sweeps; ++sweep) {
     for (const ElementId leaf : tree.leaves()) {
-      if (extent(tree[leaf]) > smallest_graded_in_base_areas * survey.base_area(leaf) &&
+      if (extent(tree[leaf]) > smallest_graded_in_base_areas * tree[leaf].base_area &&
           may_split(model, tree[leaf]) && borders_on_detail(tree, leaf)) {
         halve_lit(solution, leaf, solution.relative_slope(model, leaf), 1);
       }

@@ -74,7 +74,7 @@ std::vector<Receiver> later_receivers(const Model& model, const Solution& soluti
     const double needed =
         variances[leaf] * share_of_variance_left / (accuracy.tolerance * accuracy.tolerance);
     const double wanted = effort * std::min<double>(needed, accuracy.most_samples) *
-                          std::sqrt(std::min(survey.importance(leaf), 1.0F));
+                          std::sqrt(std::min(solution.tree[leaf].importance(), 1.0F));
     const std::uint32_t taken = solution.shades[leaf].samples;
     // A leaf that wants fewer than the fewest samples takes them by chance, unless it has none
     // and this is the last pass, or it was just made, perhaps for a shadow that it has yet to find.

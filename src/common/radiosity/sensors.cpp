@@ -57,6 +57,11 @@ std::vector<Sensor> read_sensors(const std::filesystem::path& path) {
   return sensors;
 }
 
+double relative_error(const Shade& reading) {
+  const double light = sum(reading.irradiance);
+  return light > 0 ? std::sqrt(reading.variance / static_cast<double>(reading.samples)) / light : 0;
+}
+
 std::vector<Receiver> sensor_receivers(const Model& model, const std::vector<Sensor>& sensors,
                                        const std::vector<Shade>& readings,
                                        const Accuracy& accuracy) {
@@ -68,8 +73,10 @@ std::vector<Receiver> sensor_receivers(const Model& model, const std::vector<Sen
   for (std::uint32_t index = 0; index < sensors.size(); ++index) {
     const Shade& reading = readings[index];
     const double error = sum(reading.irradiance) * tolerance;
-    const std::uint32_t wanted = round_samples(std::clamp(
-        error > 0 ? reading.variance / (error * error) : 0, most_samples / 32, most_samples));
+    // A trial that found no light may have missed a small opening.
+    const double if_dark = reading.samples > 0 ? most_samples : 0;
+    const double needed = error > 0 ? reading.variance / (error * error) : if_dark;
+    const std::uint32_t wanted = round_samples(std::clamp(needed, most_samples / 32, most_samples));
     if (wanted <= reading.samples) continue;
     const Vector32 normal = sensors[index].normal.as<float>();
     const Vector position =

@@ -15,6 +15,9 @@ struct Sensor {
 /// Reads lines of `x y z nx ny nz`. Throws InputError.
 [[nodiscard]] std::vector<Sensor> read_sensors(const std::filesystem::path& path);
 
+/// The standard error of a reading, as a share of it. It errs on the high side.
+[[nodiscard]] double relative_error(const Shade& reading);
+
 /// A trial's worth of samples for each sensor that has none, and otherwise what its noise calls
 /// for.
 [[nodiscard]] std::vector<Receiver> sensor_receivers(const Model& model,

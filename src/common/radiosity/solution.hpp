@@ -34,6 +34,9 @@ struct Solution {
   /// From the leaves of the first pass, in their order, to the elements of that pass.
   std::vector<Links> links;
   ElementId linked_elements = 0;
+  /// The area that the base areas divide: all of it, or in an open scene the part that faces
+  /// others.
+  double focus_area = 0;
 
   [[nodiscard]] Rgb reflected(const Model& model, ElementId leaf) const {
     return shades[leaf].irradiance * model.problem.material_of(tree[leaf].patch).reflectance;
@@ -46,7 +49,7 @@ struct Solution {
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
     archive& tree;
-    serialize_raw(archive, shades, links, linked_elements);
+    serialize_raw(archive, shades, links, linked_elements, focus_area);
   }
 };
 

@@ -58,6 +58,8 @@ Batch Solver::work() const {
 }
 
 void Solver::absorb(Findings findings) {
+  std::ranges::sort(findings.links, {}, &Links::receiver);
+  if (phase() == links && refocus(model_, accuracy_, findings.links, state_.solution)) return;
   if (phase() == contacts) {
     state_.solution = first_mesh(model_, accuracy_, std::move(findings.contacts));
   } else if (phase() == Phase::sensors) {
@@ -72,12 +74,10 @@ void Solver::absorb(Findings findings) {
 void Solver::absorb_light(Findings findings) {
   Solution& solution = state_.solution;
   const bool is_first = phase() == links;
-  if (is_first) {
-    solution.links = std::move(findings.links);
-    std::ranges::sort(solution.links, {}, &Links::receiver);
-  }
+  if (is_first) solution.links = std::move(findings.links);
   if (!bounces_)
-    bounces_.emplace(model_, solution, std::ranges::max(base_areas(model_, accuracy_)));
+    bounces_.emplace(model_, solution,
+                     static_cast<float>(solution.focus_area / accuracy_.base_leaves()));
 
   std::vector<Rgb> change(solution.tree.size());
   for (const Estimate& estimate : findings.estimates) {

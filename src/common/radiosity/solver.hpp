@@ -39,7 +39,7 @@ class Solver {
   [[nodiscard]] Sources sources() const;
   [[nodiscard]] Batch work() const;
 
-  /// Takes all that the round found, and moves on to the next.
+  /// Takes all that the round found, and moves on to the next, unless it must be repeated.
   void absorb(Findings findings);
 
  private:

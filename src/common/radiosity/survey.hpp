@@ -8,10 +8,10 @@ namespace tessarun::radiosity {
 struct Accuracy {
   double tolerance = 0.02;  ///< The relative error aimed at, in the mean over the surfaces.
   std::uint32_t most_samples = 4096;  ///< For one leaf.
-};
 
-/// By object, the area of a leaf where the light is smooth. Small objects get smaller leaves.
-[[nodiscard]] std::vector<float> base_areas(const Model& model, const Accuracy& accuracy);
+  /// How many leaves a scene gets if its light is smooth.
+  [[nodiscard]] double base_leaves() const { return 100 / tolerance; }
+};
 
 /// A look over a solution: the objects' means, and each leaf's measure against them.
 class Survey {
@@ -25,12 +25,6 @@ class Survey {
   }
   /// A middling brightness of the lit surfaces, or 0 if none is lit.
   [[nodiscard]] double typical_brightness() const { return typical_brightness_; }
-
-  /// The leaf's area in base areas.
-  [[nodiscard]] float importance(ElementId leaf) const {
-    return solution_.tree[leaf].area / base_area(leaf);
-  }
-  [[nodiscard]] float base_area(ElementId leaf) const { return object_of(leaf).base_area; }
 
   /// What the leaf's errors are relative to: its own brightness, unless it is nearly black.
   /// Positive.
@@ -49,7 +43,7 @@ class Survey {
   /// An exposure at which only the brightest of the surfaces that reflect burn out. Positive.
   [[nodiscard]] float white() const;
 
-  /// The relative noise that is left, in the mean over the area.
+  /// The relative noise that is left, in the mean by importance.
   [[nodiscard]] double remaining_error() const;
 
  private:
@@ -57,7 +51,7 @@ class Survey {
     Vector reflected;
     Vector emitted;
     double share_per_power = 0;
-    float base_area = 0;
+    double importance = 0;
   };
 
   [[nodiscard]] const Object& object_of(ElementId leaf) const {

@@ -23,10 +23,25 @@ void check(RTCDevice device) {
   }
 }
 
+using Geometry = std::unique_ptr<RTCGeometryTy, decltype(&rtcReleaseGeometry)>;
+
+void pass_through_backs(const RTCFilterFunctionNArguments* arguments) {
+  const unsigned count = arguments->N;
+  RTCRayN* rays = arguments->ray;
+  RTCHitN* hits = arguments->hit;
+  for (unsigned lane = 0; lane < count; ++lane) {
+    const float along = RTCRayN_dir_x(rays, count, lane) * RTCHitN_Ng_x(hits, count, lane) +
+                        RTCRayN_dir_y(rays, count, lane) * RTCHitN_Ng_y(hits, count, lane) +
+                        RTCRayN_dir_z(rays, count, lane) * RTCHitN_Ng_z(hits, count, lane);
+    if (along > 0) arguments->valid[lane] = 0;
+  }
+}
+
 RTCIntersectContext context_for(RayScene::Rays rays) {
   RTCIntersectContext context;
   rtcInitIntersectContext(&context);
-  if (rays == RayScene::Rays::coherent) context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
+  if (rays != RayScene::Rays::scattered) context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
+  if (rays == RayScene::Rays::fronts) context.filter = pass_through_backs;
   return context;
 }
 
@@ -51,24 +66,62 @@ struct alignas(64) Validity {
 
 }  // namespace
 
-RayScene::RayScene(std::span<const Corners32> triangles, Isa isa)
-    : device_(rtcNewDevice(device_options(isa)), rtcReleaseDevice),
-      scene_(nullptr, rtcReleaseScene) {
+RayScene::RayScene(std::span<const Corners32> triangles, Isa isa,
+                   std::span<const std::uint32_t> part_starts)
+    : part_starts_(part_starts.begin(), part_starts.end()),
+      device_(rtcNewDevice(device_options(isa)), rtcReleaseDevice),
+      scene_(
+          scene_of(triangles.first(part_starts.empty() ? triangles.size() : part_starts.front()))) {
+  for (unsigned part = 0; part < part_starts.size(); ++part) {
+    const std::size_t end =
+        part + 1 < part_starts.size() ? part_starts[part + 1] : triangles.size();
+    const SceneHandle faces =
+        scene_of(triangles.subspan(part_starts[part], end - part_starts[part]));
+    rtcCommitScene(faces.get());
+    const Geometry instance(rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_INSTANCE),
+                            rtcReleaseGeometry);
+    rtcSetGeometryInstancedScene(instance.get(), faces.get());
+    rtcCommitGeometry(instance.get());
+    rtcAttachGeometryByID(scene_.get(), instance.get(), part + 1);
+  }
+  rtcCommitScene(scene_.get());
   check(device_.get());
-  scene_.reset(rtcNewScene(device_.get()));
-  rtcSetSceneFlags(scene_.get(), RTC_SCENE_FLAG_ROBUST);
-  if (!triangles.empty()) {
-    const std::unique_ptr<RTCGeometryTy, decltype(&rtcReleaseGeometry)> mesh(
-        rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_TRIANGLE), rtcReleaseGeometry);
-    void* vertices = rtcSetNewGeometryBuffer(mesh.get(), RTC_BUFFER_TYPE_VERTEX, 0,
-                                             RTC_FORMAT_FLOAT3, 12, 3 * triangles.size());
-    auto* indices = static_cast<std::uint32_t*>(rtcSetNewGeometryBuffer(
-        mesh.get(), RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, 12, triangles.size()));
-    check(device_.get());
-    std::memcpy(vertices, triangles.data(), triangles.size_bytes());
-    std::iota(indices, indices + 3 * triangles.size(), 0);
-    rtcCommitGeometry(mesh.get());
-    rtcAttachGeometry(scene_.get(), mesh.get());
+}
+
+RayScene::SceneHandle RayScene::scene_of(std::span<const Corners32> triangles) const {
+  check(device_.get());
+  SceneHandle scene(rtcNewScene(device_.get()), rtcReleaseScene);
+  rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION);
+  if (triangles.empty()) return scene;
+  const Geometry mesh(rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_TRIANGLE),
+                      rtcReleaseGeometry);
+  void* vertices = rtcSetNewGeometryBuffer(mesh.get(), RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
+                                           12, 3 * triangles.size());
+  auto* indices = static_cast<std::uint32_t*>(rtcSetNewGeometryBuffer(
+      mesh.get(), RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, 12, triangles.size()));
+  check(device_.get());
+  std::memcpy(vertices, triangles.data(), triangles.size_bytes());
+  std::iota(indices, indices + 3 * triangles.size(), 0);
+  rtcCommitGeometry(mesh.get());
+  rtcAttachGeometryByID(scene.get(), mesh.get(), 0);
+  return scene;
+}
+
+void RayScene::move_parts(std::span<const Transform> transforms) {
+  if (transforms.empty()) return;
+  for (unsigned part = 0; part < transforms.size(); ++part) {
+    const auto& [axes, origin] = transforms[part];
+    const std::array columns{axes[0].as<float>(), axes[1].as<float>(), axes[2].as<float>(),
+                             origin.as<float>()};
+    RTCGeometry instance = rtcGetGeometry(scene_.get(), part + 1);
+    if (std::isnormal(static_cast<float>(transforms[part].determinant())) &&
+        std::ranges::all_of(columns, [](Vector32 column) { return length(column) < 1e9F; })) {
+      rtcSetGeometryTransform(instance, 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, columns.data());
+      rtcEnableGeometry(instance);
+    } else {
+      rtcDisableGeometry(instance);
+    }
+    rtcCommitGeometry(instance);
   }
   rtcCommitScene(scene_.get());
   check(device_.get());
@@ -81,7 +134,8 @@ std::optional<RayScene::Hit> RayScene::first_hit(Vector32 origin, Vector32 direc
   query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
   rtcIntersect1(scene_.get(), &context, &query);
   if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID) return std::nullopt;
-  return Hit{query.hit.primID, query.ray.tfar, query.hit.u, query.hit.v};
+  return Hit{triangle_of(query.hit.instID[0], query.hit.primID), query.ray.tfar, query.hit.u,
+             query.hit.v};
 }
 
 bool RayScene::is_blocked(Vector32 origin, Vector32 direction, float from, float to) const {
@@ -91,12 +145,30 @@ bool RayScene::is_blocked(Vector32 origin, Vector32 direction, float from, float
   return ray.tfar < 0;
 }
 
+double RayScene::enclosure(Vector32 point) const {
+  constexpr int rays = 64;
+  constexpr float golden_angle = 2.39996F;
+  int blocked = 0;
+  for (int ray = 0; ray < rays; ++ray) {
+    const float height = static_cast<float>(2 * ray + 1) / rays - 1;
+    const float radius = std::sqrt(1 - height * height);
+    const float angle = golden_angle * static_cast<float>(ray);
+    blocked += static_cast<int>(is_blocked(
+        point, {radius * std::cos(angle), height, radius * std::sin(angle)}, 0, HUGE_VALF));
+  }
+  return static_cast<double>(blocked) / rays;
+}
+
 void RayScene::intersect(RTCRayHit16& packet, Rays rays) const {
   RTCIntersectContext context = context_for(rays);
   std::ranges::fill(packet.hit.geomID, RTC_INVALID_GEOMETRY_ID);
   std::ranges::fill(packet.hit.primID, no_triangle);
   const Validity valid(packet.ray);
   rtcIntersect16(valid.lanes.data(), scene_.get(), &context, &packet);
+  for (int lane = 0; !part_starts_.empty() && lane < packet_size; ++lane) {
+    std::uint32_t& triangle = packet.hit.primID[lane];
+    if (triangle != no_triangle) triangle = triangle_of(packet.hit.instID[0][lane], triangle);
+  }
 }
 
 void RayScene::occlude(RTCRay16& packet, Rays rays) const {

@@ -8,9 +8,10 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "common/base/isa.hpp"
-#include "common/scene/vector.hpp"
+#include "common/scene/transform.hpp"
 
 namespace tessarun::scene {
 
@@ -32,28 +33,48 @@ class RayScene {
     float v;
   };
 
-  enum class Rays : std::uint8_t { scattered, coherent };
+  /// `fronts` are coherent, and pass through the backs of faces.
+  enum class Rays : std::uint8_t { scattered, coherent, fronts };
 
-  RayScene(std::span<const Corners32> triangles, Isa isa);
+  /// A part that can move begins at each of `part_starts`, in rising order, and runs to the next.
+  RayScene(std::span<const Corners32> triangles, Isa isa,
+           std::span<const std::uint32_t> part_starts = {});
+
+  /// One transform for each part, from where it was given. One that is flat or not finite hides its
+  /// part. No ray may be under way.
+  void move_parts(std::span<const Transform> transforms);
 
   [[nodiscard]] std::optional<Hit> first_hit(Vector32 origin, Vector32 direction, float from,
                                              float to) const;
   [[nodiscard]] bool is_blocked(Vector32 origin, Vector32 direction, float from, float to) const;
 
+  /// The share of the directions from `point` in which there is a face.
+  [[nodiscard]] double enclosure(Vector32 point) const;
+
   // In a packet, set each ray's origin, direction, tnear and tfar; a negative tfar leaves it out.
 
-  /// Sets hit.primID, or no_triangle, and for hits also ray.tfar, hit.u and hit.v.
+  /// Sets hit.primID, or no_triangle, and for hits also ray.tfar, hit.u, hit.v and hit.Ng,
+  /// the normal from before any move.
   void intersect(RTCRayHit16& packet, Rays rays) const;
   /// Makes tfar negative for the rays that are blocked.
   void occlude(RTCRay16& packet, Rays rays) const;
 
   /// Visits at least the triangles within `radius` of `centre`, in no particular order.
+  /// Requires a scene without parts.
   void visit_near(Vector32 centre, float radius,
                   const std::function<void(std::uint32_t)>& visit) const;
 
  private:
+  using SceneHandle = std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)>;
+
+  [[nodiscard]] SceneHandle scene_of(std::span<const Corners32> triangles) const;
+  [[nodiscard]] std::uint32_t triangle_of(std::uint32_t instance, std::uint32_t primitive) const {
+    return instance == RTC_INVALID_GEOMETRY_ID ? primitive : part_starts_[instance - 1] + primitive;
+  }
+
+  std::vector<std::uint32_t> part_starts_;
   std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)> device_;
-  std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)> scene_;
+  SceneHandle scene_;
 };
 
 }  // namespace tessarun::scene

@@ -39,6 +39,7 @@ struct Lamp {
   /// point light.
   float inner_cosine = -1;
   float outer_cosine = -2;
+  double range = 0;  ///< Where a renderer may let it end; 0 is nowhere.
 };
 
 /// Parallel light.
@@ -54,6 +55,10 @@ struct Scene {
   std::vector<std::string> objects;  ///< Distinct names, in the order of the file.
   std::vector<Lamp> lamps;
   std::vector<Sun> suns;
+  /// The node of the Rig that carries each object, lamp and sun; 0 in a file without nodes.
+  std::vector<std::size_t> object_nodes;
+  std::vector<std::size_t> lamp_nodes;
+  std::vector<std::size_t> sun_nodes;
   /// What was approximated or left out on reading, a sentence each, for the log.
   std::vector<std::string> notes;
 };

@@ -45,7 +45,7 @@ Ending Passes::run(Findings findings, std::vector<Batch> batches, double deadlin
     const Phase phase = solver_.phase();
     const std::uint64_t rays = findings_.rays;
     solver_.absorb(std::exchange(findings_, {}));
-    log_round(phase, rays);
+    if (solver_.phase() != Phase::links) log_round(phase, rays);
     clock(times_.updating);
     checkpoint_.save_if_due(payload(findings_, [this] { return batches_; }));
   }
@@ -86,7 +86,7 @@ Ending Passes::run_round(double deadline) {
 }
 
 void Passes::log_round(Phase phase, std::uint64_t rays) const {
-  if (phase == Phase::contacts || phase == Phase::sensors || job_.options.quiet) return;
+  if (phase == Phase::sensors || job_.options.quiet) return;
   const radiosity::Survey survey = solver_.survey();
   job_.log.info(fmt::format("pass {}: {} rays, {}, {:.1f}% noise in each",
                             solver_.state().round - 1, with_si_prefix(static_cast<double>(rays)),

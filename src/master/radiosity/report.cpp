@@ -57,20 +57,23 @@ void report_objects(const RadiosityChoices& choices, const radiosity::Model& mod
 void report_sensors(const RadiosityChoices& choices, const radiosity::Solver& solver,
                     Outcome& outcome) {
   std::vector<Json> sensors;
-  std::vector rows{
-      fmt::format("{:<7} {:>12} {:>12} {:>12} {:>11}", "sensor", "x", "y", "z", "lux")};
-  std::string csv = "x,y,z,nx,ny,nz,irradiance_r,irradiance_g,irradiance_b,lux\n";
+  std::vector rows{fmt::format("{:<7} {:>12} {:>12} {:>12} {:>11} {:>7}", "sensor", "x", "y", "z",
+                               "lux", "noise")};
+  std::string csv = "x,y,z,nx,ny,nz,irradiance_r,irradiance_g,irradiance_b,lux,relative_error\n";
   for (const auto& [at, normal] : solver.sensors()) {
-    const scene::Rgb light = solver.state().readings[sensors.size()].irradiance;
+    const radiosity::Shade& reading = solver.state().readings[sensors.size()];
+    const scene::Rgb light = reading.irradiance;
+    const double error = relative_error(reading);
     const double lux = luminance(light);
     sensors.push_back(Json::object({{"position", json_of(at)},
                                     {"normal", json_of(normal)},
                                     {"irradiance", json_of(light.as<double>())},
-                                    {"lux", lux}}));
-    rows.push_back(
-        fmt::format("{:<7} {:>12} {:>12} {:>12} {:>11.5}", sensors.size(), at.x, at.y, at.z, lux));
-    csv += fmt::format("{},{},{},{:.6},{:.6},{:.6},{:.6},{:.6},{:.6},{:.6}\n", at.x, at.y, at.z,
-                       normal.x, normal.y, normal.z, light.x, light.y, light.z, lux);
+                                    {"lux", lux},
+                                    {"relative_error", error}}));
+    rows.push_back(fmt::format("{:<7} {:>12} {:>12} {:>12} {:>11.5} {:>6.1f}%", sensors.size(),
+                               at.x, at.y, at.z, lux, 100 * error));
+    csv += fmt::format("{},{},{},{:.6},{:.6},{:.6},{:.6},{:.6},{:.6},{:.6},{:.2}\n", at.x, at.y,
+                       at.z, normal.x, normal.y, normal.z, light.x, light.y, light.z, lux, error);
   }
   outcome.result.emplace_back("sensors", Json::array(sensors));
   print_rows(std::move(rows), "--sensors-csv", outcome);
@@ -101,7 +104,15 @@ void warn_of_lost_light(const radiosity::Model& model, const radiosity::Stage& s
         "the light does not die away, so these values are not final; a closed room needs a "
         "reflectance below 1");
   }
-  if (solver.survey().typical_brightness() == 0) {
+  const radiosity::Survey survey = solver.survey();
+  const auto noisy =
+      std::ranges::count_if(solver.state().readings, [&](const radiosity::Shade& reading) {
+        return relative_error(reading) > survey.accuracy().tolerance;
+      });
+  if (noisy > 0)
+    log.warn(fmt::format("the noise of {} exceeds the tolerance; raise --max-samples",
+                         counted(noisy, "sensor")));
+  if (survey.typical_brightness() == 0) {
     log.warn(
         "no surface reflects any light; check the faces' winding or try --two-sided, and --up");
   }

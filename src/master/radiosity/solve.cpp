@@ -17,8 +17,12 @@ namespace {
 radiosity::Model read_model(const Job& job, const RadiosityChoices& choices) {
   scene::Scene scene = scene::read_scene(choices.scene);
   for (const std::string& note : scene.notes) job.log.info(note);
+  if (std::ranges::any_of(scene.lamps, [](const scene::Lamp& lamp) { return lamp.range > 0; })) {
+    job.log.info("lights shine on beyond their range");
+  }
   try {
     radiosity::Model model(std::move(scene), choices.staging);
+    for (const std::string& warning : model.warnings) job.log.warn(warning);
     model.problem.seed = job.options.seed;
     model.problem.method = choices.method;
     return model;

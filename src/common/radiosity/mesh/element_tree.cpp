@@ -73,6 +73,7 @@ ElementId ElementTree::split(ElementId leaf, int corner, double fraction, double
   forks_[leaf] = {line.x, line.y, line.z, first};
   add({apex, from, foot}, parent.patch);
   add({apex, foot, to}, parent.patch);
+  elements_[first].base_area = elements_[first + 1].base_area = parent.base_area;
   return first;
 }
 

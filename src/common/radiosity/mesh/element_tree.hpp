@@ -12,8 +12,13 @@ struct Element {
   std::uint32_t patch = 0;
   float area = 0;
   float longest_edge = 0;
+  float base_area =
+      0;  ///< The area that it should have where the light is smooth. Children inherit it.
   /// Nonzero if a contact runs between its descendants, whose light must then never be mixed.
   std::uint32_t is_divided = 0;
+
+  /// How much its errors count.
+  [[nodiscard]] float importance() const { return area / base_area; }
 
   /// From the centre to the nearest edge.
   [[nodiscard]] float clearance() const { return 2 * area / (3 * longest_edge + 1e-30F); }
@@ -44,6 +49,7 @@ class ElementTree {
   /// Across its longest edge, at a neighbour's point if one is near the middle.
   ElementId halve(ElementId leaf);
 
+  void set_base_area(ElementId id, float area) { elements_[id].base_area = area; }
   void mark_divided(ElementId id) { elements_[id].is_divided = 1; }
 
   template <class Archive>

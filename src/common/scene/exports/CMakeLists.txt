@@ -1,5 +1,5 @@
 add_library(scene_exports STATIC glb.cpp overview.cpp page.cpp placement.cpp ply.cpp preview.cpp)
-target_link_libraries(scene_exports PUBLIC base image PRIVATE rays Boost::headers)
+target_link_libraries(scene_exports PUBLIC base image PRIVATE page rays)
 
 find_file(TESSARUN_THREE_JS three.min.js PATHS /usr/share/javascript/three DOC "three.js, for HTML pages")
 if(NOT TESSARUN_THREE_JS)
@@ -7,7 +7,6 @@ if(NOT TESSARUN_THREE_JS)
     "install libjs-three or set TESSARUN_THREE_JS")
 endif()
 
-include(embed.cmake)
 embed_text(scene_exports three_js "${TESSARUN_THREE_JS}")
 embed_text(scene_exports page_html page/page.html)
 embed_text(scene_exports page_model_js page/model.js)

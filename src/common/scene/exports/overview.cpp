@@ -6,6 +6,7 @@
 
 #include "common/scene/exports/exports.hpp"
 #include "common/scene/exports/placement.hpp"
+#include "common/scene/framing.hpp"
 #include "common/scene/ray_scene.hpp"
 
 namespace tessarun::scene {
@@ -13,70 +14,12 @@ namespace {
 
 constexpr int grid_width = 32;
 constexpr int grid_height = 22;
-constexpr double indoor_fov_degrees = 62;
-constexpr double outdoor_fov_degrees = 40;
-
-/// The box of nearly all the vertices, which leaves out most of a wide, plain ground.
-Bounds core_of(const LitMesh& mesh) {
-  std::array<double, 3> low{};
-  std::array<double, 3> high{};
-  std::vector<double> values(mesh.positions.size());
-  const auto ranked = [&](std::size_t rank) {
-    std::ranges::nth_element(values, values.begin() + static_cast<std::ptrdiff_t>(rank));
-    return values[rank];
-  };
-  for (int axis = 0; axis < 3; ++axis) {
-    std::ranges::transform(mesh.positions, values.begin(), [&](Vector at) { return at[axis]; });
-    low[axis] = ranked(values.size() / 50);
-    high[axis] = ranked(values.size() - 1 - values.size() / 50);
-  }
-  return {{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
-}
-
-/// A box as one who stands upright sees it: its centre, and from there to three of its sides.
-struct Room {
-  Vector centre;
-  Vector up;
-  Vector east;
-  Vector north;
-  Vector half_size;
-
-  Room(const Bounds& bounds, Vector up_axis)
-      : centre(bounds.centre()),
-        up(up_axis),
-        east(up.x == 0 ? Vector{1, 0, 0} : Vector{0, 1, 0}),
-        north(cross(up, east)),
-        half_size((bounds.high - bounds.low) / 2) {}
-
-  /// Each coordinate runs from -1 to 1 within the box.
-  [[nodiscard]] Vector at(double eastward, double northward, double upward) const {
-    return centre + (east * eastward + north * northward + up * upward) * half_size;
-  }
-
-  /// Faces the centre from just far enough for the whole box to be in the picture.
-  [[nodiscard]] Camera seen_from(double azimuth, double elevation) const {
-    const Vector outward =
-        (east * std::sin(azimuth) - north * std::cos(azimuth)) * std::cos(elevation) +
-        up * std::sin(elevation);
-    Camera camera{centre + outward, centre, up, outdoor_fov_degrees};
-    const CameraBasis basis = basis_of(camera);
-    double distance = 0;
-    for (int corner = 0; corner < 8; ++corner) {
-      const auto sign = [&](int bit) { return (corner & bit) != 0 ? 1.0 : -1.0; };
-      const Vector offset = half_size * Vector{sign(1), sign(2), sign(4)};
-      const double reach = std::max(std::abs(dot(offset, basis.up)),
-                                    std::abs(dot(offset, basis.right)) * grid_height / grid_width);
-      distance = std::max(distance, dot(offset, outward) + 1.04 * reach / camera.half_height());
-    }
-    if (distance > 0) camera.position = centre + outward * distance;
-    return camera;
-  }
-};
+constexpr double aspect = static_cast<double>(grid_width) / grid_height;
 
 void add_views_from_outside(const Room& room, std::vector<Camera>& cameras) {
   for (const double elevation : {0.0, 0.5, -0.5}) {
     for (int turn = 0; turn < 12; ++turn) {
-      cameras.push_back(room.seen_from(turn * std::numbers::pi / 6, elevation));
+      cameras.push_back(room.seen_from(turn * std::numbers::pi / 6, elevation, aspect));
     }
   }
 }
@@ -128,6 +71,10 @@ class Judge {
     }
     for (const auto& [object, share] : object_shares) total += 3 * std::sqrt(share);
     return total;
+  }
+
+  [[nodiscard]] bool is_indoors(Vector eye) const {
+    return rays_.enclosure((eye - core_.centre()).as<float>()) > 0.6;
   }
 
  private:
@@ -192,21 +139,25 @@ class Judge {
 
 Camera overview_of(const LitMesh& mesh, Isa isa) {
   const Room whole(bounds_of(mesh), mesh.up);
-  Camera best = whole.seen_from(0, 0);
+  Camera best = whole.seen_from(0, 0, aspect);
   if (mesh.faces.empty()) return best;
 
-  const Bounds core = core_of(mesh);
+  const Bounds core = core_of(mesh.positions);
   const Room room(core, mesh.up);
   std::vector<Camera> cameras;
   add_views_from_outside(whole, cameras);
   if (length(room.half_size) < 0.7 * length(whole.half_size)) add_views_from_outside(room, cameras);
+  const std::size_t from_outside = cameras.size();
   add_views_from_inside(room, cameras);
 
   const Judge judge(mesh, core, isa);
   double best_score = 0;
   for (const Camera& camera : cameras) {
+    const bool is_inside = &camera >= cameras.data() + from_outside;
+    if (is_inside && !judge.is_indoors(camera.position)) continue;
     // The margin settles near ties in favour of the plainer views, which come first.
-    if (const double score = judge.score(camera); score > 1.02 * best_score) {
+    if (const double score = judge.score(camera) * (is_inside ? 0.8 : 1);
+        score > 1.02 * best_score) {
       best = camera;
       best_score = score;
     }

@@ -18,6 +18,7 @@ std::string header_of(const LitMesh& mesh, std::string_view coordinate_type) {
       "format binary_little_endian 1.0\n"
       "comment up {0} {1} {2}\n"
       "comment white {3}\n"
+      "comment sky {7} {8} {9}\n"
       "element vertex {4}\n"
       "property {5} x\nproperty {5} y\nproperty {5} z\n"
       "property float radiosity_r\nproperty float radiosity_g\nproperty float radiosity_b\n"
@@ -25,7 +26,8 @@ std::string header_of(const LitMesh& mesh, std::string_view coordinate_type) {
       "element face {6}\n"
       "property list uchar int vertex_indices\n"
       "end_header\n",
-      up.x, up.y, up.z, mesh.white, mesh.positions.size(), coordinate_type, mesh.faces.size());
+      up.x, up.y, up.z, mesh.white, mesh.positions.size(), coordinate_type, mesh.faces.size(),
+      mesh.sky.x, mesh.sky.y, mesh.sky.z);
 }
 
 }  // namespace

@@ -78,7 +78,10 @@ void SceneBuilder::add_triangle(Triangle triangle) {
   if (!object_is_listed_) {
     const auto [entry, is_new] = objects_by_name_.try_emplace(
         object_name_, static_cast<std::uint32_t>(scene_.objects.size()));
-    if (is_new) scene_.objects.push_back(object_name_);
+    if (is_new) {
+      scene_.objects.push_back(object_name_);
+      scene_.object_nodes.push_back(node_);
+    }
     object_ = entry->second;
     object_is_listed_ = true;
   }

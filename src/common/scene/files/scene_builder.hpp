@@ -31,8 +31,17 @@ class SceneBuilder {
   /// Cuts the polygon into triangles, and drops those without area.
   void add_face(std::span<const Vector> corners, std::uint32_t material);
 
-  void add(const Lamp& lamp) { scene_.lamps.push_back(lamp); }
-  void add(const Sun& sun) { scene_.suns.push_back(sun); }
+  /// It carries the objects and lights that follow.
+  void select_node(std::size_t node) { node_ = node; }
+
+  void add(const Lamp& lamp) {
+    scene_.lamps.push_back(lamp);
+    scene_.lamp_nodes.push_back(node_);
+  }
+  void add(const Sun& sun) {
+    scene_.suns.push_back(sun);
+    scene_.sun_nodes.push_back(node_);
+  }
 
   /// All the names given with one `remark` share a note: "remark: 'a', 'b' and 7 more".
   void note(std::string_view remark, std::string_view name);
@@ -56,6 +65,7 @@ class SceneBuilder {
   std::string object_name_;
   bool object_is_listed_ = false;
   std::uint32_t object_ = 0;
+  std::size_t node_ = 0;
   std::unordered_map<std::string, std::uint32_t> objects_by_name_;
   std::size_t faces_without_area_ = 0;
   std::vector<Remark> remarks_;

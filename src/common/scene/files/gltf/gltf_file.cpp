@@ -39,6 +39,7 @@ class Assembler {
       builder_.require_room_for(triangle_count);
     }
     for (const PlacedNode& placed : nodes) {
+      builder_.select_node(&placed - nodes.data());
       add_object(placed);
       add_light(document_, placed, builder_);
     }

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <filesystem>
+// The glTF and GLB sides of scene_file.hpp. Each reads the file's default scene.
 
-#include "common/scene/scene.hpp"
+#include "common/scene/files/scene_file.hpp"
 
 namespace tessarun::scene {
 
-/// The default scene of a glTF or GLB file. Throws InputError. Defined only if TESSARUN_HAS_GLTF
-/// is.
 [[nodiscard]] Scene read_gltf(const std::filesystem::path& path);
+[[nodiscard]] Rig read_gltf_rig(const std::filesystem::path& path, const std::string& animation);
+[[nodiscard]] std::optional<LitMesh> read_lit_gltf(const std::filesystem::path& path);
 
 }  // namespace tessarun::scene

@@ -45,7 +45,7 @@ void add_light(const Document& document, const PlacedNode& node, SceneBuilder& b
   } else if (light.type == "point" || light.type == "spot") {
     Lamp lamp{position, power.as<float>(), axis};
     if (light.type == "spot") set_cone(lamp, light.spot);
-    if (light.range > 0) builder.note("lights shine on beyond their range", name);
+    lamp.range = std::max(light.range, 0.0);
     builder.add(lamp);
   } else {
     builder.note("lights of an unknown type were left out", name);

@@ -28,17 +28,6 @@ std::vector<int> root_nodes(const Document& document) {
 
 }  // namespace
 
-Transform Pose::transform() const {
-  const Vector axis{rotation[0], rotation[1], rotation[2]};
-  const double norm = dot(axis, axis) + rotation[3] * rotation[3];
-  const auto rotated = [&](Vector vector) {
-    if (norm == 0) return vector;
-    return vector + cross(axis, cross(axis, vector) + vector * rotation[3]) * (2 / norm);
-  };
-  return {{rotated({scale.x, 0, 0}), rotated({0, scale.y, 0}), rotated({0, 0, scale.z})},
-          translation};
-}
-
 Pose pose_of(const Document& document, const tinygltf::Node& node) {
   const auto rotation = document.numbers_or(node.rotation, {0, 0, 0, 1}, "rotation");
   return {vector_at(document.numbers_or(node.translation, {0, 0, 0}, "translation"), 0),

@@ -6,36 +6,9 @@
 
 #include "common/scene/files/gltf/accessor.hpp"
 #include "common/scene/files/gltf/document.hpp"
-#include "common/scene/vector.hpp"
+#include "common/scene/transform.hpp"
 
 namespace tessarun::scene::gltf {
-
-/// An affine map.
-struct Transform {
-  std::array<Vector, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-  Vector origin;
-
-  [[nodiscard]] Vector of_direction(Vector direction) const {
-    return axes[0] * direction.x + axes[1] * direction.y + axes[2] * direction.z;
-  }
-  [[nodiscard]] Vector of_point(Vector point) const { return of_direction(point) + origin; }
-  [[nodiscard]] bool mirrors() const { return dot(cross(axes[0], axes[1]), axes[2]) < 0; }
-
-  /// `inner` acts first.
-  [[nodiscard]] Transform operator*(const Transform& inner) const {
-    return {{of_direction(inner.axes[0]), of_direction(inner.axes[1]), of_direction(inner.axes[2])},
-            of_point(inner.origin)};
-  }
-};
-
-/// Scales, then rotates, then translates.
-struct Pose {
-  Vector translation;
-  std::array<double, 4> rotation{0, 0, 0, 1};  ///< A quaternion, x y z w, of any length.
-  Vector scale{1, 1, 1};
-
-  [[nodiscard]] Transform transform() const;
-};
 
 /// Leaves out the node's matrix, which an animated node cannot have.
 [[nodiscard]] Pose pose_of(const Document& document, const tinygltf::Node& node);

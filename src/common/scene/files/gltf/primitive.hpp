@@ -21,14 +21,13 @@ class Primitive {
 
   [[nodiscard]] const tinygltf::Primitive& source() const { return *source_; }
   [[nodiscard]] std::size_t triangle_count() const;
+  [[nodiscard]] std::array<std::size_t, 3> vertices(std::size_t triangle) const;
   [[nodiscard]] std::array<Vector, 3> corners(std::size_t triangle) const;
 
   /// Of COLOR_0, by area. Nothing if there is none.
   [[nodiscard]] std::optional<MeanColour> mean_vertex_colour() const;
 
  private:
-  [[nodiscard]] std::array<std::size_t, 3> vertices(std::size_t triangle) const;
-
   const Document* document_;
   const tinygltf::Primitive* source_;
   Accessor positions_;

@@ -1,0 +1,95 @@
+// libpng cannot join parts that were compressed apart, so this writes the few chunks itself. Each
+// strip is an IDAT chunk of whole deflate blocks, followed by its Adler sum.
+
+#include <zlib.h>
+
+#include <algorithm>
+#include <boost/endian/conversion.hpp>
+#include <stdexcept>
+
+#include "common/image/codecs/codecs.hpp"
+
+namespace tessarun::image {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr char filter_sub = 1;
+constexpr char filter_up = 2;
+
+const Bytef* data_of(std::string_view bytes) {
+  return reinterpret_cast<const Bytef*>(bytes.data());
+}
+
+Bytes big_endian(std::size_t value) {
+  Bytes bytes(4, '\0');
+  boost::endian::store_big_u32(reinterpret_cast<Bytef*>(bytes.data()),
+                               static_cast<std::uint32_t>(value));
+  return bytes;
+}
+
+Bytes chunk(std::string_view type, std::string_view data) {
+  Bytes bytes = big_endian(data.size()).append(type).append(data);
+  return bytes.append(big_endian(crc32_z(0, data_of(bytes) + 4, bytes.size() - 4)));
+}
+
+/// The first row cannot refer to the one above, which another strip has.
+Bytes filtered(std::size_t row_bytes, std::string_view pixels) {
+  Bytes rows(pixels.size() + pixels.size() / row_bytes, '\0');
+  char* out = rows.data();
+  for (const char* row = pixels.begin(); row != pixels.end(); row += row_bytes, out += row_bytes) {
+    const bool is_first = row == pixels.begin();
+    *out++ = is_first ? filter_sub : filter_up;
+    const std::size_t plain = is_first ? 3 : 0;
+    const char* earlier = is_first ? row : row - row_bytes;
+    std::copy_n(row, plain, out);
+    for (std::size_t at = plain; at < row_bytes; ++at)
+      out[at] = static_cast<char>(row[at] - earlier[at - plain]);
+  }
+  return rows;
+}
+
+Bytes deflated(std::string_view rows) {
+  z_stream stream{};
+  if (deflateInit2(&stream, 1, Z_DEFLATED, -MAX_WBITS, 8, Z_RLE) != Z_OK) throw std::bad_alloc();
+  Bytes code(deflateBound(&stream, rows.size()) + 16, '\0');
+  stream.next_in = const_cast<Bytef*>(data_of(rows));
+  stream.avail_in = static_cast<uInt>(rows.size());
+  stream.next_out = reinterpret_cast<Bytef*>(code.data());
+  stream.avail_out = static_cast<uInt>(code.size());
+  const bool succeeded = deflate(&stream, Z_SYNC_FLUSH) == Z_OK && stream.avail_out > 0;
+  code.resize(stream.total_out);
+  deflateEnd(&stream);
+  if (!succeeded) throw std::runtime_error("zlib failed to compress a picture");
+  return code;
+}
+
+}  // namespace
+
+Bytes encode_png_strip(int width, std::string_view pixels) {
+  const Bytes rows = filtered(std::size_t{3} * width, pixels);
+  return chunk("IDAT", deflated(rows)) + big_endian(adler32_z(1, data_of(rows), rows.size()));
+}
+
+Bytes join_png_strips(const Film& film, std::span<const Bytes> strips) {
+  constexpr std::string_view eight_bit_rgb = "\x08\x02\0\0\0"sv;
+  constexpr std::string_view zlib_header = "\x78\x01";
+  constexpr std::string_view last_empty_block = "\x03\0"sv;
+  Bytes file =
+      "\x89PNG\r\n\x1a\n" +
+      chunk("IHDR", (big_endian(film.width) + big_endian(film.height)).append(eight_bit_rgb)) +
+      chunk("sRGB", "\0"sv) + chunk("IDAT", zlib_header);
+  uLong adler = 1;
+  int rows_left = film.height;
+  for (const Bytes& strip : strips) {
+    const int rows = std::min(rows_left, film.strip_rows());
+    rows_left -= rows;
+    file.append(strip, 0, strip.size() - 4);
+    adler = adler32_combine(adler, boost::endian::load_big_u32(data_of(strip) + strip.size() - 4),
+                            rows * (3L * film.width + 1));
+  }
+  return file.append(chunk("IDAT", Bytes(last_empty_block) + big_endian(adler)))
+      .append(chunk("IEND", ""));
+}
+
+}  // namespace tessarun::image

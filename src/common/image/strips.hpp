@@ -1,0 +1,40 @@
+#pragma once
+
+// A frame is encoded in strips of rows, each by itself and on any rank, and the codes are then
+// joined. The strips depend on the frame's size alone, so the bytes do not depend on the ranks.
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "common/base/bytes.hpp"
+
+namespace tessarun::image {
+
+enum class Format : std::uint8_t { none, png, exr, gif, y4m };
+
+struct Film {
+  Format format = Format::none;
+  int width = 0;
+  int height = 0;
+  double frames_per_second = 30;
+
+  /// Of a pixel to encode: three half floats of linear light for EXR, and otherwise three sRGB
+  /// bytes.
+  [[nodiscard]] std::size_t pixel_bytes() const { return format == Format::exr ? 6 : 3; }
+  [[nodiscard]] int strip_rows() const;
+  [[nodiscard]] int strips() const { return (height + strip_rows() - 1) / strip_rows(); }
+};
+
+[[nodiscard]] Bytes encode_strip(const Film& film, std::string_view pixels);
+
+/// A whole PNG or EXR file, or one frame of a GIF or y4m stream.
+[[nodiscard]] Bytes join_strips(const Film& film, std::span<const Bytes> strips);
+
+/// What comes before the first frame of a GIF or y4m stream, and after the last.
+[[nodiscard]] Bytes stream_head(const Film& film);
+[[nodiscard]] Bytes stream_tail(const Film& film);
+
+[[nodiscard]] std::uint16_t half_of(float value);
+
+}  // namespace tessarun::image

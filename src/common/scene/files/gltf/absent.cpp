@@ -1,0 +1,24 @@
+// Stands in for the readers in a build without tinygltf.
+
+#include "common/base/errors.hpp"
+#include "common/scene/files/gltf/gltf_file.hpp"
+
+namespace tessarun::scene {
+namespace {
+
+[[noreturn]] void refuse(const std::filesystem::path& path) {
+  throw InputError(
+      path, "this build lacks glTF; install tinygltf and build again, or export the scene as OBJ");
+}
+
+}  // namespace
+
+Scene read_gltf(const std::filesystem::path& path) { refuse(path); }
+
+Rig read_gltf_rig(const std::filesystem::path& path, const std::string& /*animation*/) {
+  refuse(path);
+}
+
+std::optional<LitMesh> read_lit_gltf(const std::filesystem::path& path) { refuse(path); }
+
+}  // namespace tessarun::scene
