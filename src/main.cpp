@@ -14,9 +14,8 @@ ExitCode run_worker(const mpi::World& world) {
   catch_stop_signals();
   worker::gather_machines(world);
   const worker::Launch launch = worker::share_launch(world);
-  if (launch.workload != worker::Launch::nothing) {
-    workloads().at(launch.workload).serve(launch.context(world));
-  }
+  if (launch.workload == worker::Launch::nothing) return ExitCode::complete;
+  if (const auto serve = workloads().at(launch.workload).serve) serve(launch.context(world));
   return ExitCode::complete;
 }
 

@@ -11,6 +11,11 @@
 #include "master/radiosity/solve.hpp"
 #endif
 
+#ifdef TESSARUN_HAS_RENDERING
+#include "common/render/kernel.hpp"
+#include "master/render/commands.hpp"
+#endif
+
 namespace tessarun {
 
 std::vector<master::Workload> workloads() {
@@ -38,6 +43,23 @@ std::vector<master::Workload> workloads() {
        "  tessarun radiosity solve scene.glb --quality high -o lit.ply -o lit.glb -o view.png\n"
        "  tessarun radiosity solve house.obj --up z --sky 10000 --sensors desks.pts --exclude tree",
        master::make_radiosity_solver, worker::serve<radiosity::Kernel>},
+#endif
+#ifdef TESSARUN_HAS_RENDERING
+      {"render run", "Film a lit scene, splitting each frame's screen over the ranks",
+       "  mpirun -n 2 tessarun render run builtin:pillars --path fly --frames 90 -o frames\n"
+       "  tessarun render run room.ply --path walk.csv --samples 4 --size 640x360 -o walk.gif\n"
+       "  tessarun render run scene.glb --shadows -o - | ffmpeg -i - film.mp4\n"
+       "  tessarun render run scene.obj --camera 0,2,9,0,1,0 --size 16000x9000 -o poster.png",
+       master::make_renderer, worker::serve<render::Kernel>},
+      {"render collect", "Record what each tile of a film costs",
+       "  mpirun -n 2 tessarun render collect builtin:pillars --path fly --frames 90 -o fly.costs",
+       master::make_cost_collector, worker::serve<render::Kernel>},
+      {"render train", "Train the forests that predict the split",
+       "  tessarun render train fly.costs orbit.costs -o pillars.model",
+       master::make_model_trainer},
+      {"render compare", "Replay recorded costs under every split",
+       "  tessarun render compare other.costs --model pillars.model --workers 16 -o splits.html",
+       master::make_split_comparer},
 #endif
   };
 }

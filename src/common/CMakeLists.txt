@@ -1,5 +1,5 @@
 add_library(base STATIC
-  base/files.cpp base/isa.cpp base/json.cpp base/log.cpp base/machine.cpp base/pages.cpp
+  base/files.cpp base/growing_file.cpp base/isa.cpp base/json.cpp base/log.cpp base/machine.cpp base/pages.cpp
   base/sealed_file.cpp base/signals.cpp base/text.cpp base/word_lines.cpp)
 target_include_directories(base PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(base
@@ -74,3 +74,18 @@ target_link_libraries(film PUBLIC image
 
 add_library(forest STATIC forest/forest.cpp forest/training.cpp)
 target_link_libraries(forest PUBLIC base PRIVATE PkgConfig::xgboost nlohmann_json::nlohmann_json)
+
+add_library(render STATIC
+  render/kernel.cpp render/view.cpp
+  render/balance/apprentice.cpp render/balance/cost_map.cpp render/balance/features.cpp
+  render/balance/lessons.cpp render/balance/model.cpp render/balance/recording.cpp
+  render/balance/replay.cpp render/balance/splitter.cpp
+  render/paint/painter.cpp render/paint/painter_portable.cpp render/paint/reference_painter.cpp
+  render/set/director.cpp render/set/paths.cpp render/set/pillars.cpp render/set/scout.cpp
+  render/set/set.cpp render/set/swarm.cpp render/set/waypoints.cpp)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  target_sources(render PRIVATE render/paint/painter_avx2.cpp render/paint/painter_avx512.cpp)
+endif()
+target_link_libraries(render PUBLIC film forest rays scene_files)
+# Fused products would make the pixels depend on the instruction set.
+target_compile_options(render PRIVATE -ffp-contract=off -fno-math-errno)

@@ -18,6 +18,16 @@ if(has_scenes)
   target_link_libraries(radiosity_driver PUBLIC master radiosity scene_files scene_exports)
 endif()
 
+if(has_rendering)
+  add_library(render_driver STATIC
+    render/collect.cpp render/compare.cpp render/comparison_page.cpp render/filming.cpp
+    render/frame_times.cpp render/reel.cpp render/rounds.cpp render/run.cpp render/shoot.cpp
+    render/train.cpp)
+  target_link_libraries(render_driver PUBLIC master render PRIVATE page)
+  embed_text(render_driver comparison_html render/page/comparison.html)
+  embed_text(render_driver comparison_js render/page/comparison.js)
+endif()
+
 set(commit unknown)
 set(head_log ${PROJECT_SOURCE_DIR}/.git/logs/HEAD)
 find_package(Git QUIET)

@@ -56,6 +56,8 @@ struct Outcome {
   /// Outputs that could not be written. The result is still printed, and the exit code is 1.
   std::vector<std::string> failures;
 
+  bool took_standard_output = false;  ///< The summary then goes to standard error.
+
   /// Runs `write`, and notes a std::system_error among the failures.
   void try_to_write(const std::function<void()>& write);
 
@@ -88,7 +90,7 @@ struct Workload {
   std::string summary;
   std::string examples;  ///< Indented lines for --help; the first also appears in the overview.
   std::unique_ptr<Driver> (*make_driver)();
-  void (*serve)(const worker::Context&);
+  void (*serve)(const worker::Context&) = nullptr;  ///< Null if rank 0 does it all.
 };
 
 }  // namespace tessarun::master

@@ -50,7 +50,8 @@ ExitCode Master::run(const mpi::World& world) {
   }
   catch_stop_signals();
   worker::share_launch(world, launch);
-  const Outcome outcome = drivers_[choice_.command]->run(job);
+  Outcome outcome = drivers_[choice_.command]->run(job);
+  outcome.ranks.resize(world.size());
   return conclude(job, outcome, world.now() - start);
 }
 
@@ -85,7 +86,9 @@ worker::Launch Master::decide_launch(const mpi::World& world) {
 ExitCode Master::conclude(const Job& job, const Outcome& outcome, double total_seconds) {
   const RunRecord record{commands_[choice_.command].name, choice_.settings, job, outcome,
                          total_seconds};
-  const bool printed = print(options_.json ? record.json() : record.summary());
+  if (outcome.took_standard_output) std::cerr << record.summary();
+  const bool printed =
+      outcome.took_standard_output || print(options_.json ? record.json() : record.summary());
   for (const std::string& failure : outcome.failures) log_.error(failure);
   if (!printed || !outcome.failures.empty()) return ExitCode::failure;
   if (!stopped_early(outcome.ending)) return ExitCode::complete;

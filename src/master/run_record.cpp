@@ -13,6 +13,7 @@ constexpr int schema = 1;
 Json stop_reason(Ending ending) {
   if (ending == Ending::signal) return "signal";
   if (ending == Ending::time_limit) return "time-limit";
+  if (ending == Ending::failure) return "failure";
   return ending == Ending::memory_limit ? Json("memory-limit") : Json();
 }
 

@@ -110,6 +110,20 @@ void OutputFile::fail() const {
   throw std::system_error(cause, std::generic_category(), path_.string() + ": cannot write it");
 }
 
+void remove_drafts(const fs::path& prefix) {
+  constexpr std::string_view hex_digits = "0123456789abcdef";
+  const fs::path start = resolved(prefix);
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(start.parent_path(), ignored)) {
+    const fs::path name = entry.path().filename();
+    const std::string tag = name.stem().extension().string();
+    if (name.string().starts_with(start.filename().string()) && name.extension() == ".part" &&
+        tag.size() == 9 && tag.find_first_not_of(hex_digits, 1) == std::string::npos) {
+      fs::remove(entry, ignored);
+    }
+  }
+}
+
 void write_file(const fs::path& path, std::string_view data) {
   OutputFile file(path);
   file.write(data);

@@ -48,6 +48,9 @@ class OutputFile {
   std::FILE* stream_ = nullptr;
 };
 
+/// Removes what killed processes left of OutputFiles whose paths begin with `prefix`.
+void remove_drafts(const std::filesystem::path& prefix);
+
 void write_file(const std::filesystem::path& path, std::string_view data);
 
 }  // namespace tessarun

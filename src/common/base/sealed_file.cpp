@@ -85,8 +85,15 @@ void write_sealed(const std::filesystem::path& path, const SealedFormat& format,
   file.seal();
 }
 
+void Unsealed::refuse_as_damaged(std::string_view symptom) const {
+  throw InputError(
+      path, fmt::format("this {} is damaged: {}; restore a copy, or remove it to start again", noun,
+                        symptom));
+}
+
 Unsealed read_sealed(const std::filesystem::path& path, const SealedFormat& format) {
-  Unsealed unsealed;
+  Unsealed unsealed{.path = path, .noun = format.noun};
+  if (!std::filesystem::exists(path)) throw InputError(path, "there is no such file");
   std::filebuf& file = unsealed.payload;
   if (std::filesystem::is_regular_file(path) && file.open(path, std::ios::in) == nullptr) {
     throw_unreadable(path);
@@ -96,11 +103,7 @@ Unsealed read_sealed(const std::filesystem::path& path, const SealedFormat& form
   if (magic != format.magic) {
     throw InputError(path, fmt::format("this is not a {}; name another file", format.noun));
   }
-  if (!checksum_is_right(file)) {
-    throw InputError(path, fmt::format("this {} is damaged: its checksum is wrong; restore a copy, "
-                                       "or remove it to start again",
-                                       format.noun));
-  }
+  if (!checksum_is_right(file)) unsealed.refuse_as_damaged("its checksum is wrong");
   file.pubseekpos(field_bytes);
   unsealed.version = take_field(file);
   unsealed.input_hash = take_field(file);

@@ -20,6 +20,12 @@ struct Unsealed {
   std::uint64_t version = 0;
   std::uint64_t input_hash = 0;
   std::filebuf payload;  ///< At its start. Its own content must say where it ends.
+  std::filesystem::path path;
+  std::string_view noun;
+
+  /// Throws InputError.
+  [[noreturn]] void refuse_as_damaged(
+      std::string_view symptom = "its content is out of order") const;
 };
 
 using WritePayload = std::function<void(std::streambuf&)>;

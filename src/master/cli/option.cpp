@@ -103,6 +103,11 @@ Option required(Option option) {
   return option;
 }
 
+Option or_words(Option option, std::vector<std::string> words) {
+  option.words = std::move(words);
+  return option;
+}
+
 std::uint64_t parse_integer(const std::string& text, std::uint64_t lowest, std::uint64_t highest) {
   if (const auto value = integer_within(text, lowest, highest)) return *value;
   throw InputError(fmt::format("a whole number from {} to {}", lowest, highest));

@@ -23,6 +23,7 @@ struct Option {
   std::function<void(const std::string&)> set;
   bool required = false;
   bool repeats = false;  ///< set() gets every value given, where otherwise the last one wins.
+  std::vector<std::string> words{};  ///< Values of a file option that name no file.
 
   [[nodiscard]] std::string long_name() const { return names.substr(names.rfind(',') + 1); }
   [[nodiscard]] std::string key() const {
@@ -55,6 +56,7 @@ using Options = std::vector<Option>;
                                   const std::function<Option(std::filesystem::path&)>& make);
 
 [[nodiscard]] Option required(Option option);
+[[nodiscard]] Option or_words(Option option, std::vector<std::string> words);
 
 [[nodiscard]] std::uint64_t parse_integer(const std::string& text, std::uint64_t lowest,
                                           std::uint64_t highest);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "common/scene/vector.hpp"
+#include "common/base/errors.hpp"
+#include "common/scene/camera.hpp"
 #include "master/cli/option.hpp"
 
 namespace tessarun::master {
@@ -8,6 +9,15 @@ namespace tessarun::master {
 [[nodiscard]] inline Option up_option(scene::Vector& up) {
   return choice_option("--up", up, {{"x", {1, 0, 0}}, {"y", {0, 1, 0}}, {"z", {0, 0, 1}}},
                        "The axis that points at the sky (default: y)");
+}
+
+/// Without its `up`.
+[[nodiscard]] inline scene::Camera parse_camera(const std::string& text) {
+  const std::string expected = "a position and another point to look at, such as 0,1.6,4,0,1,0";
+  const auto at = parse_numbers(text, {6}, expected);
+  const scene::Camera camera{{at[0], at[1], at[2]}, {at[3], at[4], at[5]}, {}};
+  if (camera.position == camera.target) throw InputError(expected);
+  return camera;
 }
 
 [[nodiscard]] inline Option picture_size_option(int& width, int& height, std::string help) {

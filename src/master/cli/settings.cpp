@@ -14,8 +14,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool names_file(const Option& option) {
-  return option.role != Option::Role::value && option.role != Option::Role::flag;
+bool names_file(const Option& option, const std::string& text) {
+  return option.role != Option::Role::value && option.role != Option::Role::flag && !text.empty() &&
+         std::ranges::count(option.words, text) == 0;
 }
 
 void store(const Option& option, const std::string& text, const std::string& where) {
@@ -40,7 +41,7 @@ void apply_config(const Options& options, const fs::path& path, Settings& settin
     }
     if (settings.contains(key)) continue;
     for (std::string& value : values) {
-      if (names_file(*option) && !value.empty()) value = (path.parent_path() / value).string();
+      if (names_file(*option, value)) value = (path.parent_path() / value).string();
       store(*option, value, fmt::format("{}:{}: {}", path.string(), line, key));
     }
     if (!values.empty()) settings[key] = {values, option->repeats};
@@ -50,19 +51,20 @@ void apply_config(const Options& options, const fs::path& path, Settings& settin
 void check_outputs(const Options& options, const Settings& settings) {
   std::vector<std::pair<const Option*, fs::path>> files;
   for (const Option& option : options) {
-    if (!names_file(option) || !settings.contains(option.key())) continue;
-    for (const std::string& text : settings.at(option.key()).texts)
-      files.emplace_back(&option, text);
+    if (!settings.contains(option.key())) continue;
+    for (const std::string& text : settings.at(option.key()).texts) {
+      if (names_file(option, text)) files.emplace_back(&option, text);
+    }
   }
   for (const auto& [output, path] : files) {
-    if (output->role != Option::Role::output_file) continue;
+    if (output->role == Option::Role::input_file) continue;
     for (const auto& [other, other_path] : files) {
       if (&other_path != &path && is_same_file(path, other_path)) {
         throw InputError(path, fmt::format("it is given for both {} and {}; name another file",
                                            output->long_name(), other->long_name()));
       }
     }
-    require_writable(path);
+    if (output->role == Option::Role::output_file) require_writable(path);
   }
 }
 

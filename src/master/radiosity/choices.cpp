@@ -61,10 +61,7 @@ Options RadiosityChoices::declare() {
       output_option("--sensors-csv", sensors_csv, "The sensors' readings", {".csv"}),
       {"--camera", "X,Y,Z,X,Y,Z",
        "Position and target for the preview and the page (default: chosen)", Option::Role::value,
-       [this](const std::string& text) {
-         const auto at = parse_numbers(text, {6}, "a position and a target, such as 0,1.6,4,0,1,0");
-         camera = scene::Camera{{at[0], at[1], at[2]}, {at[3], at[4], at[5]}, {}};
-       }},
+       [this](const std::string& text) { camera = parse_camera(text); }},
       picture_size_option(preview_width, preview_height, "The preview's size (default: 1280x720)"),
       amount_option("--white", white, 1e-15, 1e15,
                     "The radiosity shown as white (default: chosen)")};

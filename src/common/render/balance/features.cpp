@@ -1,0 +1,126 @@
+#include "common/render/balance/features.hpp"
+
+namespace tessarun::render {
+namespace {
+
+constexpr int probes = 4;
+constexpr int cells_per_packet = scene::packet_size / probes;
+// What a probe that misses counts as, in powers of two.
+constexpr float log_depth_of_sky = 2;
+constexpr float log_size_of_sky = 24;
+
+Vector32 direction_of(const RTCRayHit16& query, int lane) {
+  return {query.ray.dir_x[lane], query.ray.dir_y[lane], query.ray.dir_z[lane]};
+}
+
+void aim_probes(const Lens& lens, Rect cell, RTCRay16& rays, int first_lane) {
+  // No two share a row or a column.
+  constexpr std::array<std::array<float, 2>, probes> places{
+      {{0.375F, 0.125F}, {0.875F, 0.375F}, {0.125F, 0.625F}, {0.625F, 0.875F}}};
+  for (int lane = first_lane; const auto [across, down] : places) {
+    const Vector32 direction =
+        lens.through(static_cast<float>(cell.x) + across * static_cast<float>(cell.width),
+                     static_cast<float>(cell.y) + down * static_cast<float>(cell.height));
+    std::tie(rays.org_x[lane], rays.org_y[lane], rays.org_z[lane]) =
+        std::tuple(lens.eye.x, lens.eye.y, lens.eye.z);
+    std::tie(rays.dir_x[lane], rays.dir_y[lane], rays.dir_z[lane]) =
+        std::tuple(direction.x, direction.y, direction.z);
+    rays.tnear[lane] = 0;
+    rays.tfar[lane++] = HUGE_VALF;
+  }
+}
+
+float path_through(const Box& box, Vector32 eye, Vector32 direction) {
+  float entry = 0;
+  float exit = 1e3F;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (direction[axis] == 0) continue;
+    const float low = (box.low[axis] - eye[axis]) / direction[axis];
+    const float high = (box.high[axis] - eye[axis]) / direction[axis];
+    entry = std::max(entry, std::min(low, high));
+    exit = std::min(exit, std::max(low, high));
+  }
+  return std::max(exit - entry, 0.0F);
+}
+
+/// What a cell's probes found.
+struct Findings {
+  int hits = 0;
+  std::array<Vector32, probes> places;  ///< Of the hits.
+  Box box{{1e9F, 1e9F, 1e9F}, {-1e9F, -1e9F, -1e9F}};
+  std::array<float, probes> log_depths{};
+  std::array<float, probes> log_sizes{};
+  float facing = 0;
+
+  Findings(const Subject& subject, const RTCRayHit16& query, int first_lane) {
+    const Lens& lens = subject.frame.view.lens;
+    log_depths.fill(log_depth_of_sky);
+    log_sizes.fill(log_size_of_sky);
+    for (int lane = first_lane; lane < first_lane + probes; ++lane) {
+      if (query.hit.primID[lane] == scene::no_triangle) continue;
+      const Facet& facet = subject.scenery.facets[query.hit.primID[lane]];
+      const Vector32 direction = direction_of(query, lane);
+      const float depth = std::max(query.ray.tfar[lane], 1e-9F);
+      const float cosine = std::abs(dot(facet.normal, direction));
+      const float pixel_area = dot(lens.across, lens.across) * depth * depth;
+      places[hits] = lens.eye + direction * depth;
+      box = {lowest_of(box.low, places[hits]), highest_of(box.high, places[hits])};
+      log_depths[hits] = std::log2(depth);
+      log_sizes[hits++] =
+          std::log2(std::clamp(facet.area * cosine / (pixel_area + 1e-30F), 1e-3F, 1e7F));
+      facing += cosine / probes;
+    }
+  }
+
+  [[nodiscard]] float lights_at_probes(const LightList& lights) const {
+    int count = 0;
+    for (const Light* light : lights) {
+      for (int hit = 0; hit < hits; ++hit) {
+        const Vector32 offset = light->position - places[hit];
+        count += static_cast<int>(dot(offset, offset) * light->inverse_range_squared < 1);
+      }
+    }
+    return static_cast<float>(count) / probes;
+  }
+};
+
+float mean_of(const std::array<float, probes>& values) {
+  return (values[0] + values[1] + values[2] + values[3]) / probes;
+}
+
+}  // namespace
+
+void survey_cells(const Subject& subject, const Painter& painter, const Box& bounds,
+                  const Grid& cells, int first, int end, std::vector<float>& features) {
+  const Lens& lens = subject.frame.view.lens;
+  LightList lights;
+  for (; first < end; first += cells_per_packet) {
+    RTCRayHit16 query;
+    for (int slot = 0; slot < cells_per_packet; ++slot) {
+      aim_probes(lens, cells.rect_of(std::min(first + slot, end - 1)), query.ray, slot * probes);
+    }
+    subject.rays.intersect(query, subject.scenery.camera_rays());
+    for (int slot = 0; slot < std::min(cells_per_packet, end - first); ++slot) {
+      const Findings found(subject, query, slot * probes);
+      lights.clear();
+      if (found.hits > 0) painter.find_lights(subject.frame, found.box, lights);
+      const Vector32 direction =
+          unit(direction_of(query, slot * probes) + direction_of(query, slot * probes + 3));
+      const std::array<float, feature_count> row{
+          static_cast<float>(found.hits) / probes,
+          mean_of(found.log_depths),
+          std::ranges::max(found.log_depths) - std::ranges::min(found.log_depths),
+          mean_of(found.log_sizes),
+          std::ranges::min(found.log_sizes),
+          found.facing,
+          found.lights_at_probes(lights),
+          static_cast<float>(lights.size()),
+          dot(direction, subject.look.up),
+          dot(lens.eye, subject.look.up),
+          path_through(bounds, lens.eye, direction)};
+      features.insert(features.end(), row.begin(), row.end());
+    }
+  }
+}
+
+}  // namespace tessarun::render

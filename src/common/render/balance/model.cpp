@@ -1,0 +1,47 @@
+#include "common/render/balance/model.hpp"
+
+#include "common/base/errors.hpp"
+#include "common/base/payload.hpp"
+#include "common/render/balance/features.hpp"
+
+namespace tessarun::render {
+
+std::vector<double> Model::quantiles_for(const Bearings& bearings) const {
+  std::vector<double> quantiles{0, 1};
+  for (const forest::Forest& axis : axes)
+    quantiles.push_back(std::clamp(axis.predict(bearings.values()).front(), 0.0F, 1.0F));
+  std::ranges::sort(quantiles);
+  return quantiles;
+}
+
+std::vector<std::string> stored_feature_names() {
+  std::vector<std::string> names(feature_names.begin(), feature_names.end());
+  names.insert(names.end(), Bearings::names.begin(), Bearings::names.end());
+  return names;
+}
+
+void write_model(const std::filesystem::path& path, const Model& model) {
+  write_sealed(path, model_format, 0, [&](std::streambuf& file) {
+    write_archive(file, stored_feature_names(), model.costs, model.axes);
+  });
+}
+
+Model read_model(const std::filesystem::path& path) {
+  Unsealed file = read_sealed(path, model_format);
+  std::vector<std::string> names;
+  Model model;
+  read_payload(file, names, model.costs, model.axes);
+  if (names != stored_feature_names()) {
+    throw InputError(path, "this model was trained on other features; collect and train again");
+  }
+  const auto is_sound = [](const forest::Forest& axis) {
+    return axis.is_sound(Bearings::names.size());
+  };
+  if (!model.costs.is_sound(feature_count) || model.axes.size() != Model::axis_count ||
+      !std::ranges::all_of(model.axes, is_sound)) {
+    file.refuse_as_damaged();
+  }
+  return model;
+}
+
+}  // namespace tessarun::render

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "common/base/bytes.hpp"
+#include "common/base/sealed_file.hpp"
+#include "common/render/balance/bearings.hpp"
+#include "common/render/grid.hpp"
+
+namespace tessarun::render {
+
+inline constexpr SealedFormat recording_format{"TESSCOST", "cost recording", 1};
+
+/// The measured costs of a film.
+struct Recording {
+  struct Entry {
+    Bearings bearings;
+    std::vector<float> features;  ///< For each coarse cell.
+    std::vector<float> seconds;   ///< For each tile: the median of its renders.
+
+    template <class Archive>
+    void serialize(Archive& archive, unsigned /*version*/) {
+      serialize_raw(archive, bearings, features, seconds);
+    }
+  };
+
+  std::string title;
+  Grid tiles;
+  std::vector<Entry> frames;
+  /// One frame as a PNG, which may be smaller than the film.
+  Bytes picture;
+  int picture_frame = 0;
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& title& frames& picture& picture_frame;
+    serialize_raw(archive, tiles);
+  }
+};
+
+/// Throws std::system_error.
+void write_recording(const std::filesystem::path& path, const Recording& recording);
+
+/// It has a frame. Throws InputError for a damaged recording, and for one with other features.
+[[nodiscard]] Recording read_recording(const std::filesystem::path& path);
+
+}  // namespace tessarun::render

@@ -1,0 +1,123 @@
+#include "common/render/balance/replay.hpp"
+
+#include <deque>
+#include <numeric>
+#include <queue>
+
+#include "common/base/statistics.hpp"
+
+namespace tessarun::render {
+namespace {
+
+double seconds_of(Rect rect, const CostMap& tiles) {
+  double seconds = 0;
+  for_each_tile(rect, [&](Rect part) {
+    const int tile = tiles.grid.cell_at(part.x, part.y);
+    seconds += tiles.costs[tile] * static_cast<double>(part.pixels()) /
+               static_cast<double>(tiles.grid.rect_of(tile).pixels());
+  });
+  return seconds;
+}
+
+double end_of_shares(const Plan& plan, const CostMap& tiles) {
+  double end = 0;
+  for (const std::vector<Rect>& share : plan.shares) {
+    double seconds = 0;
+    for (const Rect& rect : share) seconds += seconds_of(rect, tiles);
+    end = std::max(end, seconds);
+  }
+  return end;
+}
+
+/// The master answers one request at a time, and each costs a message.
+double end_of_queue(const Plan& plan, const CostMap& tiles, int workers, double latency) {
+  std::priority_queue<double, std::vector<double>, std::greater<>> free_at(
+      {}, std::vector<double>(workers));
+  double master_free_at = 0;
+  double end = 0;
+  for (const Rect& rect : plan.queue) {
+    master_free_at = std::max(master_free_at, free_at.top()) + latency;
+    free_at.pop();
+    const double done_at = master_free_at + seconds_of(rect, tiles);
+    free_at.push(done_at);
+    end = std::max(end, done_at);
+  }
+  return end;
+}
+
+/// A worker that runs dry takes half the tiles of the one with the most left. That costs four
+/// messages, since both deal with the master, and a wait for the donor to end its tile.
+double end_with_stealing(const Plan& plan, const CostMap& tiles, double latency) {
+  struct Worker {
+    std::deque<double> tiles;
+    double free_at = 0;
+  };
+  using Turn = std::pair<double, Worker*>;
+  std::vector<Worker> workers(plan.shares.size());
+  std::priority_queue<Turn, std::vector<Turn>, std::greater<>> turns;
+  for (std::size_t index = 0; index < workers.size(); ++index) {
+    for_each_tile(plan.shares[index].front(),
+                  [&](Rect part) { workers[index].tiles.push_back(seconds_of(part, tiles)); });
+    turns.emplace(0, &workers[index]);
+  }
+  double end = 0;
+  while (!turns.empty()) {
+    Worker& worker = *turns.top().second;
+    turns.pop();
+    if (worker.tiles.empty()) {
+      Worker& donor = *std::ranges::max_element(
+          workers, {}, [](const Worker& other) { return other.tiles.size(); });
+      if (donor.tiles.size() < 2) continue;
+      const auto half = donor.tiles.end() - std::ssize(donor.tiles) / 2;
+      worker.tiles.assign(half, donor.tiles.end());
+      donor.tiles.erase(half, donor.tiles.end());
+      worker.free_at = std::max(worker.free_at + 2 * latency, donor.free_at) + 2 * latency;
+    }
+    worker.free_at += worker.tiles.front();
+    worker.tiles.pop_front();
+    end = std::max(end, worker.free_at);
+    turns.emplace(worker.free_at, &worker);
+  }
+  return end;
+}
+
+}  // namespace
+
+double Replay::mean() const { return mean_of(imbalances); }
+
+double Replay::p99() const { return quantile_of(imbalances, 0.99); }
+
+Replayer::Replayer(const Recording& recording, const Model& model, double latency_seconds)
+    : recording_(recording), model_(model), latency_seconds_(latency_seconds) {
+  for (const Recording::Entry& frame : recording.frames)
+    forecasts_.push_back(model.costs.predict(frame.features));
+}
+
+std::vector<Replay> Replayer::replay(int workers) const {
+  std::vector<Replay> replays;
+  for (std::size_t split = 0; split < split_names.size(); ++split)
+    replays.push_back(replay(static_cast<Split>(split), false, workers));
+  replays.push_back(replay(Split::forest, true, workers));
+  return replays;
+}
+
+Replay Replayer::replay(Split split, bool steals, int workers) const {
+  Replay replay{std::string(name_of(split)) + (steals ? "+steal" : "")};
+  Splitter splitter(split, recording_.tiles, workers, &model_);
+  for (int index = 0; index < std::ssize(recording_.frames); ++index) {
+    const Plan plan = splitter.plan(recording_.frames[index].bearings, forecasts_[index]);
+    const CostMap tiles{recording_.tiles, recording_.frames[index].seconds};
+    const double end = steals ? end_with_stealing(plan, tiles, latency_seconds_)
+                              : std::max(end_of_shares(plan, tiles),
+                                         end_of_queue(plan, tiles, workers, latency_seconds_));
+    const double mean = std::accumulate(tiles.costs.begin(), tiles.costs.end(), 1e-12) / workers;
+    replay.imbalances.push_back(std::max(end / mean - 1, 0.0));
+    splitter.learn(tiles);
+    if (index != recording_.picture_frame || !plan.is_of_regions) continue;
+    for (const std::vector<Rect>& share : plan.shares)
+      replay.pictured_regions.push_back(share.front());
+  }
+  return replay;
+}
+
+}  // namespace tessarun::render

@@ -1,0 +1,124 @@
+#include "common/render/kernel.hpp"
+
+#include <cstring>
+
+#include "common/base/clock.hpp"
+#include "common/render/balance/features.hpp"
+
+namespace tessarun::render {
+namespace {
+
+constexpr int tile_pixels = tile_side * tile_side;
+
+Box bounds_of(const Scenery& scenery) {
+  Box box{{1, 1, 1}, {-1, -1, -1}};
+  for (const scene::Corners32& face : scenery.triangles) {
+    for (const Vector32 corner : face)
+      box = {lowest_of(box.low, corner), highest_of(box.high, corner)};
+  }
+  return box;
+}
+
+/// Takes up to `most_tiles` from one row of tiles of the last rectangle.
+Rect take_band(std::vector<Rect>& rects, std::uint64_t most_tiles) {
+  Rect row = rects.back().take_top(next_tile_edge(rects.back().y));
+  if (rects.back().height == 0) rects.pop_back();
+  const auto more_tiles = static_cast<int>(std::min<std::uint64_t>(most_tiles - 1, row.width));
+  const Rect band = row.take_left(next_tile_edge(row.x) + more_tiles * tile_side);
+  if (row.width > 0) rects.push_back(row);
+  return band;
+}
+
+/// Cuts at the edge of a tile, and returns the far part, which is empty if there is no such edge.
+Rect take_far_half(Rect& rect) {
+  const auto middle_edge = [](int start, int length) {
+    return std::max((start + length / 2) / tile_side * tile_side, next_tile_edge(start));
+  };
+  Rect far = rect;
+  rect = far.height > 2 * tile_side || far.height > far.width
+             ? far.take_top(middle_edge(far.y, far.height))
+             : far.take_left(middle_edge(far.x, far.width));
+  return far;
+}
+
+}  // namespace
+
+Kernel::Kernel(const Problem& problem, Isa isa)
+    : problem_(problem),
+      tiles_{problem.film.width, problem.film.height},
+      rays_(problem.scenery.triangles, problem.ray_isa, problem.scenery.part_starts),
+      bounds_(bounds_of(problem.scenery)),
+      painter_(painter_for(problem.look.method, isa)) {
+  problem_.scenery.triangles = {};
+}
+
+void Kernel::begin_round(Round round) {
+  rays_.move_parts(round.drawn.parts);
+  drawn_ = Frame(std::move(round.drawn));
+  surveyed_ = Frame(std::move(round.surveyed));
+  if (round.new_forest.trees() > 0) forest_ = std::move(round.new_forest);
+}
+
+bool Kernel::advance(Task& task, Result& result, std::uint64_t budget) const {
+  if (task.kind == Task::Kind::encode) {
+    result.codes[task.first] = image::encode_strip(problem_.film, task.pixels);
+  } else if (task.kind == Task::Kind::survey) {
+    Survey& survey = result.surveys[task.first];
+    survey_cells({problem_.scenery, rays_, problem_.look, surveyed_}, painter_, bounds_,
+                 tiles_.coarse(), task.first, task.end, survey.features);
+    if (forest_.trees() > 0) survey.forecast = forest_.predict(survey.features);
+  }
+  while (budget > 0 && !task.rects.empty()) {
+    const Rect band = take_band(task.rects, budget);
+    draw(band, result);
+    budget -= std::min<std::uint64_t>(budget, parts_of(band.width, tile_side));
+  }
+  return task.rects.empty();
+}
+
+void Kernel::draw(Rect band, Result& result) const {
+  if (result.patches.empty()) result.patches.emplace_back();
+  Patches& patches = result.patches.back();
+  const std::size_t start = patches.srgb.size();
+  patches.rects.push_back(band);
+  patches.srgb.resize(start + 3 * band.pixels());
+  std::vector<float> linear(problem_.film.format == image::Format::exr ? 3 * band.pixels() : 0);
+  const Canvas canvas{band, &patches.srgb[start], linear.empty() ? nullptr : linear.data()};
+
+  LightList lights;
+  lights.reserve(drawn_.view.lights.size());
+  double clocked_at = steady_seconds();
+  for_each_tile(band, [&](Rect tile) {
+    painter_.paint({problem_.scenery, rays_, problem_.look, drawn_}, tile, canvas, lights);
+    const double since = std::exchange(clocked_at, steady_seconds());
+    result.times.push_back(
+        {tiles_.cell_at(tile.x, tile.y), static_cast<float>(clocked_at - since)});
+  });
+  for (const float light : linear) {
+    const std::uint16_t half = image::half_of(light);
+    patches.halves.append(reinterpret_cast<const char*>(&half), sizeof half);
+  }
+}
+
+std::optional<Kernel::Task> Kernel::split(Task& task) {
+  if (task.rects.empty()) return std::nullopt;
+  const auto largest = std::ranges::max_element(task.rects, {}, &Rect::pixels);
+  const Rect far = take_far_half(*largest);
+  if (far.pixels() == 0) return std::nullopt;
+  return Task{.rects = {far}};
+}
+
+double Kernel::weight(const Task& task) {
+  double pixels = 0;
+  for (const Rect& rect : task.rects) pixels += static_cast<double>(rect.pixels());
+  return task.kind == Task::Kind::draw ? pixels : tile_pixels;
+}
+
+void Kernel::merge(Result& result, Result other) {
+  std::ranges::move(other.patches, std::back_inserter(result.patches));
+  result.times.insert(result.times.end(), other.times.begin(), other.times.end());
+  farm::join(result.codes, std::move(other.codes));
+  farm::join(result.surveys, std::move(other.surveys));
+}
+
+}  // namespace tessarun::render

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <optional>
+
+#include "common/base/bytes.hpp"
+#include "common/farm/keyed.hpp"
+#include "common/forest/forest.hpp"
+#include "common/image/strips.hpp"
+#include "common/render/paint/painter.hpp"
+
+namespace tessarun::render {
+
+/// Pixels that one worker has drawn.
+struct Patches {
+  std::vector<Rect> rects;
+  Bytes srgb;    ///< Of each rect in turn, row by row.
+  Bytes halves;  ///< Likewise in linear light, if the film is EXR.
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    serialize_raw(archive, rects);
+    archive& srgb& halves;
+  }
+};
+
+/// A round draws one frame, encodes the one before and surveys the one after, so that rank 0 is
+/// left with little to do between rounds.
+class Kernel {
+ public:
+  struct Problem {
+    Scenery scenery;
+    Look look;
+    image::Film film;
+    Isa ray_isa = Isa::portable;
+
+    template <class Archive>
+    void serialize(Archive& archive, unsigned /*version*/) {
+      archive& scenery& look& film.format& film.width& film.height& film.frames_per_second& ray_isa;
+    }
+  };
+
+  struct Round {
+    View drawn;
+    View surveyed;
+    forest::Forest new_forest;  ///< If it has trees, it makes the forecasts from now on.
+
+    template <class Archive>
+    void serialize(Archive& archive, unsigned /*version*/) {
+      archive& drawn& surveyed& new_forest;
+    }
+  };
+
+  struct Task {
+    enum class Kind : std::uint8_t { draw, encode, survey };
+
+    Kind kind = Kind::draw;
+    std::vector<Rect> rects;  ///< To draw, from the last. None is empty.
+    int first = 0;            ///< The strip to encode, or the first coarse cell to survey.
+    int end = 0;
+    Bytes pixels;  ///< Of the strip.
+
+    template <class Archive>
+    void serialize(Archive& archive, unsigned /*version*/) {
+      archive& kind& first& end& pixels;
+      serialize_raw(archive, rects);
+    }
+  };
+
+  /// Of some coarse cells.
+  struct Survey {
+    std::vector<float> features;
+    std::vector<float> forecast;  ///< Empty while there is no forest.
+
+    template <class Archive>
+    void serialize(Archive& archive, unsigned /*version*/) {
+      serialize_raw(archive, features, forecast);
+    }
+  };
+
+  struct TileTime {
+    int tile = 0;
+    float seconds = 0;
+  };
+
+  struct Result {
+    std::vector<Patches> patches;
+    std::vector<TileTime> times;       ///< A tile that was cut has several.
+    farm::Keyed<Bytes, int> codes;     ///< By strip.
+    farm::Keyed<Survey, int> surveys;  ///< By first cell.
+
+    template <class Archive>
+    void serialize(Archive& archive, unsigned /*version*/) {
+      archive& patches& codes& surveys;
+      serialize_raw(archive, times);
+    }
+  };
+
+  static constexpr double slice_seconds = 50e-6;
+
+  Kernel(const Problem& problem, Isa isa);
+
+  void begin_round(Round round);
+
+  /// The unit of the budget is a tile.
+  bool advance(Task& task, Result& result, std::uint64_t budget) const;
+  [[nodiscard]] static std::optional<Task> split(Task& task);
+  [[nodiscard]] static double weight(const Task& task);
+  static void merge(Result& result, Result other);
+
+ private:
+  void draw(Rect band, Result& result) const;
+
+  Problem problem_;
+  Grid tiles_;
+  scene::RayScene rays_;
+  Box bounds_;
+  Painter painter_;
+  Frame drawn_;
+  Frame surveyed_;
+  forest::Forest forest_;
+};
+
+}  // namespace tessarun::render

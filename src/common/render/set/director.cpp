@@ -1,0 +1,242 @@
+#include "common/render/set/director.hpp"
+
+#include <fmt/core.h>
+
+#include "common/base/archive.hpp"
+#include "common/base/errors.hpp"
+#include "common/base/files.hpp"
+#include "common/base/text.hpp"
+#include "common/render/paint/painter.hpp"
+#include "common/scene/files/scene_file.hpp"
+
+namespace tessarun::render {
+namespace {
+
+using scene::Camera;
+using scene::Transform;
+
+constexpr int default_frames = 120;
+constexpr int lights_for_dark_scene = 64;
+// In unit space. A sun is a point light this far off, whose light varies by 0.01% over the scene.
+constexpr double sun_distance = 1e4;
+constexpr double farthest_place = 1e6;
+constexpr Rgb night_sky{0.008F, 0.012F, 0.028F};
+
+Vector32 within_reach(Vector place) {
+  const Vector limit = Vector{1, 1, 1} * farthest_place;
+  return is_finite(place) ? highest_of(lowest_of(place, limit), -limit).as<float>()
+                          : limit.as<float>();
+}
+
+Vector direction_after(const Transform& move, Vector direction) {
+  const Vector moved = unit(move.of_direction(direction));
+  return is_finite(moved) ? moved : direction;
+}
+
+Light light_of(const scene::Lamp& lamp, const Transform& move, const Set& set) {
+  Light light{
+      within_reach(set.to_unit_space(move.of_point(lamp.position))),
+      lamp.range > 0 ? static_cast<float>(std::min(std::pow(set.scale / lamp.range, 2), 1e12)) : 0,
+      lowest_of(lamp.intensity.as<double>() / (set.scale * set.scale), {1e20, 1e20, 1e20})
+          .as<float>()};
+  if (lamp.outer_cosine >= -1) {
+    light.cone_scale = 1 / std::max(lamp.inner_cosine - lamp.outer_cosine, 0.001F);
+    light.cone_offset = -lamp.outer_cosine * light.cone_scale;
+    light.axis = direction_after(move, lamp.axis).as<float>();
+  }
+  return light;
+}
+
+Bytes fingerprint_of(const scene::Rig& rig) {
+  Bytes bytes;
+  for (const scene::Channel& channel : rig.channels) {
+    bytes += to_bytes(channel.node) + to_bytes(channel.property) + to_bytes(channel.interpolation) +
+             to_bytes(channel.times) + to_bytes(channel.values);
+  }
+  return bytes;
+}
+
+}  // namespace
+
+Director::Director(const Set& set, Brief brief)
+    : set_(set),
+      brief_(std::move(brief)),
+      scout_(set),
+      step_seconds_(1 / brief_.frames_per_second) {
+  for (const Transform& world : set.rig.worlds_at(std::nullopt)) {
+    rest_inverses_.push_back(world.determinant() == 0 ? Transform{} : world.inverse());
+  }
+  choose_path();
+  choose_lighting();
+}
+
+void Director::choose_path() {
+  const std::filesystem::path& path = brief_.path;
+  const bool wants_own_camera =
+      path == "camera" || !brief_.camera_name.empty() || !set_.rig.viewpoints.empty();
+  if (brief_.fixed_camera) {
+    if (!path.empty()) throw InputError("give either --path or a position for --camera");
+    if (set_.rig.duration() > 0 || brief_.frames == 0) fit_frames_to(0, set_.rig.duration());
+    brief_.fixed_camera->up = set_.up;
+    path_ = [camera = in_unit_space(*brief_.fixed_camera)](int /*frame*/) { return camera; };
+  } else if (scene::is_gltf(path)) {
+    follow_viewpoint(scene::read_rig(path, brief_.animation), path);
+  } else if (path == "camera" || (path.empty() && wants_own_camera)) {
+    follow_viewpoint(set_.rig, "the scene");
+  } else if (!brief_.camera_name.empty()) {
+    throw InputError("--camera names a glTF camera, which this --path does not use; leave one out");
+  } else if (path.empty() || path == "orbit" || path == "fly") {
+    if (brief_.frames == 0) brief_.frames = default_frames;
+    path_ = path == "fly" ? fly_path(scout_, brief_.seed)
+                          : orbit_path(scout_, brief_.frames, 1.0 * brief_.width / brief_.height);
+  } else {
+    follow_waypoints();
+  }
+}
+
+void Director::follow_waypoints() {
+  if (!brief_.path.has_extension() && !std::filesystem::exists(brief_.path)) {
+    throw InputError(fmt::format("--path cannot be {}; give orbit, fly, camera or a file",
+                                 quoted_word(brief_.path.string())));
+  }
+  Waypoints waypoints = read_waypoints(brief_.path);
+  fit_frames_to(waypoints.points.front().time, waypoints.points.back().time);
+  for (const auto& [time, position, target] : waypoints.points) {
+    path_fingerprint_ += to_bytes(
+        std::array{time, position.x, position.y, position.z, target.x, target.y, target.z});
+  }
+  path_ = [this, waypoints = std::move(waypoints)](int frame) {
+    // The nudge keeps rounding from putting a frame that falls on a cut before it.
+    const auto [time, position, target] = waypoints.at(time_of(frame) + 1e-9 * step_seconds_);
+    return in_unit_space({position, target, set_.up});
+  };
+}
+
+void Director::follow_viewpoint(scene::Rig rig, const std::filesystem::path& file) {
+  std::vector<std::string> names;
+  for (const auto& viewpoint : rig.viewpoints) names.push_back(viewpoint.name);
+  if (names.empty())
+    throw InputError(file, "it has no perspective camera; use --path orbit or fly, or a CSV path");
+  const std::size_t index =
+      brief_.camera_name.empty() ? 0 : std::ranges::find(names, brief_.camera_name) - names.begin();
+  if (index == names.size()) {
+    throw InputError(file, fmt::format("--camera names {}, but the cameras are {}",
+                                       quoted_word(brief_.camera_name), some_of(names)));
+  }
+  const double duration = std::max(rig.duration(), set_.rig.duration());
+  if (duration > 0 || brief_.frames == 0) fit_frames_to(0, duration);
+  path_fingerprint_ = fingerprint_of(rig);
+  path_ = [this, index, rig = std::move(rig)](int frame) {
+    return in_unit_space(rig.viewpoints[index].camera(rig.worlds_at(time_of(frame))));
+  };
+}
+
+void Director::fit_frames_to(double start_seconds, double end_seconds) {
+  start_seconds_ = start_seconds;
+  const double duration = end_seconds - start_seconds;
+  if (brief_.frames > 1 && duration > 0) step_seconds_ = duration / (brief_.frames - 1);
+  if (brief_.frames > 0) return;
+  const double frames = std::floor(duration / step_seconds_ + 1e-3) + 1;
+  if (frames > most_frames) {
+    throw InputError(
+        fmt::format("the path lasts {}, which is over the limit of {} frames; give --frames, or "
+                    "times in seconds",
+                    duration_text(duration), most_frames));
+  }
+  brief_.frames = static_cast<int>(frames);
+}
+
+Camera Director::in_unit_space(Camera camera) const {
+  Vector sight = unit(camera.target - camera.position);
+  if (!is_finite(sight)) sight = {};
+  camera.position = within_reach(set_.to_unit_space(camera.position)).as<double>();
+  camera.target = camera.position + sight;
+  return camera;
+}
+
+void Director::choose_lighting() {
+  const bool is_baked = set_.scenery.is_baked;
+  if (is_baked && (brief_.lights > 0 || brief_.shadows)) {
+    throw InputError(
+        "a baked scene has its light and shadows already; leave out --lights and --shadows");
+  }
+  if (brief_.lights < 0) brief_.lights = is_baked || set_.has_lights() ? 0 : lights_for_dark_scene;
+  if (brief_.ambient < 0) brief_.ambient = brief_.lights > 0 || set_.has_lights() ? 0.03 : 0.8;
+  if (brief_.white == 0) brief_.white = is_baked ? set_.white : measure_white();
+  const auto white = static_cast<float>(brief_.white);
+  swarm_ = Swarm(scout_, brief_.lights, brief_.seed, white);
+  look_ = {static_cast<float>(std::exp2(brief_.exposure_stops)) / white,
+           static_cast<float>(brief_.ambient) * white,
+           set_.up.as<float>(),
+           is_baked ? set_.sky : night_sky * white,
+           brief_.samples,
+           brief_.shadows,
+           brief_.method};
+}
+
+/// A little above most of what the scene's own lights give in a few frames, to half a stop.
+double Director::measure_white() const {
+  if (!set_.has_lights()) return 1;
+  constexpr int takes = 5;
+  constexpr int side = tile_side;
+  const Look look{.shadows = brief_.shadows};
+  std::vector<float> levels;
+  LightList lights;
+  for (int index = 0; index < takes; ++index) {
+    View view = take(index * (brief_.frames - 1) / (takes - 1)).view;
+    view.lens.across = view.lens.across * (static_cast<float>(brief_.width) / side);
+    view.lens.down = view.lens.down * (static_cast<float>(brief_.height) / side);
+    std::ranges::fill(view.parts, Transform{});  // The scout's parts are at rest.
+    const Frame frame(std::move(view));
+    std::array<char, std::size_t{3} * side * side> srgb{};
+    std::array<float, srgb.size()> linear{};
+    portable_painter().paint({set_.scenery, scout_.rays(), look, frame}, {0, 0, side, side},
+                             {{0, 0, side, side}, srgb.data(), linear.data()}, lights);
+    for (std::size_t at = 0; at < linear.size(); at += 3) {
+      if (const float level = largest(Rgb{linear[at], linear[at + 1], linear[at + 2]});
+          std::isnormal(level))
+        levels.push_back(level);
+    }
+  }
+  if (levels.empty()) return 1;
+  std::ranges::sort(levels);
+  return std::exp2(std::round(2 * std::log2(1.3 * levels[levels.size() * 9 / 10])) / 2);
+}
+
+Take Director::take(int frame) const {
+  Camera camera = path_(frame);
+  if (brief_.fov_degrees > 0) camera.vertical_fov_degrees = brief_.fov_degrees;
+  View view{lens_of(camera, brief_.width, brief_.height)};
+
+  const std::vector<Transform> worlds = set_.rig.worlds_at(time_of(frame));
+  const auto move_of = [&](const std::vector<std::size_t>& nodes, std::size_t index) {
+    return worlds.empty() ? Transform{} : worlds[nodes[index]] * rest_inverses_[nodes[index]];
+  };
+  for (std::size_t part = 0; part < set_.part_nodes.size(); ++part) {
+    const Transform move = move_of(set_.part_nodes, part);
+    view.parts.push_back({move.axes, set_.to_unit_space(move.of_point(set_.centre))});
+  }
+  for (std::size_t index = 0; index < set_.suns.size(); ++index) {
+    const auto [direction, irradiance] = set_.suns[index];
+    view.lights.push_back(
+        {(direction_after(move_of(set_.sun_nodes, index), direction) * sun_distance).as<float>(), 0,
+         irradiance * static_cast<float>(sun_distance * sun_distance)});
+  }
+  for (std::size_t index = 0; index < set_.lamps.size(); ++index) {
+    view.lights.push_back(light_of(set_.lamps[index], move_of(set_.lamp_nodes, index), set_));
+  }
+  swarm_.add_lights(time_of(frame), view.lights);
+
+  const Bearings bearings = bearings_of(camera, view.lights, scout_.room());
+  drop_unseen_lights(view, brief_.width, brief_.height);
+  return {std::move(view), bearings};
+}
+
+Bytes Director::fingerprint() const {
+  return fmt::format("{} {} {} {} {} ", brief_.frames, brief_.seed, brief_.lights, step_seconds_,
+                     brief_.path == "fly") +
+         path_fingerprint_ + fingerprint_of(set_.rig) + to_bytes(take(0).view) +
+         to_bytes(take(brief_.frames - 1).view);
+}
+
+}  // namespace tessarun::render

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <optional>
+
+#include "common/base/bytes.hpp"
+#include "common/render/balance/bearings.hpp"
+#include "common/render/set/paths.hpp"
+#include "common/render/set/swarm.hpp"
+
+namespace tessarun::render {
+
+/// What to film. Whatever is left at 0 or empty is chosen to suit the scene.
+struct Brief {
+  std::filesystem::path path;  ///< orbit, fly, camera, or a CSV or glTF file.
+  std::optional<scene::Camera> fixed_camera;
+  std::string camera_name;
+  std::string animation;
+  int frames = 0;
+  double frames_per_second = 30;
+  int width = 1280;
+  int height = 720;
+  double fov_degrees = 0;
+  int lights = -1;  ///< Generated ones; below 0 is chosen.
+  double white = 0;
+  double exposure_stops = 0;
+  double ambient = -1;  ///< As a share of white; below 0 is chosen.
+  int samples = 1;
+  bool shadows = false;
+  Method method = Method::tuned;
+  std::uint64_t seed = 1;
+};
+
+inline constexpr int most_frames = 999'999;
+
+struct Take {
+  View view;
+  Bearings bearings;
+};
+
+/// Decides what each frame shows: its camera, its lights and the places of the moving parts.
+class Director {
+ public:
+  /// The set must outlive it. Throws InputError.
+  Director(const Set& set, Brief brief);
+  Director(const Director&) = delete;
+  Director& operator=(const Director&) = delete;
+  ~Director() = default;
+
+  [[nodiscard]] int frames() const { return brief_.frames; }
+  [[nodiscard]] int generated_lights() const { return brief_.lights; }
+  [[nodiscard]] double white() const { return brief_.white; }
+  [[nodiscard]] const Look& look() const { return look_; }
+
+  /// Depends on the frame's number alone.
+  [[nodiscard]] Take take(int frame) const;
+
+  /// Differs between directors whose takes differ.
+  [[nodiscard]] Bytes fingerprint() const;
+
+ private:
+  void choose_path();
+  void follow_waypoints();
+  void follow_viewpoint(scene::Rig rig, const std::filesystem::path& file);
+  void fit_frames_to(double start_seconds, double end_seconds);
+  void choose_lighting();
+  [[nodiscard]] double measure_white() const;
+  [[nodiscard]] double time_of(int frame) const { return start_seconds_ + frame * step_seconds_; }
+  [[nodiscard]] scene::Camera in_unit_space(scene::Camera camera) const;
+
+  const Set& set_;
+  Brief brief_;
+  Scout scout_;
+  Path path_;
+  Bytes path_fingerprint_;
+  double start_seconds_ = 0;
+  double step_seconds_;
+  std::vector<scene::Transform> rest_inverses_;  ///< By node.
+  Swarm swarm_;
+  Look look_;
+};
+
+}  // namespace tessarun::render

@@ -1,0 +1,31 @@
+#include "common/render/view.hpp"
+
+namespace tessarun::render {
+
+Lens lens_of(const scene::Camera& camera, int width, int height) {
+  const scene::PixelRays rays(camera, width, height);
+  const Vector top_left = rays.through(0, 0);
+  return {camera.position.as<float>(), top_left.as<float>(),
+          (rays.through(1, 0) - top_left).as<float>(), (rays.through(0, 1) - top_left).as<float>()};
+}
+
+void drop_unseen_lights(View& view, int width, int height) {
+  const Lens& lens = view.lens;
+  const auto right = static_cast<float>(width);
+  const auto bottom = static_cast<float>(height);
+  const std::array corners{lens.through(0, 0), lens.through(0, bottom), lens.through(right, bottom),
+                           lens.through(right, 0)};
+  std::array<Vector32, 4> outwards;
+  for (int side = 0; side < 4; ++side) {
+    outwards[side] =
+        unit(cross(corners[side].as<double>(), corners[(side + 1) % 4].as<double>())).as<float>();
+  }
+  std::erase_if(view.lights, [&](const Light& light) {
+    float outside = 0;
+    for (const Vector32 outward : outwards)
+      outside = std::max(outside, dot(light.position - lens.eye, outward));
+    return outside * outside * light.inverse_range_squared > 1.01F;
+  });
+}
+
+}  // namespace tessarun::render

@@ -1,0 +1,154 @@
+#include <fmt/core.h>
+
+#include "common/base/errors.hpp"
+#include "common/base/text.hpp"
+#include "common/image/colour_image.hpp"
+#include "common/render/balance/features.hpp"
+#include "master/checkpoint.hpp"
+#include "master/farm/figures.hpp"
+#include "master/progress.hpp"
+#include "master/render/commands.hpp"
+#include "master/render/rounds.hpp"
+#include "master/render/saved_film.hpp"
+#include "master/render/shoot.hpp"
+
+namespace tessarun::master {
+namespace {
+
+constexpr double largest_recording_bytes = 2e9;
+constexpr int longest_picture_side = 1280;
+
+Bytes small_png_of(const Picture& picture, const render::Grid& tiles) {
+  const int step = render::parts_of(std::max(tiles.width, tiles.height), longest_picture_side);
+  image::ColourImage small{render::parts_of(tiles.width, step),
+                           render::parts_of(tiles.height, step)};
+  for (int y = 0; y < tiles.height; y += step) {
+    for (int x = 0; x < tiles.width; x += step) {
+      std::copy_n(&picture.srgb[3 * (static_cast<std::size_t>(y) * tiles.width + x)], 3,
+                  std::back_inserter(small.pixels));
+    }
+  }
+  return image::encode_png(small);
+}
+
+std::vector<float> medians_of(const std::vector<render::CostMap>& renders) {
+  std::vector<float> medians = renders.front().costs;
+  std::vector<float> times(renders.size());
+  for (std::size_t tile = 0; tile < medians.size(); ++tile) {
+    for (std::size_t index = 0; index < renders.size(); ++index)
+      times[index] = renders[index].costs[tile];
+    std::ranges::sort(times);
+    medians[tile] = times[(times.size() - 1) / 2];
+  }
+  return medians;
+}
+
+class CostCollector final : public Driver {
+ public:
+  Options declare() override {
+    return shoot_.declare() +
+           Options{
+               required(output_option("-o,--output", output_, "The cost recording", {".costs"})),
+               integer_option("--repeats", repeats_, 1, 99,
+                              "Renders of each frame, whose median counts (default: 3)")};
+  }
+
+  [[nodiscard]] MasterRole master_role() const override { return shoot_.master_role(); }
+
+  void prepare(const Job& job) override {
+    shoot_.prepare(job);
+    const render::Grid tiles = shoot_.tiles();
+    saved_ = {shoot_.director().frames(), {shoot_.title(), tiles}};
+    const double bytes =
+        4.0 * saved_.frames *
+        static_cast<double>(tiles.cells() + render::feature_count * tiles.coarse().cells());
+    if (bytes > largest_recording_bytes) {
+      throw InputError(
+          fmt::format("the recording would take {}B, over the limit of 2 GB; give fewer --frames",
+                      with_si_prefix(bytes)));
+    }
+    checkpoint_ = std::make_unique<Checkpoint>(job, collection_checkpoint_format,
+                                               shoot_.identity() + to_bytes(repeats_));
+    if (auto file = checkpoint_->load("scene, path, frames, size, lights, --seed and --repeats"))
+      saved_.read(*file);
+  }
+
+  Outcome run(const Job& job) override {
+    const std::vector<render::Recording::Entry>& frames = saved_.recording.frames;
+    const std::size_t frames_before = frames.size();
+    Outcome outcome{.resumed = frames_before > 0};
+    RenderFarm farm(job.context,
+                    shoot_.problem(image::Format::none, isa_for_rays(job, std::nullopt)),
+                    {.schedule = Schedule::on_demand});
+    const WritePayload save = [this](std::streambuf& file) { saved_.write(file); };
+    const double start = job.now();
+    Progress progress(job, "frames", static_cast<double>(frames_before));
+    while (std::ssize(frames) < saved_.frames && outcome.ending == Ending::complete) {
+      outcome.ending = record_frame(farm, job.deadline(start));
+      const auto done = static_cast<double>(frames.size());
+      if (progress.is_due())
+        progress.show(done, saved_.frames - done, fmt::format("at frame {}", frames.size()));
+      checkpoint_->save_if_due(save);
+    }
+    outcome.compute_seconds = job.now() - start;
+    outcome.try_to_write([&] { checkpoint_->save(save); });
+
+    outcome.result = {{"frames", frames.size()}, {"tiles", shoot_.tiles().cells()}};
+    outcome.work = {
+        {"pixels", (frames.size() - frames_before) * repeats_ * shoot_.tiles().frame().pixels()}};
+    outcome.summary = {
+        {"frames", fmt::format("{}, each drawn {}", frames.size(), counted(repeats_, "time"))}};
+    if (outcome.ending == Ending::complete) {
+      outcome.write_output("costs", output_,
+                           [&] { render::write_recording(output_, saved_.recording); });
+    }
+    add_farm_figures(outcome, farm.stats(), job.context.crew);
+    return outcome;
+  }
+
+ private:
+  /// Each render is a whole pass, so that no tile finds its own data still in the cache.
+  Ending record_frame(RenderFarm& farm, double deadline) {
+    render::Recording& recording = saved_.recording;
+    const render::Grid tiles = recording.tiles;
+    const auto frame = static_cast<int>(recording.frames.size());
+    const render::Take take = shoot_.director().take(frame);
+    render::Plan rows;
+    for (render::Rect rest = tiles.frame(); rest.height > 0;)
+      rows.queue.push_back(rest.take_top(rest.y + render::tile_side));
+
+    render::Recording::Entry entry{take.bearings};
+    std::vector<render::CostMap> renders;
+    for (int repeat = 0; repeat < repeats_; ++repeat) {
+      RoundTasks tasks;
+      tasks.add_drawing(rows);
+      if (repeat == 0) tasks.add_survey(tiles.coarse());
+      auto [ending, done, remaining] =
+          farm.run({take.view, take.view}, std::move(tasks.tasks), {.deadline = deadline});
+      if (ending != Ending::complete) return ending;
+      renders.push_back(tile_seconds_of(tiles, done));
+      if (repeat > 0) continue;
+      entry.features = survey_of(done).features;
+      if (frame != saved_.frames / 2) continue;
+      Picture picture;
+      picture.assemble(tiles, std::move(done.patches));
+      recording.picture = small_png_of(picture, tiles);
+      recording.picture_frame = frame;
+    }
+    entry.seconds = medians_of(renders);
+    recording.frames.push_back(std::move(entry));
+    return Ending::complete;
+  }
+
+  Shoot shoot_;
+  std::filesystem::path output_;
+  int repeats_ = 3;
+  std::unique_ptr<Checkpoint> checkpoint_;
+  SavedCollection saved_;
+};
+
+}  // namespace
+
+std::unique_ptr<Driver> make_cost_collector() { return std::make_unique<CostCollector>(); }
+
+}  // namespace tessarun::master

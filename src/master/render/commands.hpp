@@ -1,0 +1,12 @@
+#pragma once
+
+#include "master/driver.hpp"
+
+namespace tessarun::master {
+
+[[nodiscard]] std::unique_ptr<Driver> make_renderer();
+[[nodiscard]] std::unique_ptr<Driver> make_cost_collector();
+[[nodiscard]] std::unique_ptr<Driver> make_model_trainer();
+[[nodiscard]] std::unique_ptr<Driver> make_split_comparer();
+
+}  // namespace tessarun::master

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "common/render/balance/splitter.hpp"
+#include "master/driver.hpp"
+#include "master/farm/scheduler.hpp"
+
+namespace tessarun::master {
+
+/// How long the frames of this run took, and how evenly the workers shared them.
+class FrameTimes {
+ public:
+  static constexpr std::string_view log_heading =
+      "frame,worker,rank,x,y,width,height,region_seconds,busy_seconds,frame_seconds\n";
+
+  explicit FrameTimes(const farm::Crew& crew)
+      : crew_(crew), busy_before_(crew.workers()), busy_(crew.workers()) {}
+
+  /// Call after every round, with the farm's running totals.
+  void note_round(const FarmStats& stats);
+
+  /// The round last noted drew a whole frame.
+  void add_frame(double seconds);
+
+  /// The rows of --frame-log for the frame last added.
+  [[nodiscard]] std::string log_rows(int frame, const render::Plan& plan,
+                                     const render::CostMap& tile_seconds) const;
+
+  void report(Outcome& outcome) const;
+
+ private:
+  const farm::Crew& crew_;
+  std::vector<double> busy_before_;
+  std::vector<double> busy_;  ///< By worker, in the last round.
+  std::vector<double> seconds_;
+  std::vector<double> gaps_;
+  std::vector<double> imbalances_;
+};
+
+}  // namespace tessarun::master

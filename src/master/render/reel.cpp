@@ -1,0 +1,131 @@
+#include "master/render/reel.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "common/base/errors.hpp"
+#include "common/base/files.hpp"
+#include "common/base/text.hpp"
+
+namespace tessarun::master {
+namespace {
+
+namespace fs = std::filesystem;
+using image::Format;
+
+// Enough to hide the wait for the disk.
+constexpr std::size_t files_in_flight = 4;
+
+std::optional<Format> format_by_name(const fs::path& output) {
+  static const std::map<std::string, Format> formats{
+      {".png", Format::png}, {".exr", Format::exr}, {".gif", Format::gif}, {".y4m", Format::y4m}};
+  if (output.empty()) return Format::none;
+  if (output == "-") return Format::y4m;
+  const auto found = formats.find(extension_of(output));
+  return found == formats.end() ? std::nullopt : std::optional(found->second);
+}
+
+}  // namespace
+
+Format Reel::format_for(const fs::path& output, std::optional<Format> frame_format) {
+  if (const std::optional<Format> named = format_by_name(output)) {
+    if (frame_format && frame_format != named)
+      throw InputError("--format is for a folder of frames; name one with -o DIR");
+    return *named;
+  }
+  constexpr std::array others{".mp4",  ".mkv", ".mov",  ".avi", ".webm", ".jpg",
+                              ".jpeg", ".tif", ".tiff", ".bmp", ".webp"};
+  if (std::ranges::count(others, extension_of(output)) > 0) {
+    throw InputError(output,
+                     "name a folder, or a .png, .exr, .gif or .y4m file; for other formats, pipe "
+                     "-o - into ffmpeg -i -");
+  }
+  return frame_format.value_or(Format::png);
+}
+
+Reel::Reel(fs::path output, const image::Film& film, int frames, Mark start, bool can_resume,
+           bool may_use_threads)
+    : output_(std::move(output)),
+      film_(film),
+      frames_(frames),
+      is_folder_(!format_by_name(output_)),
+      launch_(may_use_threads ? std::launch::async : std::launch::deferred),
+      mark_(start) {
+  if (film.format == Format::none) return;
+  const bool is_stream = film.format == Format::gif || film.format == Format::y4m;
+  if (!is_stream && !is_folder_ && frames > 1) {
+    throw InputError(
+        output_,
+        fmt::format(
+            "one picture cannot hold {} frames; give --frames 1, or name a folder or a .gif",
+            frames));
+  }
+  if (is_stream && !(start.frames == frames && !fs::exists(GrowingFile::draft_of(output_)))) {
+    stream_.emplace(output_, start.stream_bytes, can_resume);
+    return;
+  }
+  for (int frame = 0; frame < start.frames; ++frame) {
+    if (fs::exists(path_of(frame))) continue;
+    throw InputError(path_of(frame),
+                     "the checkpoint counts it as written, but it is missing; give the earlier "
+                     "run's -o, or remove the checkpoint to start again");
+  }
+  if (is_folder_) open_folder();
+  require_writable(path_of(0));
+}
+
+void Reel::open_folder() const {
+  std::error_code error;
+  fs::create_directories(output_, error);
+  if (error) throw InputError(output_, "cannot make this folder: " + error.message());
+  remove_drafts(output_ / "frame_");
+}
+
+fs::path Reel::path_of(int frame) const {
+  return is_folder_ ? output_ / fmt::format("frame_{:06}.{}", frame,
+                                            film_.format == Format::exr ? "exr" : "png")
+                    : output_;
+}
+
+bool Reel::has_stale_frames() const { return is_folder_ && fs::exists(path_of(frames_)); }
+
+void Reel::add(std::vector<Bytes> strips) {
+  wait_until(stream_ ? 0 : files_in_flight - 1);
+  writes_.push_back(std::async(launch_, [this, frame = mark_.frames++, strips = std::move(strips)] {
+    write(frame, strips);
+  }));
+}
+
+void Reel::write(int frame, const std::vector<Bytes>& strips) {
+  const Bytes code = image::join_strips(film_, strips);
+  if (!stream_) return write_file(path_of(frame), code);
+  if (frame == 0) stream_->append(image::stream_head(film_));
+  stream_->append(code);
+  if (frame == frames_ - 1) stream_->append(image::stream_tail(film_));
+}
+
+void Reel::wait_until(std::size_t most_writes) {
+  for (; writes_.size() > most_writes && !failure_; writes_.pop_front()) {
+    try {
+      writes_.front().get();
+    } catch (const std::system_error&) {
+      failure_ = std::current_exception();
+    }
+  }
+  if (failure_) std::rethrow_exception(failure_);
+}
+
+Reel::Mark Reel::settle() {
+  wait_until(0);
+  if (stream_) mark_.stream_bytes = stream_->sync();
+  return mark_;
+}
+
+void Reel::finish() {
+  if (stream_) stream_->commit();
+}
+
+}  // namespace tessarun::master

@@ -1,0 +1,142 @@
+#include <fmt/core.h>
+
+#include "common/base/errors.hpp"
+#include "common/base/files.hpp"
+#include "common/base/text.hpp"
+#include "master/farm/figures.hpp"
+#include "master/render/commands.hpp"
+#include "master/render/filming.hpp"
+
+namespace tessarun::master {
+namespace {
+
+using render::Split;
+
+class Renderer final : public Driver {
+ public:
+  Options declare() override {
+    std::vector<std::pair<std::string, Split>> splits;
+    for (const char* name : render::split_names)
+      splits.emplace_back(name, static_cast<Split>(splits.size()));
+    Option output = or_words(folder_option("-o,--output", output_,
+                                           "A folder of frames, a .png or .exr still, a .gif, a "
+                                           ".y4m, or - for y4m on standard output"),
+                             {"-"});
+    output.value_name = "DIR|FILE|-";
+    return shoot_.declare() +
+           Options{output,
+                   choice_option("--format", frame_format_,
+                                 {{"png", image::Format::png}, {"exr", image::Format::exr}},
+                                 "Of the frames in a folder (default: png)"),
+                   choice_option("--split", balancing_.split, splits,
+                                 "How the screen is shared out (default: forest)"),
+                   input_option("--model", model_file_,
+                                "From `render train` (default: the forest trains itself)"),
+                   flag_option("--no-steal", balancing_.forbids_stealing,
+                               "Leave the forest's split as predicted"),
+                   output_option("--frame-log", log_file_,
+                                 "Each frame's regions and their times, as CSV", {".csv"})};
+  }
+
+  [[nodiscard]] MasterRole master_role() const override { return shoot_.master_role(); }
+
+  void prepare(const Job& job) override {
+    const image::Format format = Reel::format_for(output_, frame_format_);
+    if (output_ == "-" && job.options.json)
+      throw InputError("-o - and --json both want standard output; leave one out");
+    if (!model_file_.empty() &&
+        (balancing_.split == Split::forest || balancing_.split == Split::axis_forest)) {
+      balancing_.model = render::read_model(model_file_);
+    } else if (balancing_.split == Split::axis_forest) {
+      throw InputError(
+          "--split axis-forest needs --model FILE, from `render collect` and `render train` on "
+          "this path");
+    }
+    balancing_.keeps_log = !log_file_.empty();
+    shoot_.prepare(job);
+
+    const bool can_resume = !job.options.checkpoint.empty();
+    checkpoint_ = std::make_unique<Checkpoint>(
+        job, film_checkpoint_format, can_resume ? shoot_.identity() + to_bytes(format) : "");
+    std::optional<Isa> earlier_isa;
+    start_.state.frames = shoot_.director().frames();
+    if (auto file =
+            checkpoint_->load("scene, path, frames, size, lights, --seed and format of output")) {
+      start_.read(*file);
+      earlier_isa = start_.state.ray_isa;
+      resumed_ = true;
+      job.log.info(fmt::format("resuming from {}, at frame {}", job.options.checkpoint.string(),
+                               std::min(start_.state.round, start_.state.frames)));
+    }
+    start_.state.ray_isa = isa_for_rays(job, earlier_isa);
+    reel_ = std::make_unique<Reel>(output_, shoot_.film(format), start_.state.frames,
+                                   start_.state.written, can_resume,
+                                   job.context.world.allows_threads());
+    if (reel_->has_stale_frames())
+      job.log.warn(fmt::format("{} also holds later frames of another film", output_.string()));
+  }
+
+  Outcome run(const Job& job) override {
+    Outcome outcome{
+        .ending = Ending::failure, .resumed = resumed_, .took_standard_output = output_ == "-"};
+    Filming filming(job, shoot_, balancing_, *reel_, *checkpoint_, std::move(start_), resumed_);
+    const double start = job.now();
+    outcome.try_to_write([&] {
+      const Ending ending = filming.run(job.deadline(start));
+      reel_->settle();
+      outcome.ending = ending;
+    });
+    outcome.compute_seconds = job.now() - start;
+    if (outcome.ending != Ending::failure) outcome.try_to_write([&] { filming.save(); });
+
+    report(filming, outcome);
+    if (outcome.ending == Ending::complete)
+      outcome.write_output("output", output_, [&] { reel_->finish(); });
+    outcome.write_output("frame log", log_file_, [&] {
+      write_file(log_file_, std::string(FrameTimes::log_heading) + filming.state().frame_log);
+    });
+    add_farm_figures(outcome, filming.stats(), job.context.crew);
+    return outcome;
+  }
+
+ private:
+  void report(const Filming& filming, Outcome& outcome) const {
+    const FilmState& state = filming.state();
+    const render::Grid tiles = shoot_.tiles();
+    const int frames = std::min(state.round, state.frames);
+    const std::string checksum = fmt::format("{:016x}", state.checksum);
+    const double rate = static_cast<double>(filming.pixels()) /
+                        static_cast<double>(tiles.frame().pixels()) /
+                        std::max(outcome.compute_seconds, 1e-9);
+    outcome.result = {{"frames", frames},
+                      {"width", tiles.width},
+                      {"height", tiles.height},
+                      {"checksum", checksum}};
+    outcome.work = {{"pixels", filming.pixels()},
+                    {"frames_per_second", rate},
+                    {"white", shoot_.director().white()}};
+    outcome.summary = {{"frames", fmt::format("{}{} of {}x{}, at {:.3g} a second", frames,
+                                              stopped_early(outcome.ending) ? " so far" : "",
+                                              tiles.width, tiles.height, rate)},
+                       {"checksum", checksum}};
+    filming.times().report(outcome);
+  }
+
+  Shoot shoot_;
+  std::filesystem::path output_;
+  std::optional<image::Format> frame_format_;
+  std::filesystem::path model_file_;
+  std::filesystem::path log_file_;
+  Balancing balancing_;
+
+  std::unique_ptr<Checkpoint> checkpoint_;
+  std::unique_ptr<Reel> reel_;
+  SavedFilm start_;
+  bool resumed_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Driver> make_renderer() { return std::make_unique<Renderer>(); }
+
+}  // namespace tessarun::master
