@@ -7,21 +7,20 @@ namespace tessarun::worker {
 namespace {
 
 constexpr double largest_budget = 1e15;
-constexpr double wanted_result_bytes = 1 << 20;
 
 }  // namespace
 
-Runner::Runner(PullWorker worker, std::function<double()> clock, double slice_seconds,
+Runner::Runner(PullWorker worker, std::function<double()> clock, farm::Pace pace,
                double report_interval_seconds)
     : worker_(std::move(worker)),
       clock_(std::move(clock)),
-      slice_seconds_(slice_seconds),
+      pace_(pace),
       longest_interval_seconds_(report_interval_seconds) {}
 
 std::optional<farm::Report> Runner::run_slice() {
   const double start = clock_();
   double now = start;
-  while (worker_.has_work() && !worker_.must_report() && now - start < slice_seconds_ / 2) {
+  while (worker_.has_work() && !worker_.must_report() && now - start < pace_.slice_seconds / 2) {
     const bool finished_task = worker_.advance(static_cast<std::uint64_t>(budget_));
     const double before = std::exchange(now, clock_());
     fit_budget(now - before, finished_task);
@@ -32,9 +31,8 @@ std::optional<farm::Report> Runner::run_slice() {
   if (!worker_.must_report() && !is_overdue) return std::nullopt;
   farm::Report report = worker_.report();
   report.busy_seconds = std::exchange(unreported_busy_seconds_, 0);
-  // A kernel with bulky results reports sooner, which bounds the worker's memory.
   if (!report.result.empty()) {
-    const double growth = wanted_result_bytes / static_cast<double>(report.result.size());
+    const double growth = pace_.result_bytes / static_cast<double>(report.result.size());
     interval_seconds_ = std::min(report.busy_seconds * growth, longest_interval_seconds_);
   }
   return report;
@@ -42,7 +40,7 @@ std::optional<farm::Report> Runner::run_slice() {
 
 // It grows quickly from 1, and shrinks gently because one slow call may only have been preempted.
 void Runner::fit_budget(double seconds_taken, bool finished_task) {
-  const double ideal_factor = slice_seconds_ / std::max(seconds_taken, 1e-9);
+  const double ideal_factor = pace_.slice_seconds / std::max(seconds_taken, 1e-9);
   // A call that ended its task may not have used its budget, so its speed proves nothing.
   const double factor = std::clamp(ideal_factor, 0.7, finished_task ? 1.0 : 4.0);
   budget_ = std::clamp(budget_ * factor, 1.0, largest_budget);

@@ -10,7 +10,7 @@ namespace tessarun::worker {
 /// Runs a PullWorker in short slices, so that its thread stays responsive.
 class Runner {
  public:
-  Runner(PullWorker worker, std::function<double()> clock, double slice_seconds,
+  Runner(PullWorker worker, std::function<double()> clock, farm::Pace pace,
          double report_interval_seconds);
 
   void receive(farm::Order order) { worker_.receive(std::move(order)); }
@@ -26,7 +26,7 @@ class Runner {
 
   PullWorker worker_;
   std::function<double()> clock_;
-  double slice_seconds_;
+  farm::Pace pace_;
   double longest_interval_seconds_;
   double interval_seconds_ = 0;
   double unreported_busy_seconds_ = 0;

@@ -68,12 +68,12 @@ Team::Team(const Context& context, const farm::KernelHost& host)
   if (world.rank() != 0 || context.crew.master_computes) {
     main_runner_.emplace(
         PullWorker(first_helper_++, host.make_executor()), [&world] { return world.now(); },
-        host.slice_seconds(), interval);
+        host.pace(), interval);
   }
   for (farm::WorkerId id = first_helper_; id < context.crew.first_worker[world.rank() + 1]; ++id) {
-    helpers_.push_back(
-        std::make_unique<Helper>(*this, Runner(PullWorker(id, host.make_executor()), steady_seconds,
-                                               host.slice_seconds(), interval)));
+    helpers_.push_back(std::make_unique<Helper>(
+        *this,
+        Runner(PullWorker(id, host.make_executor()), steady_seconds, host.pace(), interval)));
   }
 }
 

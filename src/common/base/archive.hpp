@@ -31,11 +31,26 @@ void read_archive(std::streambuf& buffer, Values&... values) {
   (archive >> ... >> values);
 }
 
+/// Takes sputn() only. Unlike std::stringbuf, it copies a long run of bytes once.
+class AppendingBuffer final : public std::streambuf {
+ public:
+  Bytes bytes;
+
+ private:
+  std::streamsize xsputn(const char* data, std::streamsize count) override {
+    constexpr std::size_t room_for_more = 128;
+    const std::size_t size = bytes.size() + count;
+    if (size > bytes.capacity()) bytes.reserve(size + room_for_more);
+    bytes.append(data, count);
+    return count;
+  }
+};
+
 template <class Value>
 [[nodiscard]] Bytes to_bytes(const Value& value) {
-  std::stringbuf buffer(std::ios::out);
+  AppendingBuffer buffer;
   write_archive(buffer, value);
-  return std::move(buffer).str();
+  return std::move(buffer.bytes);
 }
 
 /// `bytes` must come from to_bytes<Value>.

@@ -23,6 +23,13 @@ class Executor {
   [[nodiscard]] virtual Bytes take_result() = 0;
 };
 
+struct Pace {
+  /// Long enough to make polling free, short enough that a split request is answered promptly.
+  double slice_seconds = 0.002;
+  /// A worker reports when its result is about this large, which bounds its memory.
+  double result_bytes = 1 << 20;
+};
+
 /// One rank's kernel, with its types hidden.
 class KernelHost {
  public:
@@ -31,8 +38,7 @@ class KernelHost {
   /// No executor may be in use.
   virtual void begin_round(Bytes round) = 0;
   [[nodiscard]] virtual std::unique_ptr<Executor> make_executor() const = 0;
-  /// Long enough to make polling free, short enough that a split request is answered promptly.
-  [[nodiscard]] virtual double slice_seconds() const { return 0.002; }
+  [[nodiscard]] virtual Pace pace() const { return {}; }
 };
 
 }  // namespace tessarun::farm

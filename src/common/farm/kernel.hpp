@@ -49,11 +49,12 @@ concept TakesRounds = requires(K kernel, typename K::Round round) {
   kernel.begin_round(std::move(round));
 };
 
-/// slice_seconds is how long a worker computes between looks at its orders. It is for kernels whose
-/// rounds take only milliseconds.
+/// A worker looks at its orders every slice_seconds, and reports every result_bytes. These are for
+/// kernels whose rounds take only milliseconds.
 template <class K>
 concept Hurried = requires {
   { K::slice_seconds } -> std::convertible_to<double>;
+  { K::result_bytes } -> std::convertible_to<double>;
 };
 
 }  // namespace tessarun::farm

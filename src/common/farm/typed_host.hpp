@@ -26,9 +26,9 @@ class TypedHost final : public KernelHost {
     return std::make_unique<TypedExecutor>(*this);
   }
 
-  [[nodiscard]] double slice_seconds() const override {
-    if constexpr (Hurried<K>) return K::slice_seconds;
-    return KernelHost::slice_seconds();
+  [[nodiscard]] Pace pace() const override {
+    if constexpr (Hurried<K>) return {K::slice_seconds, K::result_bytes};
+    return KernelHost::pace();
   }
 
   [[nodiscard]] TaskState state_of(const Task& task) const {

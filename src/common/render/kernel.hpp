@@ -96,6 +96,7 @@ class Kernel {
   };
 
   static constexpr double slice_seconds = 50e-6;
+  static constexpr double result_bytes = 48e3;
 
   Kernel(const Problem& problem, Isa isa);
 

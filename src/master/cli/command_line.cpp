@@ -26,7 +26,7 @@ void declare(CLI::App& app, const Options& options, const std::string& group, Se
     if (option.names.starts_with('-')) {
       declared->take_all();
     } else if (option.repeats) {
-      declared->expected(-1)->allow_extra_args();
+      declared->expected(1, -1)->take_all()->allow_extra_args();
     }
     if (option.role == Option::Role::flag) declared->expected(0);
   }

@@ -23,6 +23,9 @@ class Dispatcher {
   /// Collective: starts a round on the other ranks.
   void announce(const Bytes& round);
 
+  /// Sets the workers going on the tasks so far, of which there must be one.
+  void give_head_start(Scheduler& scheduler) { send(scheduler.take_orders()); }
+
   /// Runs the announced round to its end. `carry_on` is called some 20 times a second, and cancels
   /// the round by returning false. `deadline` is a time of mpi::World::now().
   Ending run(Scheduler& scheduler, double deadline, const std::function<bool()>& carry_on);

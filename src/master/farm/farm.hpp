@@ -34,6 +34,8 @@ class Farm {
     const Ledger& ledger_;
   };
 
+  using AddTask = std::function<void(Task)>;
+
   struct Control {
     /// What earlier runs found.
     Result start{};
@@ -43,6 +45,10 @@ class Farm {
     double deadline = never;
     /// Called some 20 times a second. Returning false cancels the run.
     std::function<bool(const Snapshot&)> watch{};
+    /// Adds more tasks while the workers start on the first ones. Called once, before any watch.
+    std::function<void(const AddTask&)> late_tasks{};
+    /// Sees each part of the result, and may change it, before it is merged.
+    std::function<void(Result&)> on_arrival{};
   };
 
   struct Outcome {
@@ -94,9 +100,16 @@ class Farm {
     }
 
     Result result = std::move(control.start);
-    Scheduler scheduler(
-        policy_, std::move(entries),
-        [&result](Bytes part) { K::merge(result, from_bytes<Result>(std::move(part))); }, stats_);
+    const auto merge = [&](Bytes bytes) {
+      auto part = from_bytes<Result>(std::move(bytes));
+      if (control.on_arrival) control.on_arrival(part);
+      K::merge(result, std::move(part));
+    };
+    Scheduler scheduler(policy_, std::move(entries), merge, stats_);
+    if (control.late_tasks) {
+      if (!scheduler.ledger().tasks().empty()) dispatcher_.give_head_start(scheduler);
+      control.late_tasks([&](const Task& task) { scheduler.add(host_.state_of(task)); });
+    }
     const Snapshot snapshot(result, scheduler.ledger());
     const Ending ending = dispatcher_.run(
         scheduler, control.deadline, [&] { return !control.watch || control.watch(snapshot); });

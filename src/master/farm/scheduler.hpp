@@ -34,6 +34,9 @@ class Scheduler {
   Scheduler(Policy policy, std::vector<Entry> entries, Ledger::MergeResult merge_result,
             FarmStats& stats);
 
+  /// For any worker. The round must not have ended.
+  void add(farm::TaskState task) { queue_.push_back(ledger_.add(std::move(task))); }
+
   void receive(farm::Report report);
 
   /// Ends the round early. What is unfinished stays in the ledger.

@@ -122,7 +122,7 @@ class CostCollector final : public Driver {
     for (int repeat = 0; repeat < repeats_; ++repeat) {
       RoundTasks tasks;
       tasks.add_drawing(rows);
-      if (repeat == 0) tasks.add_survey(tiles.coarse());
+      if (repeat == 0) add_survey(tiles.coarse(), tasks.adder());
       auto [ending, done, remaining] =
           farm.run({take.view, take.view}, std::move(tasks.tasks), {.deadline = deadline});
       if (ending != Ending::complete) return ending;
@@ -131,7 +131,7 @@ class CostCollector final : public Driver {
       entry.features = survey_of(done).features;
       if (frame != saved_.frames / 2) continue;
       Picture picture;
-      picture.assemble(tiles, std::move(done.patches));
+      picture.paste(tiles, done);
       recording.picture = small_png_of(picture, tiles);
       recording.picture_frame = frame;
     }

@@ -8,15 +8,12 @@ namespace {
 using render::Kernel;
 using render::Split;
 
-Policy policy_for(const Balancing& balancing) {
+Policy policy_for(const Balancing& balancing, const image::Film& film, int workers) {
   const bool steals = balancing.split == Split::forest && !balancing.forbids_stealing;
-  return {.schedule = steals ? Schedule::split : Schedule::on_demand};
-}
-
-std::uint64_t pixels_in(const Kernel::Result& result) {
-  std::uint64_t pixels = 0;
-  for (const render::Patches& patches : result.patches) pixels += patches.srgb.size() / 3;
-  return pixels;
+  // Rank 0 may be encoding a strip when a worker asks, so the worker must have a few in hand.
+  const int strips_per_message = std::clamp(film.strips() / (4 * workers), 1, 6);
+  return {.schedule = steals ? Schedule::split : Schedule::on_demand,
+          .tasks_per_message = balancing.split == Split::queue ? 0 : strips_per_message};
 }
 
 }  // namespace
@@ -30,7 +27,8 @@ Filming::Filming(const Job& job, const Shoot& shoot, const Balancing& balancing,
       checkpoint_(checkpoint),
       tiles_(shoot.tiles()),
       state_(std::move(start.state)),
-      farm_(job.context, shoot.problem(reel.film().format, state_.ray_isa), policy_for(balancing)),
+      farm_(job.context, shoot.problem(reel.film().format, state_.ray_isa),
+            policy_for(balancing, reel.film(), job.context.crew.workers())),
       splitter_(balancing.split, tiles_, job.context.crew.workers(),
                 balancing.model ? &*balancing.model : nullptr),
       apprentice_(balancing.model ? 0 : state_.frames - state_.round,
@@ -38,6 +36,7 @@ Filming::Filming(const Job& job, const Shoot& shoot, const Balancing& balancing,
       times_(job.context.crew),
       tasks_{std::move(start.tasks)},
       done_(std::move(start.done)) {
+  picture_.paste(tiles_, done_);
   if (!is_resumed) {
     plan_round();
   } else if (draws()) {
@@ -53,8 +52,9 @@ Ending Filming::run(double deadline) {
       return ending;
     end_round();
     plan_round();
-    if (checkpoint_.is_due())
-      checkpoint_.save_if_due(payload(done_, [this] { return tasks_.tasks; }));
+    if (!checkpoint_.is_due()) continue;
+    finish_planning(tasks_.adder());
+    checkpoint_.save_if_due(payload(done_, [this] { return tasks_.tasks; }));
   }
   return Ending::complete;
 }
@@ -68,14 +68,12 @@ void Filming::plan_round() {
   tasks_ = {};
   round_ = {};
   plan_.reset();
+  is_planning_ = true;
   if (draws()) {
     render::Take take =
         next_take_ ? *std::exchange(next_take_, std::nullopt) : director_.take(state_.round);
     round_.drawn = std::move(take.view);
     tasks_.add_drawing(plan_.emplace(splitter_.plan(take.bearings, survey_.forecast)));
-  }
-  if (state_.round > 0 && !state_.is_finished() && reel_.film().format != image::Format::none) {
-    tasks_.add_encoding(reel_.film(), picture_.pixels_to_encode());
   }
   round_.new_forest = balancing_.model && !has_forest_ && wants_surveys()
                           ? balancing_.model->costs
@@ -83,32 +81,42 @@ void Filming::plan_round() {
   has_forest_ |= round_.new_forest.trees() > 0;
   if (state_.round + 1 < state_.frames && wants_surveys()) {
     round_.surveyed = next_take_.emplace(director_.take(state_.round + 1)).view;
-    tasks_.add_survey(tiles_.coarse());
   }
 }
 
+void Filming::finish_planning(const RenderFarm::AddTask& add) {
+  if (std::exchange(has_whole_picture_, false)) {
+    state_.checksum = hash_of(to_bytes(std::array{state_.checksum, hash_of(picture_.srgb)}));
+    if (reel_.film().format != image::Format::none)
+      add_encoding(reel_.film(), picture_.pixels_to_encode(), add);
+  }
+  if (std::exchange(is_planning_, false) && next_take_) add_survey(tiles_.coarse(), add);
+}
+
 Ending Filming::run_round(double deadline, Progress& progress) {
-  const auto show_progress = [&](const Kernel::Result& done) {
+  const auto show_progress = [&] {
     if (!progress.is_due()) return;
-    const double frames = state_.round + static_cast<double>(pixels_in(done)) /
+    const double frames = state_.round + static_cast<double>(picture_.pixels_drawn()) /
                                              static_cast<double>(tiles_.frame().pixels());
     progress.show(frames, std::max(state_.frames - frames, 0.0),
                   fmt::format("at frame {}", state_.round));
   };
   const auto watch = [&](const RenderFarm::Snapshot& now) {
-    show_progress(now.result());
+    show_progress();
     checkpoint_.save_if_due(payload(now.result(), [&] { return now.remaining(); }));
     return true;
   };
-  show_progress(done_);
-  const std::uint64_t pixels_before = pixels_in(done_);
+  show_progress();
+  const std::uint64_t pixels_before = picture_.pixels_drawn();
   auto [ending, done, remaining] =
       farm_.run(round_, std::move(tasks_.tasks),
                 {.start = std::move(done_),
                  .preferred_workers = std::move(tasks_.preferred_workers),
                  .deadline = deadline,
-                 .watch = watch});
-  pixels_ += pixels_in(done) - pixels_before;
+                 .watch = watch,
+                 .late_tasks = [this](const RenderFarm::AddTask& add) { finish_planning(add); },
+                 .on_arrival = [this](Kernel::Result& part) { picture_.paste(tiles_, part); }});
+  pixels_ += picture_.pixels_drawn() - pixels_before;
   done_ = std::move(done);
   tasks_ = {std::move(remaining)};
   times_.note_round(farm_.stats());
@@ -122,10 +130,8 @@ void Filming::end_round() {
     for (auto& [strip, code] : done.codes) strips.push_back(std::move(code));
     reel_.add(std::move(strips));
   }
-  if (draws()) {
-    picture_.assemble(tiles_, std::move(done.patches));
-    state_.checksum = hash_of(to_bytes(std::array{state_.checksum, hash_of(picture_.srgb)}));
-  }
+  has_whole_picture_ = draws();
+  picture_.drawn.clear();
   const double began_at = std::exchange(round_began_at_, job_.now());
   if (plan_) {
     const render::CostMap tile_seconds = tile_seconds_of(tiles_, done);
@@ -143,7 +149,7 @@ WritePayload Filming::payload(const Kernel::Result& done,
                               std::function<std::vector<Kernel::Task>()> tasks) {
   return [this, &done, tasks = std::move(tasks)](std::streambuf& file) {
     state_.written = reel_.settle();
-    SavedFilm::write(file, state_, done, tasks());
+    SavedFilm::write(file, state_, picture_.patches(tiles_), done.codes, tasks());
   };
 }
 

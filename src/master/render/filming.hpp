@@ -38,6 +38,8 @@ class Filming {
   [[nodiscard]] bool draws() const { return state_.round < state_.frames; }
   [[nodiscard]] bool wants_surveys() const;
   void plan_round();
+  /// What can wait until the workers have their regions. Nothing may be saved before it.
+  void finish_planning(const RenderFarm::AddTask& add);
   Ending run_round(double deadline, Progress& progress);
   void end_round();
   [[nodiscard]] WritePayload payload(const render::Kernel::Result& done,
@@ -62,6 +64,8 @@ class Filming {
   std::optional<render::Take> next_take_;
   render::Kernel::Survey survey_;  ///< Of the frame being drawn.
   bool has_forest_ = false;
+  bool is_planning_ = false;
+  bool has_whole_picture_ = false;  ///< Of the round before, and not yet in the checksum.
   Picture picture_;
   double round_began_at_ = 0;
   std::uint64_t pixels_ = 0;

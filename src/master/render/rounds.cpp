@@ -10,18 +10,35 @@ using Task = render::Kernel::Task;
 
 constexpr int cells_per_survey = 128;
 
-void paste(const std::vector<Rect>& rects, const Bytes& from, std::size_t pixel_bytes,
-           const render::Grid& tiles, Bytes& to) {
-  if (from.empty()) return;
-  to.resize(tiles.frame().pixels() * pixel_bytes);
-  const char* row = from.data();
+/// Calls `visit` with the offset in the frame and the length of each row of each rectangle.
+template <class Visit>
+void for_each_row(const std::vector<Rect>& rects, std::size_t pixel_bytes,
+                  const render::Grid& tiles, Visit visit) {
   for (const Rect& rect : rects) {
-    const std::size_t row_bytes = rect.width * pixel_bytes;
-    for (int y = rect.y; y < rect.bottom(); ++y, row += row_bytes) {
-      std::memcpy(&to[(static_cast<std::size_t>(y) * tiles.width + rect.x) * pixel_bytes], row,
-                  row_bytes);
+    for (int y = rect.y; y < rect.bottom(); ++y) {
+      visit((static_cast<std::size_t>(y) * tiles.width + rect.x) * pixel_bytes,
+            rect.width * pixel_bytes);
     }
   }
+}
+
+void scatter(const std::vector<Rect>& rects, const Bytes& from, std::size_t pixel_bytes,
+             const render::Grid& tiles, Bytes& frame) {
+  if (from.empty()) return;
+  frame.resize(tiles.frame().pixels() * pixel_bytes);
+  const char* row = from.data();
+  for_each_row(rects, pixel_bytes, tiles, [&](std::size_t offset, std::size_t length) {
+    std::memcpy(&frame[offset], std::exchange(row, row + length), length);
+  });
+}
+
+Bytes gather(const std::vector<Rect>& rects, const Bytes& frame, std::size_t pixel_bytes,
+             const render::Grid& tiles) {
+  Bytes rows;
+  if (frame.empty()) return rows;
+  for_each_row(rects, pixel_bytes, tiles,
+               [&](std::size_t offset, std::size_t length) { rows.append(frame, offset, length); });
+  return rows;
 }
 
 }  // namespace
@@ -36,28 +53,40 @@ void RoundTasks::add_drawing(const render::Plan& plan) {
   for (const Rect& rect : plan.queue) tasks.push_back({.rects = {rect}});
 }
 
-void RoundTasks::add_survey(const render::Grid& cells) {
+void add_survey(const render::Grid& cells, const RenderFarm::AddTask& add) {
   for (int first = 0; first < cells.cells(); first += cells_per_survey) {
-    tasks.push_back({.kind = Task::Kind::survey,
-                     .first = first,
-                     .end = std::min(first + cells_per_survey, cells.cells())});
+    add({.kind = Task::Kind::survey,
+         .first = first,
+         .end = std::min(first + cells_per_survey, cells.cells())});
   }
 }
 
-void RoundTasks::add_encoding(const image::Film& film, std::string_view pixels) {
+void add_encoding(const image::Film& film, std::string_view pixels,
+                  const RenderFarm::AddTask& add) {
   const std::size_t strip_bytes = film.pixel_bytes() * film.width * film.strip_rows();
   for (int strip = 0; strip < film.strips(); ++strip) {
-    tasks.push_back({.kind = Task::Kind::encode,
-                     .first = strip,
-                     .pixels = Bytes(pixels.substr(strip * strip_bytes, strip_bytes))});
+    add({.kind = Task::Kind::encode,
+         .first = strip,
+         .pixels = Bytes(pixels.substr(strip * strip_bytes, strip_bytes))});
   }
 }
 
-void Picture::assemble(const render::Grid& tiles, std::vector<render::Patches> patches) {
-  for (; !patches.empty(); patches.pop_back()) {
-    paste(patches.back().rects, patches.back().srgb, 3, tiles, srgb);
-    paste(patches.back().rects, patches.back().halves, 6, tiles, halves);
+void Picture::paste(const render::Grid& tiles, render::Kernel::Result& result) {
+  for (const render::Patches& patches : std::exchange(result.patches, {})) {
+    scatter(patches.rects, patches.srgb, 3, tiles, srgb);
+    scatter(patches.rects, patches.halves, 6, tiles, halves);
+    drawn.insert(drawn.end(), patches.rects.begin(), patches.rects.end());
   }
+}
+
+std::uint64_t Picture::pixels_drawn() const {
+  std::uint64_t pixels = 0;
+  for (const Rect& rect : drawn) pixels += rect.pixels();
+  return pixels;
+}
+
+render::Patches Picture::patches(const render::Grid& tiles) const {
+  return {drawn, gather(drawn, srgb, 3, tiles), gather(drawn, halves, 6, tiles)};
 }
 
 render::CostMap tile_seconds_of(const render::Grid& tiles, const render::Kernel::Result& result) {

@@ -16,19 +16,28 @@ struct RoundTasks {
 
   /// Must come first.
   void add_drawing(const render::Plan& plan);
-  void add_survey(const render::Grid& cells);
-  void add_encoding(const image::Film& film, std::string_view pixels);
+  [[nodiscard]] RenderFarm::AddTask adder() {
+    return [this](render::Kernel::Task task) { tasks.push_back(std::move(task)); };
+  }
 };
 
-/// A whole frame, row by row.
+void add_survey(const render::Grid& cells, const RenderFarm::AddTask& add);
+void add_encoding(const image::Film& film, std::string_view pixels, const RenderFarm::AddTask& add);
+
+/// A frame that is being put together, row by row.
 struct Picture {
+  std::vector<render::Rect> drawn;
   Bytes srgb;
   Bytes halves;
 
-  /// Overwrites it with patches that cover it.
-  void assemble(const render::Grid& tiles, std::vector<render::Patches> patches);
+  /// Takes the pixels out of `result`.
+  void paste(const render::Grid& tiles, render::Kernel::Result& result);
 
+  [[nodiscard]] std::uint64_t pixels_drawn() const;
   [[nodiscard]] std::string_view pixels_to_encode() const { return halves.empty() ? srgb : halves; }
+
+  /// What has been drawn, as paste() takes it.
+  [[nodiscard]] render::Patches patches(const render::Grid& tiles) const;
 };
 
 [[nodiscard]] render::CostMap tile_seconds_of(const render::Grid& tiles,

@@ -38,14 +38,16 @@ struct SavedFilm {
   render::Kernel::Result done;
   std::vector<render::Kernel::Task> tasks;
 
-  static void write(std::streambuf& file, const FilmState& state,
-                    const render::Kernel::Result& done, std::vector<render::Kernel::Task> tasks) {
+  static void write(std::streambuf& file, const FilmState& state, const render::Patches& drawn,
+                    const farm::Keyed<Bytes, int>& codes, std::vector<render::Kernel::Task> tasks) {
     std::erase_if(tasks,
                   [](const auto& task) { return task.kind == render::Kernel::Task::Kind::survey; });
-    write_archive(file, state, done.patches, done.codes, tasks);
+    write_archive(file, state, drawn, codes, tasks);
   }
 
-  void read(Unsealed& file) { read_payload(file, state, done.patches, done.codes, tasks); }
+  void read(Unsealed& file) {
+    read_payload(file, state, done.patches.emplace_back(), done.codes, tasks);
+  }
 };
 
 /// The payload of a checkpoint of `render collect`.
