@@ -3,21 +3,11 @@
 #include <cstring>
 
 #include "common/base/clock.hpp"
-#include "common/render/balance/features.hpp"
 
 namespace tessarun::render {
 namespace {
 
 constexpr int tile_pixels = tile_side * tile_side;
-
-Box bounds_of(const Scenery& scenery) {
-  Box box{{1, 1, 1}, {-1, -1, -1}};
-  for (const scene::Corners32& face : scenery.triangles) {
-    for (const Vector32 corner : face)
-      box = {lowest_of(box.low, corner), highest_of(box.high, corner)};
-  }
-  return box;
-}
 
 /// Takes up to `most_tiles` from one row of tiles of the last rectangle.
 Rect take_band(std::vector<Rect>& rects, std::uint64_t most_tiles) {
@@ -47,7 +37,7 @@ Kernel::Kernel(const Problem& problem, Isa isa)
     : problem_(problem),
       tiles_{problem.film.width, problem.film.height},
       rays_(problem.scenery.triangles, problem.ray_isa, problem.scenery.part_starts),
-      bounds_(bounds_of(problem.scenery)),
+      clutter_(problem.scenery),
       painter_(painter_for(problem.look.method, isa)) {
   problem_.scenery.triangles = {};
 }
@@ -64,7 +54,7 @@ bool Kernel::advance(Task& task, Result& result, std::uint64_t budget) const {
     result.codes[task.first] = image::encode_strip(problem_.film, task.pixels);
   } else if (task.kind == Task::Kind::survey) {
     Survey& survey = result.surveys[task.first];
-    survey_cells({problem_.scenery, rays_, problem_.look, surveyed_}, painter_, bounds_,
+    survey_cells({problem_.scenery, rays_, problem_.look, surveyed_}, painter_, clutter_,
                  tiles_.coarse(), task.first, task.end, survey.features);
     if (forest_.trees() > 0) survey.forecast = forest_.predict(survey.features);
   }

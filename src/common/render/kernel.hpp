@@ -6,7 +6,7 @@
 #include "common/farm/keyed.hpp"
 #include "common/forest/forest.hpp"
 #include "common/image/strips.hpp"
-#include "common/render/paint/painter.hpp"
+#include "common/render/balance/features.hpp"
 
 namespace tessarun::render {
 
@@ -114,7 +114,7 @@ class Kernel {
   Problem problem_;
   Grid tiles_;
   scene::RayScene rays_;
-  Box bounds_;
+  Clutter clutter_;
   Painter painter_;
   Frame drawn_;
   Frame surveyed_;

@@ -2,6 +2,15 @@
 
 namespace tessarun::render {
 
+std::optional<std::array<float, 2>> Lens::place_of(Vector32 point) const {
+  const Vector32 ahead = cross(across, down);
+  const float depth = dot(point - eye, ahead) / dot(top_left, ahead);
+  const Vector32 offset = (point - eye) / depth - top_left;
+  const std::array place{dot(offset, across) / dot(across, across),
+                         dot(offset, down) / dot(down, down)};
+  return depth > 0 && std::isfinite(place[0] + place[1]) ? std::optional(place) : std::nullopt;
+}
+
 Lens lens_of(const scene::Camera& camera, int width, int height) {
   const scene::PixelRays rays(camera, width, height);
   const Vector top_left = rays.through(0, 0);

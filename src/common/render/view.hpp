@@ -28,6 +28,9 @@ struct Lens {
   [[nodiscard]] Vector32 through(float x, float y) const {
     return top_left + across * x + down * y;
   }
+
+  /// Where a point shows, in pixels. Nothing if it is not ahead.
+  [[nodiscard]] std::optional<std::array<float, 2>> place_of(Vector32 point) const;
 };
 
 /// What changes from frame to frame.

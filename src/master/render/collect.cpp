@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "common/base/errors.hpp"
+#include "common/base/random.hpp"
 #include "common/base/text.hpp"
 #include "common/image/colour_image.hpp"
 #include "common/render/balance/features.hpp"
@@ -29,6 +30,16 @@ Bytes small_png_of(const Picture& picture, const render::Grid& tiles) {
     }
   }
   return image::encode_png(small);
+}
+
+/// So that a slow spell of the machine does not pass for a costly part of the picture.
+render::Plan shuffled_rows(const render::Grid& tiles, KeyedRandom random) {
+  render::Plan plan;
+  for (render::Rect rest = tiles.frame(); rest.height > 0;) {
+    plan.queue.push_back(rest.take_top(rest.y + render::tile_side));
+    std::swap(plan.queue.back(), plan.queue[random.next() % plan.queue.size()]);
+  }
+  return plan;
 }
 
 std::vector<float> medians_of(const std::vector<render::CostMap>& renders) {
@@ -113,15 +124,12 @@ class CostCollector final : public Driver {
     const render::Grid tiles = recording.tiles;
     const auto frame = static_cast<int>(recording.frames.size());
     const render::Take take = shoot_.director().take(frame);
-    render::Plan rows;
-    for (render::Rect rest = tiles.frame(); rest.height > 0;)
-      rows.queue.push_back(rest.take_top(rest.y + render::tile_side));
 
-    render::Recording::Entry entry{take.bearings};
+    render::Recording::Entry entry{take.bearings, take.view.lens};
     std::vector<render::CostMap> renders;
     for (int repeat = 0; repeat < repeats_; ++repeat) {
       RoundTasks tasks;
-      tasks.add_drawing(rows);
+      tasks.add_drawing(shuffled_rows(tiles, KeyedRandom(frame * repeats_ + repeat)));
       if (repeat == 0) add_survey(tiles.coarse(), tasks.adder());
       auto [ending, done, remaining] =
           farm.run({take.view, take.view}, std::move(tasks.tasks), {.deadline = deadline});

@@ -73,7 +73,8 @@ void Filming::plan_round() {
     render::Take take =
         next_take_ ? *std::exchange(next_take_, std::nullopt) : director_.take(state_.round);
     round_.drawn = std::move(take.view);
-    tasks_.add_drawing(plan_.emplace(splitter_.plan(take.bearings, survey_.forecast)));
+    tasks_.add_drawing(plan_.emplace(
+        splitter_.plan({take.bearings, round_.drawn.lens, survey_.features, survey_.forecast})));
   }
   round_.new_forest = balancing_.model && !has_forest_ && wants_surveys()
                           ? balancing_.model->costs

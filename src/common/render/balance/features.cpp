@@ -30,19 +30,6 @@ void aim_probes(const Lens& lens, Rect cell, RTCRay16& rays, int first_lane) {
   }
 }
 
-float path_through(const Box& box, Vector32 eye, Vector32 direction) {
-  float entry = 0;
-  float exit = 1e3F;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (direction[axis] == 0) continue;
-    const float low = (box.low[axis] - eye[axis]) / direction[axis];
-    const float high = (box.high[axis] - eye[axis]) / direction[axis];
-    entry = std::max(entry, std::min(low, high));
-    exit = std::min(exit, std::max(low, high));
-  }
-  return std::max(exit - entry, 0.0F);
-}
-
 /// What a cell's probes found.
 struct Findings {
   int hits = 0;
@@ -90,7 +77,52 @@ float mean_of(const std::array<float, probes>& values) {
 
 }  // namespace
 
-void survey_cells(const Subject& subject, const Painter& painter, const Box& bounds,
+Clutter::Clutter(const Scenery& scenery) : box_{{1, 1, 1}, {-1, -1, -1}} {
+  constexpr float voxels_along_diagonal = 80;
+  for (const scene::Corners32& face : scenery.triangles) {
+    for (const Vector32 corner : face)
+      box_ = {lowest_of(box_.low, corner), highest_of(box_.high, corner)};
+  }
+  side_ = std::max(length(box_.high - box_.low), 1e-6F) / voxels_along_diagonal;
+  for (int axis = 0; axis < 3; ++axis)
+    counts_[axis] = static_cast<int>((box_.high[axis] - box_.low[axis]) / side_) + 1;
+  levels_.resize(static_cast<std::size_t>(counts_[0]) * counts_[1] * counts_[2]);
+  for (const auto& [a, b, c] : scenery.triangles) ++levels_[voxel_at((a + b + c) / 3)];
+  for (float& level : levels_) level = std::log2(1 + level);
+}
+
+std::size_t Clutter::voxel_at(Vector32 point) const {
+  const Vector32 place = (point - box_.low) / side_;
+  std::size_t voxel = 0;
+  for (int axis = 0; axis < 3; ++axis)
+    voxel = voxel * counts_[axis] + std::clamp(static_cast<int>(place[axis]), 0, counts_[axis] - 1);
+  return voxel;
+}
+
+Clutter::Passage Clutter::along(Vector32 eye, Vector32 direction, float hit_distance) const {
+  float entry = 0;
+  float exit = 1e3F;
+  for (int axis = 0; axis < 3; ++axis) {
+    const float slope = direction[axis] == 0 ? 1e-20F : direction[axis];
+    const float low = (box_.low[axis] - eye[axis]) / slope;
+    const float high = (box_.high[axis] - eye[axis]) / slope;
+    entry = std::max(entry, std::min(low, high));
+    exit = std::min(exit, std::max(low, high));
+  }
+  Passage passage{std::max(exit - entry, 0.0F)};
+  for (int step = 0; step <= static_cast<int>(passage.length / side_) && passage.length > 0;
+       ++step) {
+    const float distance = entry + static_cast<float>(step) * side_;
+    const float level = levels_[voxel_at(eye + direction * distance)];
+    passage.total += level;
+    if (distance > hit_distance + side_) continue;
+    passage.before_hit += level;
+    passage.peak_before_hit = std::max(passage.peak_before_hit, level);
+  }
+  return passage;
+}
+
+void survey_cells(const Subject& subject, const Painter& painter, const Clutter& clutter,
                   const Grid& cells, int first, int end, std::vector<float>& features) {
   const Lens& lens = subject.frame.view.lens;
   LightList lights;
@@ -106,6 +138,9 @@ void survey_cells(const Subject& subject, const Painter& painter, const Box& bou
       if (found.hits > 0) painter.find_lights(subject.frame, found.box, lights);
       const Vector32 direction =
           unit(direction_of(query, slot * probes) + direction_of(query, slot * probes + 3));
+      const Clutter::Passage passage = clutter.along(
+          lens.eye, direction,
+          std::exp2(mean_of(found.log_depths)) * length(direction_of(query, slot * probes)));
       const std::array<float, feature_count> row{
           static_cast<float>(found.hits) / probes,
           mean_of(found.log_depths),
@@ -117,7 +152,10 @@ void survey_cells(const Subject& subject, const Painter& painter, const Box& bou
           static_cast<float>(lights.size()),
           dot(direction, subject.look.up),
           dot(lens.eye, subject.look.up),
-          path_through(bounds, lens.eye, direction)};
+          passage.length,
+          passage.before_hit,
+          passage.peak_before_hit,
+          passage.total};
       features.insert(features.end(), row.begin(), row.end());
     }
   }

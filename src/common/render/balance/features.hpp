@@ -19,11 +19,39 @@ inline constexpr std::array feature_names{"share of probes that hit",
                                           "lights in the probes' box",
                                           "ray elevation",
                                           "eye height",
-                                          "path through the scene's box"};
+                                          "path through the scene's box",
+                                          "clutter before the hit",
+                                          "peak clutter before the hit",
+                                          "clutter in the whole path"};
 inline constexpr std::size_t feature_count = feature_names.size();
+inline constexpr std::size_t depth_feature = 1;
 
-/// Appends the features of the cells from `first` to `end`. `bounds` holds all the scenery.
-void survey_cells(const Subject& subject, const Painter& painter, const Box& bounds,
+/// How many triangles lie where. A ray pays for the ones that it passes close by, not only for the
+/// one that it hits.
+class Clutter {
+ public:
+  struct Passage {
+    float length = 0;  ///< Within the scene's box.
+    float before_hit = 0;
+    float peak_before_hit = 0;
+    float total = 0;
+  };
+
+  explicit Clutter(const Scenery& scenery);
+
+  [[nodiscard]] Passage along(Vector32 eye, Vector32 direction, float hit_distance) const;
+
+ private:
+  [[nodiscard]] std::size_t voxel_at(Vector32 point) const;
+
+  Box box_;
+  float side_;
+  std::array<int, 3> counts_{};
+  std::vector<float> levels_;  ///< By voxel, the logarithm of its triangles.
+};
+
+/// Appends the features of the cells from `first` to `end`.
+void survey_cells(const Subject& subject, const Painter& painter, const Clutter& clutter,
                   const Grid& cells, int first, int end, std::vector<float>& features);
 
 }  // namespace tessarun::render

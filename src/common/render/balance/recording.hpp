@@ -17,12 +17,13 @@ inline constexpr SealedFormat recording_format{"TESSCOST", "cost recording", 1};
 struct Recording {
   struct Entry {
     Bearings bearings;
+    Lens lens;
     std::vector<float> features;  ///< For each coarse cell.
     std::vector<float> seconds;   ///< For each tile: the median of its renders.
 
     template <class Archive>
     void serialize(Archive& archive, unsigned /*version*/) {
-      serialize_raw(archive, bearings, features, seconds);
+      serialize_raw(archive, bearings, lens, features, seconds);
     }
   };
 

@@ -29,16 +29,20 @@ double end_of_shares(const Plan& plan, const CostMap& tiles) {
   return end;
 }
 
-/// The master answers one request at a time, and each costs a message.
+/// The master answers one request at a time, and each costs a message. As in the farm, grants
+/// shrink with the queue.
 double end_of_queue(const Plan& plan, const CostMap& tiles, int workers, double latency) {
   std::priority_queue<double, std::vector<double>, std::greater<>> free_at(
       {}, std::vector<double>(workers));
   double master_free_at = 0;
   double end = 0;
-  for (const Rect& rect : plan.queue) {
+  for (auto next = plan.queue.begin(); next != plan.queue.end();) {
     master_free_at = std::max(master_free_at, free_at.top()) + latency;
     free_at.pop();
-    const double done_at = master_free_at + seconds_of(rect, tiles);
+    double done_at = master_free_at;
+    const auto last =
+        next + std::max<std::ptrdiff_t>((plan.queue.end() - next) / (8L * workers), 1);
+    for (; next != last; ++next) done_at += seconds_of(*next, tiles);
     free_at.push(done_at);
     end = std::max(end, done_at);
   }
@@ -105,8 +109,10 @@ Replay Replayer::replay(Split split, bool steals, int workers) const {
   Replay replay{std::string(name_of(split)) + (steals ? "+steal" : "")};
   Splitter splitter(split, recording_.tiles, workers, &model_);
   for (int index = 0; index < std::ssize(recording_.frames); ++index) {
-    const Plan plan = splitter.plan(recording_.frames[index].bearings, forecasts_[index]);
-    const CostMap tiles{recording_.tiles, recording_.frames[index].seconds};
+    const Recording::Entry& frame = recording_.frames[index];
+    const Plan plan =
+        splitter.plan({frame.bearings, frame.lens, frame.features, forecasts_[index]});
+    const CostMap tiles{recording_.tiles, frame.seconds};
     const double end = steals ? end_with_stealing(plan, tiles, latency_seconds_)
                               : std::max(end_of_shares(plan, tiles),
                                          end_of_queue(plan, tiles, workers, latency_seconds_));

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "common/render/balance/features.hpp"
+
 namespace tessarun::render {
 namespace {
 
@@ -41,7 +43,7 @@ Splitter::Splitter(Split split, const Grid& tiles, int workers, const Model* mod
       model_(model),
       expected_(CostMap::by_area(split == Split::forest ? cells_ : tiles)) {}
 
-Plan Splitter::plan(const Bearings& bearings, std::span<const float> forecast) {
+Plan Splitter::plan(const Outlook& outlook) {
   Plan plan;
   if (split_ == Split::interleave) return interleaved();
   if (split_ == Split::queue) {
@@ -51,9 +53,9 @@ Plan Splitter::plan(const Bearings& bearings, std::span<const float> forecast) {
   if (workers_ == 1) {
     regions_ = {tiles_.frame()};
   } else if (split_ == Split::axis_forest) {
-    regions_ = strips_for(bearings);
+    regions_ = strips_for(outlook.bearings);
   } else if (split_ == Split::forest) {
-    regions_ = corrected_split(bearings, forecast);
+    regions_ = corrected_split(outlook);
   } else if (split_ == Split::coherence || regions_.empty()) {
     regions_ = CostTable(expected_).split(workers_);
   }
@@ -62,19 +64,43 @@ Plan Splitter::plan(const Bearings& bearings, std::span<const float> forecast) {
   return plan;
 }
 
-std::vector<Rect> Splitter::corrected_split(const Bearings& bearings,
-                                            std::span<const float> forecast) {
-  const bool is_cut = !last_bearings_ || bearings.is_cut_from(*last_bearings_);
-  if (is_cut || had_forecast_ == forecast.empty()) corrections_.assign(cells_.cells(), 1);
-  last_bearings_ = bearings;
-  had_forecast_ = !forecast.empty();
-
+std::vector<Rect> Splitter::corrected_split(const Outlook& outlook) {
+  const std::span<const float> forecast = outlook.forecast;
   expected_ = CostMap::by_area(cells_);
   for (std::size_t cell = 0; cell < forecast.size(); ++cell)
     expected_.costs[cell] *= std::exp(std::clamp(forecast[cell], -30.0F, 0.0F));
   CostMap corrected = expected_;
-  for (int cell = 0; cell < cells_.cells(); ++cell) corrected.costs[cell] *= corrections_[cell];
+  if (last_bearings_ && !outlook.bearings.is_cut_from(*last_bearings_) &&
+      had_forecast_ != forecast.empty()) {
+    for (int cell = 0; cell < cells_.cells(); ++cell)
+      corrected.costs[cell] *= correction_for(cell, outlook);
+  }
+  last_bearings_ = outlook.bearings;
+  last_lens_ = outlook.lens;
+  had_forecast_ = !forecast.empty();
   return CostTable(corrected).split(workers_);
+}
+
+// Errors cling to objects, so a cell takes the one from where its surface was in the last frame.
+float Splitter::correction_for(int cell, const Outlook& outlook) const {
+  if (outlook.features.empty()) return corrections_[cell];
+  const auto side = static_cast<float>(cells_.side);
+  const int columns = cells_.columns();
+  const Rect rect = cells_.rect_of(cell);
+  const Vector32 sight = outlook.lens.through(static_cast<float>(rect.x) + side / 2,
+                                              static_cast<float>(rect.y) + side / 2);
+  const float depth = std::exp2(outlook.features[cell * feature_count + depth_feature]);
+  const auto place = last_lens_.place_of(outlook.lens.eye + sight * depth);
+  if (!place) return 1;
+  const float x = std::clamp((*place)[0] / side - 0.5F, 0.0F, static_cast<float>(columns - 1));
+  const float y =
+      std::clamp((*place)[1] / side - 0.5F, 0.0F, static_cast<float>(cells_.rows() - 1));
+  const auto along_row = [&](float row) {
+    const float* values = &corrections_[static_cast<std::size_t>(row) * columns];
+    return std::lerp(values[static_cast<int>(x)], values[static_cast<int>(std::ceil(x))],
+                     x - std::floor(x));
+  };
+  return std::lerp(along_row(y), along_row(std::ceil(y)), y - std::floor(y));
 }
 
 std::vector<Rect> Splitter::strips_for(const Bearings& bearings) const {

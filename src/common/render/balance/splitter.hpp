@@ -19,6 +19,14 @@ inline constexpr std::array split_names{"even",   "coherence",  "axis-forest",
   return split_names.at(static_cast<std::size_t>(split));
 }
 
+/// All that is known of a frame before it is drawn.
+struct Outlook {
+  Bearings bearings;
+  Lens lens;
+  std::span<const float> features;  ///< Of the coarse cells, or nothing.
+  std::span<const float> forecast;  ///< The cost forest's log densities for them, or nothing.
+};
+
 /// Who draws what.
 struct Plan {
   /// By worker.
@@ -34,15 +42,14 @@ class Splitter {
   /// `model` is needed for axis_forest alone, and must outlive the splitter.
   Splitter(Split split, const Grid& tiles, int workers, const Model* model);
 
-  /// `forecast` has the cost forest's log densities for the coarse cells, or nothing.
-  [[nodiscard]] Plan plan(const Bearings& bearings, std::span<const float> forecast);
+  [[nodiscard]] Plan plan(const Outlook& outlook);
 
   /// The times of the tiles of the frame last planned.
   void learn(const CostMap& tile_seconds);
 
  private:
-  [[nodiscard]] std::vector<Rect> corrected_split(const Bearings& bearings,
-                                                  std::span<const float> forecast);
+  [[nodiscard]] std::vector<Rect> corrected_split(const Outlook& outlook);
+  [[nodiscard]] float correction_for(int cell, const Outlook& outlook) const;
   [[nodiscard]] std::vector<Rect> strips_for(const Bearings& bearings) const;
   [[nodiscard]] Plan interleaved() const;
   void learn_region_times(const CostMap& tile_seconds);
@@ -58,6 +65,7 @@ class Splitter {
   CostMap expected_;
   std::vector<float> corrections_;
   std::optional<Bearings> last_bearings_;
+  Lens last_lens_;
   bool had_forecast_ = false;
 };
 
