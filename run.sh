@@ -20,4 +20,5 @@ allow_mpirun
 demo puzzle solve --config configs/puzzle-small.toml --picture out/puzzle.svg
 demo life run --config configs/life-small.toml --gif out/life.gif
 demo radiosity solve --config configs/radiosity-small.toml -o out/room.png -o out/room.html
+demo render run --config configs/render-small.toml -o out/pillars.gif
 printf '\nThe pictures are in %s\n' "$root/out"

@@ -71,7 +71,21 @@ endif()
 
 target_sources(e2e_tests PRIVATE e2e/radiosity_test.cpp)
 
-add_suite(browser LINK scene_exports SOURCES page_test.cpp)
+add_suite(browser LINK scene_exports SOURCES browser.cpp page_test.cpp)
 
 add_executable(radiosity_bench bench/radiosity_bench.cpp)
 target_link_libraries(radiosity_bench PRIVATE rooms)
+
+if(NOT has_rendering)
+  return()
+endif()
+
+target_sources(unit_tests PRIVATE
+  unit/film_test.cpp unit/render_balance_test.cpp unit/render_light_test.cpp unit/render_path_test.cpp)
+target_link_libraries(unit_tests PRIVATE render OpenEXR::OpenEXR)
+target_sources(e2e_tests PRIVATE e2e/render_test.cpp)
+target_sources(browser_tests PRIVATE browser/comparison_test.cpp)
+target_link_libraries(browser_tests PRIVATE render_driver)
+
+add_executable(render_bench bench/render_bench.cpp)
+target_link_libraries(render_bench PRIVATE render)

@@ -1,12 +1,7 @@
 #include <fmt/core.h>
-#include <gmock/gmock.h>
 
-#include <cstdlib>
-
-#include "common/base/files.hpp"
-#include "common/image/colour_image.hpp"
+#include "browser/browser.hpp"
 #include "common/scene/exports/exports.hpp"
-#include "support/scratch.hpp"
 
 namespace tessarun::test {
 namespace {
@@ -16,8 +11,6 @@ using scene::Vector;
 using testing::HasSubstr;
 using testing::Not;
 
-constexpr int window_width = 800;
-constexpr int window_height = 600;
 constexpr Vector survey_origin{512000.001, 5403000.002, 300};
 
 /// Two walls far from the origin, with Z up. From the start, the front of the first fills the
@@ -46,54 +39,21 @@ auto is_colour(int red, int green, int blue) {
   return testing::ElementsAre(near(red), near(green), near(blue));
 }
 
-struct Shown {
-  image::ColourImage screenshot;
-  std::string document;
-
-  /// In pixels from the centre.
-  [[nodiscard]] std::array<int, 3> pixel(int right, int down) const {
-    const int first =
-        3 * ((screenshot.height / 2 + down) * screenshot.width + screenshot.width / 2 + right);
-    const auto& levels = screenshot.pixels;
-    return {levels.at(first), levels.at(first + 1), levels.at(first + 2)};
-  }
-
-  /// The markup within the element that has this id, up to its first closing tag.
-  [[nodiscard]] std::string inside(std::string_view id) const {
-    const std::size_t start = document.find('>', document.find(fmt::format("id=\"{}\"", id))) + 1;
-    return document.substr(start, document.find("</", start) - start);
-  }
-};
-
-class Page : public testing::Test {
+class Page : public BrowserTest {
  protected:
   void SetUp() override {
     if (!scene::can_write_page()) GTEST_SKIP() << "built without three.js (libjs-three)";
-    if (std::system("command -v chromium >/dev/null") != 0) GTEST_SKIP() << "chromium is missing";
+    BrowserTest::SetUp();
   }
 
-  /// `actions` is JavaScript that plays the user once the page has started.
   [[nodiscard]] Shown open(std::string_view fragment, std::string_view actions = "") const {
-    const std::string page = scratch_.path("page.html");
+    const std::string page = scratch.path("page.html");
     write_page(page, mesh, title, {survey_origin - Vector{0, 1, 0}, survey_origin, mesh.up});
-    write_file(page, read_file(page) + fmt::format("<script>{}</script>", actions));
-    const std::string command = fmt::format(
-        "cd '{0}' && timeout 100 chromium --headless --no-sandbox --use-angle=swiftshader "
-        "--enable-unsafe-swiftshader --disable-background-networking --disable-component-update "
-        "--host-resolver-rules='MAP * ~NOTFOUND' --user-data-dir=profile --window-size={1},{2} "
-        "--virtual-time-budget=2000 --screenshot=shot.png --dump-dom 'file://{3}#{4}' "
-        ">document.html 2>errors.txt",
-        scratch_.path(), window_width, window_height, page, fragment);
-    EXPECT_EQ(std::system(command.c_str()), 0) << read_file(scratch_.path("errors.txt"));
-    return {image::decode_colour_png(read_file(scratch_.path("shot.png"))),
-            read_file(scratch_.path("document.html"))};
+    return show(page, fragment, actions);
   }
 
   LitMesh mesh = walls();
   std::string title = "Walls";
-
- private:
-  Scratch scratch_;
 };
 
 TEST_F(Page, ShowsFrontsInSrgbAndTheValueAhead) {

@@ -1,0 +1,107 @@
+// One core's time for frames of the pillars, as ratios to the unlit frame. Cases take turns frame
+// by frame, so that the machine's moods touch all alike.
+
+#include <fmt/core.h>
+
+#include "common/base/clock.hpp"
+#include "common/render/balance/lessons.hpp"
+#include "common/render/balance/splitter.hpp"
+#include "common/render/kernel.hpp"
+#include "common/render/set/director.hpp"
+
+namespace {
+
+using namespace tessarun;
+using namespace tessarun::render;
+
+constexpr int frames = 120;
+constexpr int frame_step = 5;
+constexpr Grid tiles{1280, 720};
+
+template <class Work>
+double seconds_for(Work work) {
+  const double start = steady_seconds();
+  work();
+  return steady_seconds() - start;
+}
+
+struct Case {
+  Case(const Set& set, std::string label, int lights, bool shadows, Isa isa)
+      : name(std::move(label)),
+        director(
+            set,
+            {.path = "fly", .frames = frames, .lights = lights, .shadows = shadows, .seed = 5}),
+        kernel({set.scenery, director.look(), {image::Format::png, tiles.width, tiles.height}, isa},
+               isa) {}
+
+  Kernel::Result run(Kernel::Task task) const {
+    Kernel::Result result;
+    kernel.advance(task, result, UINT64_MAX);
+    return result;
+  }
+
+  Kernel::Result draw(int frame) {
+    const View view = director.take(frame).view;
+    kernel.begin_round({view, view});
+    Kernel::Result result;
+    seconds += seconds_for([&] { result = run({.rects = {tiles.frame()}}); });
+    return result;
+  }
+
+  std::string name;
+  Director director;
+  Kernel kernel;
+  double seconds = 0;
+};
+
+/// Probes, features, forecast, correction and a split for 16, with a forest of the default size.
+void time_planning_and_encoding(Case& lit) {
+  const Kernel::Task survey{.kind = Kernel::Task::Kind::survey, .end = tiles.coarse().cells()};
+  Splitter splitter(Split::forest, tiles, 16, nullptr);
+  forest::Examples examples{feature_count};
+  double planning = 0;
+  double encoding = 0;
+  for (const bool is_training : {true, false}) {
+    lit.seconds = planning = encoding = 0;
+    for (int frame = 0; frame < frames; frame += is_training ? frame_step : 1) {
+      const Kernel::Result drawn = lit.draw(frame);
+      CostMap costs{tiles, std::vector<float>(tiles.cells())};
+      for (const auto [tile, seconds] : drawn.times) costs.costs[tile] += seconds;
+      const Take take = lit.director.take(frame);
+      Kernel::Survey seen;
+      planning += seconds_for([&] {
+        seen = lit.run(survey).surveys[0];
+        std::ignore = splitter.plan({take.bearings, take.view.lens, seen.features, seen.forecast});
+        splitter.learn(costs);
+      });
+      encoding += seconds_for(
+          [&] { lit.run({.kind = Kernel::Task::Kind::encode, .pixels = drawn.patches[0].srgb}); });
+      if (is_training) add_cell_examples(seen.features, costs, 0, 1, examples);
+    }
+    if (is_training) lit.kernel.begin_round({.new_forest = forest::train(examples, {}).forest});
+  }
+  fmt::print("planning takes {:.1f}% of drawing, and PNG encoding {:.0f}%\n",
+             100 * planning / lit.seconds, 100 * encoding / lit.seconds);
+}
+
+}  // namespace
+
+int main() try {
+  const Set set = set_of(pillars());
+  for (const Isa isa : supported_isas()) {
+    std::array cases{Case(set, "unlit", 0, false, isa), Case(set, "512 lights", 512, false, isa),
+                     Case(set, "1000 lights", 1000, false, isa),
+                     Case(set, "512 with shadows", 512, true, isa)};
+    for (int frame = 0; frame < frames; frame += frame_step) {
+      for (Case& one : cases) one.draw(frame);
+    }
+    for (const Case& one : cases) {
+      fmt::print("{:<9} {:<17} {:6.1f} frames/s {:6.2f}x\n", name_of(isa), one.name,
+                 frames / one.seconds / frame_step, one.seconds / cases[0].seconds);
+    }
+    if (isa == supported_isas().back()) time_planning_and_encoding(cases[1]);
+  }
+} catch (const std::exception& error) {
+  std::fputs(error.what(), stderr);
+  return 1;
+}

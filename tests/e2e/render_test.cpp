@@ -1,0 +1,172 @@
+#include <gif_lib.h>
+#include <gmock/gmock.h>
+
+#include "common/base/files.hpp"
+#include "common/base/word_lines.hpp"
+#include "common/image/colour_image.hpp"
+#include "e2e/program.hpp"
+
+namespace tessarun::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::HasSubstr;
+
+const std::string room = source_path("configs/room.obj");
+
+Words film(const std::string& verb, int frames, const std::string& size = "141x79") {
+  return {"render", verb, room, "--path", "fly", "--frames", std::to_string(frames),
+          "--size", size};
+}
+
+std::map<std::string, Bytes> files_in(const std::string& folder) {
+  std::map<std::string, Bytes> files;
+  for (const auto& entry : fs::directory_iterator(folder))
+    files[entry.path().filename()] = read_file(entry);
+  return files;
+}
+
+std::string train_on_room(const Scratch& scratch) {
+  record_of(film("collect", 10) + Words{"-o", scratch.path("a.costs")}, 2);
+  const auto trained =
+      record_of({"render", "train", scratch.path("a.costs"), scratch.path("a.costs"), "--trees",
+                 "3", "-o", scratch.path("m")});
+  EXPECT_EQ(trained["result"]["held_out_frames"], 4);
+  return scratch.path("m");
+}
+
+TEST(RenderRun, NoSplitChangesAFile) {
+  const Scratch scratch;
+  const Words job = film("run", 32) + Words{"--shadows"};
+  const auto whole = record_of(job + Words{"--threads", "1", "-o", scratch.path("alone")});
+  const auto frames = files_in(scratch.path("alone"));
+  ASSERT_EQ(frames.size(), 32U);
+  EXPECT_EQ(image::decode_colour_png(frames.at("frame_000031.png")).height, 79);
+  EXPECT_EQ(record_of(job + Words{"--threads", "5"})["result"], whole["result"]);
+  EXPECT_NE(record_of(job + Words{"--seed", "2"})["result"], whole["result"]);
+
+  const std::string model = train_on_room(scratch);
+  for (int ranks = 2; const std::string split :
+                      {"even", "coherence", "axis-forest", "forest", "interleave", "queue"}) {
+    const auto record = record_of(job + Words{"--split", split, "--model", model, "--threads", "2",
+                                              "-o", scratch.path(split)},
+                                  2 + ranks++ % 2);
+    EXPECT_EQ(record["result"], whole["result"]) << split;
+    EXPECT_EQ(record["work"]["pixels"], 32 * 141 * 79) << split;
+    EXPECT_TRUE(files_in(scratch.path(split)) == frames) << split;
+  }
+}
+
+TEST(RenderRun, EveryOutputResumesToTheSameBytes) {
+  const Scratch scratch;
+  for (const auto& [output, job] :
+       std::vector<std::pair<std::string, Words>>{{"frames", film("run", 40, "320x180")},
+                                                  {"a.gif", film("run", 40, "320x180")},
+                                                  {"a.y4m", film("run", 40, "320x180")},
+                                                  {"a.exr", film("run", 1, "1500x1000")}}) {
+    SCOPED_TRACE(output);
+    const auto whole = record_of(job + Words{"-o", scratch.path("whole-" + output)});
+    const Words resumed =
+        job + Words{"-o", scratch.path(output), "--checkpoint", scratch.path(output + ".ckpt")};
+    const std::string limit = std::to_string(whole["seconds"]["compute"].get<double>() / 8);
+    const auto first =
+        record_of(resumed + Words{"--time-limit", limit, "--checkpoint-every", "0"}, 3, 75);
+    const auto rest = record_of(resumed + Words{"--isa", "portable", "--split", "even"});
+    EXPECT_EQ(rest["result"], whole["result"]);
+    EXPECT_EQ(first["work"]["pixels"].get<int>() + rest["work"]["pixels"].get<int>(),
+              whole["work"]["pixels"]);
+    EXPECT_EQ(record_of(resumed)["work"]["pixels"], 0);
+    EXPECT_TRUE(output == "frames"
+                    ? files_in(scratch.path(output)) == files_in(scratch.path("whole-" + output))
+                    : read_file(scratch.path(output)) ==
+                          read_file(scratch.path("whole-" + output)));
+    fs::remove_all(scratch.path(output));
+    expect_refusal(resumed, "it is missing");
+  }
+}
+
+TEST(RenderRun, StreamsY4mThroughMpirunAndWritesAGif) {
+  const Scratch scratch;
+  const Finished piped = run(film("run", 3) + Words{"-o", "-"}, 2);
+  record_of(film("run", 3) + Words{"-o", scratch.path("a.y4m")});
+  EXPECT_TRUE(piped.out == read_file(scratch.path("a.y4m")));
+  EXPECT_EQ(piped.out.size() - piped.out.find("FRAME"), 3 * (6 + 141 * 79 + 2 * 71 * 40));
+  EXPECT_THAT(piped.errors, HasSubstr("checksum"));
+
+  record_of(film("run", 3) + Words{"-o", scratch.path("a.gif")});
+  GifFileType* gif = DGifOpenFileName(scratch.path("a.gif").c_str(), nullptr);
+  ASSERT_EQ(DGifSlurp(gif), GIF_OK);
+  EXPECT_EQ(gif->ImageCount, 3);
+  DGifCloseFile(gif, nullptr);
+}
+
+TEST(RenderRun, FilmsABakedRoomAsItsPreviewShowsIt) {
+  const Scratch scratch;
+  const Words view{"--camera", "3.9,1.5,5.8,2.2,1.2,0", "--size", "96x64"};
+  record_of(Words{"radiosity", "solve", room, "--quality", "draft", "-o", scratch.path("a.ply"),
+                  "-o", scratch.path("preview.png")} +
+            view);
+  record_of(Words{"render", "run", scratch.path("a.ply"), "--samples", "4", "-o",
+                  scratch.path("still.png")} +
+            view);
+  const auto preview = image::decode_colour_png(read_file(scratch.path("preview.png"))).pixels;
+  const auto still = image::decode_colour_png(read_file(scratch.path("still.png"))).pixels;
+  ASSERT_EQ(still.size(), preview.size());
+  std::size_t alike = 0;
+  for (std::size_t at = 0; at < still.size(); ++at)
+    alike += std::abs(still[at] - preview[at]) <= 1 ? 1 : 0;
+  EXPECT_GT(alike, still.size() * 3 / 4) << "they smooth edges with different samples";
+}
+
+TEST(RenderRun, LogsTwoRenderersEitherSideOfOneAxis) {
+  const Scratch scratch;
+  const auto record =
+      record_of(film("run", 5) + Words{"--split", "coherence", "--dedicated-master", "--threads",
+                                       "1", "--frame-log", scratch.path("l.csv")},
+                3);
+  EXPECT_GT(record["work"]["frame_seconds"]["p99"], 0);
+  const Bytes log = read_file(scratch.path("l.csv"));
+  const std::vector<WordLine> rows = split_into_word_lines(log, "");
+  ASSERT_EQ(rows.size(), 11U);
+  for (std::size_t row = 1; row < rows.size(); row += 2) {
+    const auto& left = rows[row].words;
+    EXPECT_THAT(rows[row + 1].words,
+                testing::ElementsAre(left[0], "1", "2", left[5], "0", testing::_, "79", testing::_,
+                                     testing::_, left[9]));
+  }
+}
+
+TEST(RenderCompare, ReplaysEveryMethod) {
+  const Scratch scratch;
+  const std::string model = train_on_room(scratch);
+  const auto result =
+      record_of({"render", "compare", scratch.path("a.costs"), "--model", model, "--workers", "5"},
+                2)["result"];
+  EXPECT_EQ(result["methods"].size(), 7U);
+  EXPECT_EQ(result["methods"], result["by_workers"]["5"]);
+  EXPECT_LE(result["methods"]["forest+steal"]["mean_imbalance"],
+            result["methods"]["forest+steal"]["p99_imbalance"]);
+  expect_refusal({"render", "compare", model, "--model", model}, "not a cost recording");
+  write_file(model, read_file(model).substr(0, 999));
+  expect_refusal(film("run", 1) + Words{"--model", model}, "this model is damaged", 2);
+}
+
+TEST(RenderRun, RefusesWhatItCannotDo) {
+  const Scratch scratch;
+  for (const auto& [flags, cause] : std::vector<std::pair<Words, std::string>>{
+           {{"-o", scratch.path("a.png")}, "one picture cannot hold 2 frames"},
+           {{"-o", scratch.path("a.mp4")}, "ffmpeg"},
+           {{"-o", "-", "--json"}, "both want standard output"},
+           {{"-o", "-", "--checkpoint", scratch.path("c")}, "cannot be resumed"},
+           {{"-o", room}, "is given for both"},
+           {{"--split", "axis-forest"}, "needs --model"},
+           {{"--path", "spiral"}, "give orbit, fly"},
+           {{"--path", "camera"}, "no perspective camera"},
+           {{"--size", "20000x10"}, "16384"}}) {
+    expect_refusal(film("run", 2) + flags, cause);
+  }
+  expect_refusal({"render", "run", "builtin:teapot"}, "the one built-in scene");
+}
+
+}  // namespace
+}  // namespace tessarun::test

@@ -1,0 +1,141 @@
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "support/rooms.hpp"
+#include "support/scene_checks.hpp"
+#include "support/scratch.hpp"
+#include "support/studio.hpp"
+
+namespace tessarun::test {
+namespace {
+
+using scene::Vector;
+
+Vector eye_of(const Studio& studio, int frame) {
+  return studio.director.take(frame).view.lens.eye.as<double>() * studio.set.scale +
+         studio.set.centre;
+}
+
+render::Set room_with_a_column() {
+  Rooms rooms;
+  rooms.object("room", grey(0.5F)).room({}, {8, 3, 6});
+  rooms.object("column", grey(0.5F)).sphere({4, 1.5, 3}, 1, 8);
+  rooms.object("corner", grey(0.5F))
+      .sphere({0.6, 0.6, 0.6}, 0.5, 8)
+      .sphere({7.4, 2.4, 5.4}, 0.5, 8);
+  return render::set_of(rooms.scene);
+}
+
+TEST(Paths, OrbitAndFlyStayInARoomAndOutOfItsFurniture) {
+  for (const char* path : {"orbit", "fly"}) {
+    const Studio studio(room_with_a_column(), {.path = path, .frames = 150});
+    for (int frame = 0; frame < 150; ++frame) {
+      const Vector eye = eye_of(studio, frame);
+      ASSERT_EQ(highest_of(lowest_of(eye, {8, 3, 6}), {}), eye) << path << frame;
+      ASSERT_GT(length(eye - Vector{4, 1.5, 3}), 0.9) << path << frame;
+    }
+  }
+}
+
+TEST(Paths, FlyCutsEveryThirtyFramesAndNowhereElse) {
+  const Studio studio(room_with_a_column(), {.path = "fly", .frames = 100});
+  for (int frame = 1; frame < 100; ++frame) {
+    EXPECT_EQ(
+        studio.director.take(frame).bearings.is_cut_from(studio.director.take(frame - 1).bearings),
+        frame % 30 == 0)
+        << frame;
+  }
+}
+
+TEST(Paths, ACsvIsLinearBetweenRowsAndCutsAtEqualTimes) {
+  const Scratch scratch;
+  const std::string file = scratch.file(
+      "p.csv",
+      "\xEF\xBB\xBFTime "
+      "(s),x,y,z,tx,ty,tz\r\n1,0,1,0,9,9,9\r\n2,4,1,2,9,9,9\r\n2,7,2,1,9,9,9\r\n3,7,2,5,9,9,9\r\n");
+  const Studio timed(room_with_a_column(), {.path = file, .frames_per_second = 4});
+  EXPECT_EQ(timed.director.frames(), 9);
+  EXPECT_THAT(eye_of(timed, 3), is_near(Vector{3, 1, 1.5}));
+  EXPECT_THAT(eye_of(timed, 4), is_near(Vector{7, 2, 1}));
+  EXPECT_THAT(eye_of(Studio(room_with_a_column(), {.path = file, .frames = 5}), 3),
+              is_near(Vector{7, 2, 3}));
+}
+
+TEST(Paths, ABadCsvIsRefusedWithItsLine) {
+  const Scratch scratch;
+  for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"", "there is no row"},
+           {"0,5;1;2;3;4;5;6", ":1: a row is seven numbers"},
+           {"0 1 2 3 4 5 nan", "'nan' is not a number"},
+           {"1 0 0 0 1 1 1\n0 0 0 0 1 1 1", ":2: the time goes back"},
+           {"0 1 1 1 1 1 1", "stands on its target"},
+           {"x,y,z,tx,ty,tz,time\n1,2,3,4,5,6,0", "the first column must be the time"},
+           {"0 1 2 3 4 5 6\n#REF!,1,2,3,4,5,6", "spreadsheet's error"}}) {
+    const std::string file = scratch.file("p.csv", text);
+    EXPECT_THAT([&] { return render::read_waypoints(file); }, is_refused_with(cause));
+  }
+}
+
+#ifdef TESSARUN_HAS_GLTF
+
+/// A white triangle in the plane z = 0, a camera at z = 4 and a lamp, of which one is moved along
+/// x from 0 at time 0 to 8 at time 2. The cubic starts with a slope of 12 and ends flat.
+std::string animated_gltf(const Scratch& scratch, int node, const std::string& interpolation) {
+  const bool is_cubic = interpolation == "CUBICSPLINE";
+  std::vector<float> numbers{-1, -1, 0, 1, -1, 0, 0, 1, 0, 0, 2};
+  for (const float x : is_cubic ? std::vector<float>{0, 0, 12, 0, 8, 0} : std::vector<float>{0, 8})
+    numbers.insert(numbers.end(), {x, 0, 0});
+  std::ignore =
+      scratch.file("s.bin", {reinterpret_cast<const char*>(numbers.data()), 4 * numbers.size()});
+  auto document =
+      nlohmann::json::parse(R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0, 1, 2]}],
+    "nodes": [{"mesh": 0}, {"children": [3]}, {"children": [4]}, {"camera": 0, "translation": [0, 0, 4]},
+              {"translation": [0, 0, 2], "extensions": {"KHR_lights_punctual": {"light": 0}}}],
+    "extensions": {"KHR_lights_punctual": {"lights": [{"type": "point", "intensity": 4}]}},
+    "cameras": [{"type": "perspective", "perspective": {"yfov": 1.5707963, "znear": 0.1}}],
+    "materials": [{"pbrMetallicRoughness": {"metallicFactor": 0}}],
+    "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
+    "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"},
+                  {"bufferView": 0, "byteOffset": 36, "componentType": 5126, "count": 2, "type": "SCALAR"},
+                  {"bufferView": 0, "byteOffset": 44, "componentType": 5126, "type": "VEC3"}]})");
+  document["accessors"][2]["count"] = is_cubic ? 6 : 2;
+  document["buffers"] = {{{"uri", "s.bin"}, {"byteLength", 4 * numbers.size()}}};
+  document["bufferViews"] = {{{"buffer", 0}, {"byteLength", 4 * numbers.size()}}};
+  document["animations"][0]["samplers"][0] = {
+      {"input", 1}, {"output", 2}, {"interpolation", interpolation}};
+  document["animations"][0]["channels"][0] = {
+      {"sampler", 0}, {"target", {{"node", node}, {"path", "translation"}}}};
+  return scratch.file("s.gltf", document.dump());
+}
+
+// The cubic's middle is 8 / 2 + 2 * 12 / 8.
+TEST(GltfAnimation, MovesTheCameraInAllThreeModes) {
+  const Scratch scratch;
+  for (const auto& [mode, middle] :
+       {std::pair{"STEP", 0.0}, {"LINEAR", 4.0}, {"CUBICSPLINE", 7.0}}) {
+    const Studio studio(render::read_set(animated_gltf(scratch, 1, mode), ""), {});
+    EXPECT_EQ(studio.director.frames(), 61);
+    EXPECT_THAT(eye_of(studio, 30), is_near(Vector{middle, 0, 4})) << mode;
+    EXPECT_THAT(eye_of(studio, 60), is_near(Vector{8, 0, 4})) << mode;
+  }
+}
+
+// At frame 15 the lamp or the triangle is at x = 2, which leaves 4 cd at 45 degrees and sqrt(8).
+TEST(GltfAnimation, MovesLampsAndMeshes) {
+  const Scratch scratch;
+  const render::Brief brief{.width = 9, .height = 9, .white = 1, .ambient = 0};
+  Studio lamp(render::read_set(animated_gltf(scratch, 2, "LINEAR"), ""), brief);
+  const float albedo = lamp.set.scenery.finishes.at(lamp.set.scenery.facets[0].finish).albedo.x;
+  EXPECT_NEAR(lamp.photo(0).at(4, 4).x, albedo, 1e-4);
+  EXPECT_NEAR(lamp.photo(15).at(4, 4).x, albedo * 0.353553, 1e-4);
+
+  Studio mesh(render::read_set(animated_gltf(scratch, 0, "LINEAR"), ""), brief);
+  EXPECT_EQ(mesh.photo(15).at(4, 4), mesh.director.look().background);
+  EXPECT_NEAR(mesh.photo(15).at(6, 4).x, albedo * 8 / std::pow(4 + 256.0 / 81, 1.5), 1e-4);
+}
+
+#endif
+
+}  // namespace
+}  // namespace tessarun::test
