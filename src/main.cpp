@@ -3,6 +3,8 @@
 #include <exception>
 
 #include "common/base/signals.hpp"
+#include "common/mpi/roll_call.hpp"
+#include "master/launch_checks.hpp"
 #include "master/master.hpp"
 #include "workloads.hpp"
 
@@ -12,9 +14,10 @@ namespace {
 // Rank 0 alone speaks for the job, so the other ranks always leave with 0.
 ExitCode run_worker(const mpi::World& world) {
   catch_stop_signals();
-  worker::gather_machines(world);
+  worker::gather_machines(world, master::build_of(workloads()));
   const worker::Launch launch = worker::share_launch(world);
   if (launch.workload == worker::Launch::nothing) return ExitCode::complete;
+  const mpi::RollCall roll_call(world, launch.timeout_seconds);
   if (const auto serve = workloads().at(launch.workload).serve) serve(launch.context(world));
   return ExitCode::complete;
 }
@@ -26,7 +29,9 @@ ExitCode run(const std::vector<std::string>& arguments, Log& log) {
   }
 
   catch_warning_signal();
+  master::require_joined_tasks(std::nullopt);
   const mpi::World world;
+  master::require_joined_tasks(world.size());
   std::string cause = "an exception of unknown type";
   try {
     if (world.rank() != 0) return run_worker(world);
@@ -49,6 +54,9 @@ int main(int argc, char** argv) {
   tessarun::Log log;
   try {
     return static_cast<int>(tessarun::run({argv + 1, argv + argc}, log));
+  } catch (const tessarun::InputError& error) {
+    if (tessarun::mpi::rank_from_launcher().value_or(0) == 0) log.error(error.what());
+    return static_cast<int>(tessarun::ExitCode::bad_input);
   } catch (const std::exception& error) {
     log.error(fmt::format("cannot start: {}", error.what()));
     return static_cast<int>(tessarun::ExitCode::failure);

@@ -2,12 +2,16 @@
 
 #include "common/puzzle/kernel.hpp"
 #include "master/life/commands.hpp"
+#include "master/life/saved_run.hpp"
+#include "master/puzzle/saved_search.hpp"
 #include "master/puzzle/solve.hpp"
+#include "master/show.hpp"
 #include "worker/life/requests.hpp"
 #include "worker/serve.hpp"
 
 #ifdef TESSARUN_HAS_SCENES
 #include "common/radiosity/kernel.hpp"
+#include "master/radiosity/saved_bake.hpp"
 #include "master/radiosity/solve.hpp"
 #endif
 
@@ -17,6 +21,22 @@
 #endif
 
 namespace tessarun {
+namespace {
+
+std::unique_ptr<master::Driver> make_checkpoint_shower() {
+  std::vector<master::StoredKind> kinds{
+      {master::puzzle_checkpoint_format, master::describe_search},
+      {master::life_checkpoint_format, master::describe_life_run}};
+#ifdef TESSARUN_HAS_SCENES
+  kinds.push_back({master::radiosity_checkpoint_format, master::describe_bake});
+#endif
+#ifdef TESSARUN_HAS_RENDERING
+  std::ranges::copy(master::render_stored_kinds(), std::back_inserter(kinds));
+#endif
+  return master::make_file_shower(std::move(kinds));
+}
+
+}  // namespace
 
 std::vector<master::Workload> workloads() {
   return {
@@ -61,6 +81,8 @@ std::vector<master::Workload> workloads() {
        "  tessarun render compare other.costs --model pillars.model --workers 16 -o splits.html",
        master::make_split_comparer},
 #endif
+      {"checkpoint show", "Say what a checkpoint, model or cost recording holds",
+       "  tessarun checkpoint show search.ckpt", make_checkpoint_shower},
   };
 }
 

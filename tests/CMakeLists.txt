@@ -40,13 +40,16 @@ endforeach()
 add_executable(faulty e2e/faulty_workload.cpp)
 target_link_libraries(faulty PRIVATE program)
 
-add_suite(e2e LINK image GIF::GIF nlohmann_json::nlohmann_json SOURCES
-  program.cpp command_line_test.cpp farm_test.cpp life_play_test.cpp life_test.cpp puzzle_test.cpp)
-add_dependencies(e2e_tests tessarun queens faulty)
-target_compile_definitions(e2e_tests PRIVATE
+add_library(launcher STATIC e2e/program.cpp)
+target_link_libraries(launcher PUBLIC test_support nlohmann_json::nlohmann_json)
+target_compile_definitions(launcher PUBLIC
   TESSARUN_PROGRAM="$<TARGET_FILE:tessarun>" QUEENS_PROGRAM="$<TARGET_FILE:queens>"
   FAULTY_PROGRAM="$<TARGET_FILE:faulty>" MPIRUN="${MPIEXEC_EXECUTABLE}"
   MPI_ENVIRONMENT="${mpi_environment_words}")
+
+add_suite(e2e LINK launcher image GIF::GIF SOURCES
+  command_line_test.cpp failure_test.cpp farm_test.cpp life_play_test.cpp life_test.cpp puzzle_test.cpp)
+add_dependencies(e2e_tests tessarun queens faulty)
 
 add_executable(puzzle_bench bench/puzzle_bench.cpp)
 target_link_libraries(puzzle_bench PRIVATE puzzle)
@@ -83,9 +86,12 @@ endif()
 target_sources(unit_tests PRIVATE
   unit/film_test.cpp unit/render_balance_test.cpp unit/render_light_test.cpp unit/render_path_test.cpp)
 target_link_libraries(unit_tests PRIVATE render OpenEXR::OpenEXR)
-target_sources(e2e_tests PRIVATE e2e/render_test.cpp)
+target_sources(e2e_tests PRIVATE e2e/render_test.cpp e2e/stored_files_test.cpp)
 target_sources(browser_tests PRIVATE browser/comparison_test.cpp)
 target_link_libraries(browser_tests PRIVATE render_driver)
+
+add_suite(slurm LINK launcher SOURCES cluster.cpp job_test.cpp)
+add_dependencies(slurm_tests tessarun)
 
 add_executable(render_bench bench/render_bench.cpp)
 target_link_libraries(render_bench PRIVATE render)

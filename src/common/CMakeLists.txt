@@ -1,12 +1,12 @@
 add_library(base STATIC
-  base/files.cpp base/growing_file.cpp base/isa.cpp base/json.cpp base/log.cpp base/machine.cpp base/pages.cpp
+  base/file_lock.cpp base/files.cpp base/growing_file.cpp base/isa.cpp base/json.cpp base/log.cpp base/machine.cpp base/pages.cpp
   base/sealed_file.cpp base/signals.cpp base/text.cpp base/word_lines.cpp)
 target_include_directories(base PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(base
   PUBLIC Boost::serialization fmt::fmt Threads::Threads
   PRIVATE spdlog::spdlog nlohmann_json::nlohmann_json PkgConfig::xxhash)
 
-add_library(mpi_wrappers STATIC mpi/exchange.cpp mpi/mailbox.cpp mpi/world.cpp)
+add_library(mpi_wrappers STATIC mpi/exchange.cpp mpi/mailbox.cpp mpi/roll_call.cpp mpi/world.cpp)
 target_link_libraries(mpi_wrappers PUBLIC base PRIVATE MPI::MPI_CXX)
 
 add_library(farm STATIC farm/messages.cpp)

@@ -1,10 +1,11 @@
 add_library(master STATIC
-  checkpoint.cpp crew.cpp driver.cpp master.cpp progress.cpp run_record.cpp version.cpp
+  checkpoint.cpp crew.cpp driver.cpp launch_checks.cpp master.cpp progress.cpp run_record.cpp show.cpp
+  stop_reason.cpp version.cpp
   cli/command_line.cpp cli/common_options.cpp cli/config_file.cpp cli/option.cpp cli/settings.cpp
   farm/dispatcher.cpp farm/figures.cpp farm/ledger.cpp farm/scheduler.cpp)
 target_link_libraries(master PUBLIC worker PRIVATE CLI11::CLI11 PkgConfig::toml)
 
-add_library(puzzle_driver STATIC puzzle/solve.cpp)
+add_library(puzzle_driver STATIC puzzle/saved_search.cpp puzzle/solve.cpp)
 target_link_libraries(puzzle_driver PUBLIC master puzzle)
 
 add_library(life_driver STATIC
@@ -14,7 +15,8 @@ target_link_libraries(life_driver PUBLIC master life_worker image)
 
 if(has_scenes)
   add_library(radiosity_driver STATIC
-    radiosity/choices.cpp radiosity/passes.cpp radiosity/report.cpp radiosity/solve.cpp)
+    radiosity/choices.cpp radiosity/passes.cpp radiosity/report.cpp radiosity/saved_bake.cpp
+    radiosity/solve.cpp)
   target_link_libraries(radiosity_driver PUBLIC master radiosity scene_files scene_exports)
 endif()
 
@@ -22,7 +24,7 @@ if(has_rendering)
   add_library(render_driver STATIC
     render/collect.cpp render/compare.cpp render/comparison_page.cpp render/filming.cpp
     render/frame_times.cpp render/reel.cpp render/rounds.cpp render/run.cpp render/shoot.cpp
-    render/train.cpp)
+    render/stored_kinds.cpp render/train.cpp)
   target_link_libraries(render_driver PUBLIC master render PRIVATE page)
   embed_text(render_driver comparison_html render/page/comparison.html)
   embed_text(render_driver comparison_js render/page/comparison.js)

@@ -6,6 +6,8 @@
 #include <system_error>
 
 #include "common/base/errors.hpp"
+#include "common/base/files.hpp"
+#include "common/mpi/roll_call.hpp"
 
 namespace tessarun::master {
 namespace {
@@ -16,25 +18,33 @@ constexpr double share_of_time_for_saving = 0.01;
 }  // namespace
 
 Checkpoint::Checkpoint(const Job& job, SealedFormat format, std::string_view inputs)
-    : job_(job), format_(format), input_hash_(hash_of(inputs)), last_save_time_(job.now()) {}
+    : job_(job), path_(job.options.checkpoint), format_(format), input_hash_(hash_of(inputs)) {
+  if (path_.empty()) return;
+  if (std::filesystem::is_other(path_))
+    throw InputError(path_, "a checkpoint must be a plain file");
+  if (lock_.emplace(path_).is_held()) remove_drafts(path_.string() + ".");
+  seal_ = seal_of(path_);
+}
 
 std::optional<Unsealed> Checkpoint::load(std::string_view inputs_in_words) const {
-  const std::filesystem::path& path = job_.options.checkpoint;
-  if (path.empty() || !std::filesystem::exists(path)) return std::nullopt;
-  Unsealed file = read_sealed(path, format_);
+  if (path_.empty() || !std::filesystem::exists(path_)) return std::nullopt;
+  Unsealed file = read_sealed(path_, format_);
   if (file.input_hash != input_hash_) {
-    throw InputError(path, fmt::format("this is another job's checkpoint; resume with the same {}, "
-                                       "or name another file",
-                                       inputs_in_words));
+    throw InputError(
+        path_,
+        fmt::format(
+            "this is another job's checkpoint; resume with the same {}, or name another file",
+            inputs_in_words));
   }
   return file;
 }
 
 bool Checkpoint::is_due() const {
-  if (job_.options.checkpoint.empty()) return false;
+  if (path_.empty()) return false;
+  if (!last_save_time_) last_save_time_ = job_.now();
   const double interval = job_.options.checkpoint_every_seconds.value_or(
       std::max(shortest_default_interval_seconds, last_save_seconds_ / share_of_time_for_saving));
-  return job_.now() >= last_save_time_ + interval;
+  return mpi::lost_rank() || job_.now() >= *last_save_time_ + interval;
 }
 
 void Checkpoint::save_if_due(const WritePayload& write_payload) {
@@ -47,11 +57,17 @@ void Checkpoint::save_if_due(const WritePayload& write_payload) {
 }
 
 void Checkpoint::save(const WritePayload& write_payload) {
-  if (job_.options.checkpoint.empty()) return;
-  const double start = last_save_time_ = job_.now();
-  write_sealed(job_.options.checkpoint, format_, input_hash_, write_payload);
-  last_save_time_ = job_.now();
-  last_save_seconds_ = last_save_time_ - start;
+  if (path_.empty()) return;
+  const double start = last_save_time_.emplace(job_.now());
+  // Some cluster file systems lock only within a node, or not at all.
+  if (const auto seal = seal_of(path_); seal && seal != seal_) {
+    throw std::system_error(
+        std::make_error_code(std::errc::device_or_resource_busy),
+        path_.string() + ": another job has written to it, so this one is not saved");
+  }
+  write_sealed(path_, format_, input_hash_, write_payload);
+  seal_ = seal_of(path_);
+  last_save_seconds_ = last_save_time_.emplace(job_.now()) - start;
 }
 
 }  // namespace tessarun::master

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string_view>
 
+#include "common/base/file_lock.hpp"
 #include "common/base/sealed_file.hpp"
 #include "master/driver.hpp"
 
@@ -11,13 +12,15 @@ namespace tessarun::master {
 /// A job's --checkpoint file, and when to save it. Does nothing if no file was named.
 class Checkpoint {
  public:
-  /// `inputs` are all that decides the result and the output files.
+  /// `inputs` are all that decides the result and the output files. Throws InputError if
+  /// another job is using the file.
   Checkpoint(const Job& job, SealedFormat format, std::string_view inputs);
 
   /// Nothing if there is no file yet. Throws InputError, saying that `inputs_in_words` must be the
   /// same, if it is another job's.
   [[nodiscard]] std::optional<Unsealed> load(std::string_view inputs_in_words) const;
 
+  /// The first call starts the clock. A lost rank makes a save due at once.
   [[nodiscard]] bool is_due() const;
 
   /// A failure is a warning here, since the last good file stands and a later save may succeed.
@@ -27,9 +30,12 @@ class Checkpoint {
 
  private:
   const Job& job_;
+  std::filesystem::path path_;
+  std::optional<FileLock> lock_;
+  std::optional<std::uint64_t> seal_;  ///< Of the file as this job last saw it.
   SealedFormat format_;
   std::uint64_t input_hash_;
-  double last_save_time_;
+  mutable std::optional<double> last_save_time_;
   double last_save_seconds_ = 0;
 };
 

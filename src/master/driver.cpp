@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <system_error>
 
+#include "common/base/text.hpp"
+#include "master/version.hpp"
+
 namespace tessarun::master {
 
 Isa isa_for_rays(const Job& job, std::optional<Isa> earlier) {
@@ -16,6 +19,10 @@ Isa isa_for_rays(const Job& job, std::optional<Isa> earlier) {
                     name_of(*earlier)));
   }
   return std::min(earlier.value_or(job.options.isa.value_or(best)), best);
+}
+
+std::string build_of(const std::vector<Workload>& workloads) {
+  return fmt::format("{} ({}) with {}", version(), commit(), counted(workloads.size(), "command"));
 }
 
 void Outcome::try_to_write(const std::function<void()>& write) {

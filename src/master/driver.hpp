@@ -77,6 +77,9 @@ class Driver {
   /// Asked once the options are stored.
   [[nodiscard]] virtual MasterRole master_role() const { return MasterRole::scheduler; }
 
+  /// Whether it makes use of --checkpoint.
+  [[nodiscard]] virtual bool can_resume() const { return true; }
+
   /// Reads and checks all input, while the other ranks wait. Only here may InputError be thrown.
   virtual void prepare(const Job& job) = 0;
 
@@ -92,5 +95,8 @@ struct Workload {
   std::unique_ptr<Driver> (*make_driver)();
   void (*serve)(const worker::Context&) = nullptr;  ///< Null if rank 0 does it all.
 };
+
+/// Equal for programs that can be ranks of one job.
+[[nodiscard]] std::string build_of(const std::vector<Workload>& workloads);
 
 }  // namespace tessarun::master

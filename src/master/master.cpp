@@ -5,14 +5,28 @@
 #include <iostream>
 #include <optional>
 
+#include "common/base/files.hpp"
 #include "common/base/signals.hpp"
+#include "common/base/text.hpp"
+#include "common/mpi/roll_call.hpp"
 #include "master/crew.hpp"
+#include "master/launch_checks.hpp"
 #include "master/run_record.hpp"
+#include "master/stop_reason.hpp"
 
 namespace tessarun::master {
+namespace {
+
+std::string how_to_continue(const CommonOptions& options) {
+  if (options.checkpoint.empty())
+    return "with --checkpoint FILE, a later run could have continued from here";
+  return "run the same command again to continue from " + options.checkpoint.string();
+}
+
+}  // namespace
 
 Master::Master(const std::vector<Workload>& workloads, std::vector<std::string> arguments, Log& log)
-    : arguments_(std::move(arguments)), log_(log) {
+    : arguments_(std::move(arguments)), build_(build_of(workloads)), log_(log) {
   for (const Workload& workload : workloads) {
     drivers_.push_back(workload.make_driver());
     commands_.push_back(
@@ -34,25 +48,78 @@ ExitCode Master::print_requested_text() {
 
 ExitCode Master::run(const mpi::World& world) {
   const double start = world.now();
-  machines_ = worker::gather_machines(world);
+  machines_ = worker::gather_machines(world, build_);
   worker::Launch launch;
   worker::Context context{world, {}};
   const Job job{context, options_, log_, machines_};
   try {
+    require_one_build(machines_, log_);
     launch = decide_launch(world);
     context.crew = launch.crew;
     context.isa = launch.isa_of_rank.front();
     drivers_[choice_.command]->prepare(job);
   } catch (const InputError& error) {
     log_.error(error.what());
+    record_status("bad-input");
     worker::share_launch(world);
     return ExitCode::bad_input;
   }
   catch_stop_signals();
+  remove_drafts_of_killed_runs();
+  record_status("running");
   worker::share_launch(world, launch);
+  try {
+    return compute(job, start);
+  } catch (const mpi::RankLost&) {
+    const int rank = mpi::lost_rank().value_or(0);
+    log_.error(fmt::format("rank {} on {} has been silent for {}, so the job ends; {}", rank,
+                           machines_[rank].host, duration_text(launch.timeout_seconds),
+                           how_to_continue(options_)));
+    world.abort(static_cast<int>(ExitCode::failure));
+    return ExitCode::failure;
+  } catch (...) {
+    record_status("failure");
+    throw;
+  }
+}
+
+ExitCode Master::compute(const Job& job, double start) {
+  const mpi::World& world = job.context.world;
+  const mpi::RollCall roll_call(world, options_.worker_timeout_seconds.value_or(0));
   Outcome outcome = drivers_[choice_.command]->run(job);
   outcome.ranks.resize(world.size());
-  return conclude(job, outcome, world.now() - start);
+  const ExitCode code = conclude(job, outcome, world.now() - start);
+  if (code != ExitCode::stopped) {
+    record_status(code == ExitCode::complete ? "complete" : "failure");
+  } else {
+    const bool is_warned = outcome.ending == Ending::signal && !termination_received();
+    record_status(is_warned ? "warning" : stop_reason_of(outcome.ending));
+  }
+  return code;
+}
+
+void Master::choose_checkpoint() {
+  const auto from_environment = environment_variable("TESSARUN_CHECKPOINT");
+  if (!drivers_[choice_.command]->can_resume()) {
+    if (!options_.checkpoint.empty()) log_.warn("this command saves no checkpoint");
+    options_.checkpoint.clear();
+  } else if (options_.checkpoint.empty() && from_environment && !from_environment->empty()) {
+    options_.checkpoint = *from_environment;
+    require_writable(options_.checkpoint);
+  } else if (options_.checkpoint_every_seconds && options_.checkpoint.empty()) {
+    log_.warn("--checkpoint-every saves nothing without --checkpoint FILE");
+  }
+}
+
+// Only the holder of a checkpoint can be sure that no other job is writing its outputs.
+void Master::remove_drafts_of_killed_runs() const {
+  if (options_.checkpoint.empty()) return;
+  for (const Option& option : commands_[choice_.command].options) {
+    if (option.role != Option::Role::output_file || !choice_.settings.contains(option.key()))
+      continue;
+    for (const std::string& path : choice_.settings.at(option.key()).texts)
+      remove_drafts(path + ".");
+  }
 }
 
 worker::Launch Master::decide_launch(const mpi::World& world) {
@@ -63,9 +130,7 @@ worker::Launch Master::decide_launch(const mpi::World& world) {
   choice_.settings = apply_settings(options + commands_[choice_.command].options, choice_.settings);
 
   if (options_.quiet) log_.be_quiet();
-  if (options_.checkpoint_every_seconds && options_.checkpoint.empty()) {
-    log_.warn("--checkpoint-every saves nothing without --checkpoint FILE");
-  }
+  choose_checkpoint();
   const MasterRole role = drivers_[choice_.command]->master_role();
   if (role == MasterRole::dedicated && world.size() == 1) {
     log_.warn("--dedicated-master needs a second rank, so rank 0 computes after all");
@@ -80,6 +145,8 @@ worker::Launch Master::decide_launch(const mpi::World& world) {
   for (const Machine& machine : machines_) {
     launch.isa_of_rank.push_back(options_.isa.value_or(machine.best_isa));
   }
+  launch.timeout_seconds = options_.worker_timeout_seconds.value_or(0);
+  if (const auto warning = pinning_warning(machines_, launch.crew)) log_.warn(*warning);
   return launch;
 }
 
@@ -93,11 +160,9 @@ ExitCode Master::conclude(const Job& job, const Outcome& outcome, double total_s
   if (!printed || !outcome.failures.empty()) return ExitCode::failure;
   if (!stopped_early(outcome.ending)) return ExitCode::complete;
 
-  log_.warn(fmt::format(
-      "stopped {}; {}", outcome.ending == Ending::signal ? "by a signal" : "at the time limit",
-      options_.checkpoint.empty()
-          ? "with --checkpoint FILE, a later run could have continued from here"
-          : "run the same command again to continue from " + options_.checkpoint.string()));
+  log_.warn(fmt::format("stopped {}; {}",
+                        outcome.ending == Ending::signal ? "by a signal" : "at the time limit",
+                        how_to_continue(options_)));
   return ExitCode::stopped;
 }
 

@@ -24,10 +24,14 @@ class Master {
 
  private:
   [[nodiscard]] worker::Launch decide_launch(const mpi::World& world);
+  void choose_checkpoint();
+  void remove_drafts_of_killed_runs() const;
+  [[nodiscard]] ExitCode compute(const Job& job, double start);
   [[nodiscard]] ExitCode conclude(const Job& job, const Outcome& outcome, double total_seconds);
   [[nodiscard]] bool print(const std::string& text);
 
   std::vector<std::string> arguments_;
+  std::string build_;
   Log& log_;
   std::vector<std::unique_ptr<Driver>> drivers_;
   std::vector<Command> commands_;

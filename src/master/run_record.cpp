@@ -3,19 +3,13 @@
 #include <fmt/core.h>
 
 #include "common/base/text.hpp"
+#include "master/stop_reason.hpp"
 #include "master/version.hpp"
 
 namespace tessarun::master {
 namespace {
 
 constexpr int schema = 1;
-
-Json stop_reason(Ending ending) {
-  if (ending == Ending::signal) return "signal";
-  if (ending == Ending::time_limit) return "time-limit";
-  if (ending == Ending::failure) return "failure";
-  return ending == Ending::memory_limit ? Json("memory-limit") : Json();
-}
 
 Json ranks_of(const RunRecord& record) {
   std::vector<Json> ranks;
@@ -63,7 +57,7 @@ std::string RunRecord::json() const {
   return Json::object({{"schema", schema},
                        {"command", command},
                        {"status", stopped ? "stopped" : "complete"},
-                       {"stop_reason", stop_reason(outcome.ending)},
+                       {"stop_reason", stopped ? Json(stop_reason_of(outcome.ending)) : Json()},
                        {"result", Json::object(outcome.result)},
                        {"work", Json::object(outcome.work)},
                        {"resumed", outcome.resumed},

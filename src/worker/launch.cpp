@@ -4,10 +4,14 @@
 
 namespace tessarun::worker {
 
-std::vector<Machine> gather_machines(const mpi::World& world) {
+std::vector<Machine> gather_machines(const mpi::World& world, const std::string& build) {
+  const Machine own = this_machine(build);
   std::vector<Machine> machines;
-  for (Bytes& bytes : world.gather(to_bytes(this_machine()))) {
-    machines.push_back(from_bytes<Machine>(std::move(bytes)));
+  for (const Bytes& bytes : world.gather(own.host + '\n' + build + '\n' + to_bytes(own))) {
+    std::istringstream lines(bytes);
+    Machine& machine = machines.emplace_back();
+    std::getline(std::getline(lines, machine.host), machine.build);
+    if (machine.build == build) read_archive(*lines.rdbuf(), machine);
   }
   return machines;
 }

@@ -14,6 +14,7 @@ struct Launch {
   int workload = nothing;  ///< A row of the table of workloads.
   farm::Crew crew;
   std::vector<Isa> isa_of_rank;
+  double timeout_seconds = 0;  ///< For the roll call.
 
   [[nodiscard]] Context context(const mpi::World& world) const {
     return {world, crew, isa_of_rank[world.rank()]};
@@ -21,12 +22,12 @@ struct Launch {
 
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    archive& workload& crew& isa_of_rank;
+    archive& workload& crew& isa_of_rank& timeout_seconds;
   }
 };
 
-/// Collective: on rank 0, where every rank runs.
-std::vector<Machine> gather_machines(const mpi::World& world);
+/// Collective: on rank 0, where every rank runs. Of another build, only the host is known.
+std::vector<Machine> gather_machines(const mpi::World& world, const std::string& build);
 
 /// Collective: every rank gets the launch that rank 0 passes.
 Launch share_launch(const mpi::World& world, const Launch& launch = {});

@@ -19,6 +19,12 @@ Words operator+(Words words, const Words& more) {
   return words;
 }
 
+void await_file(const std::string& file) {
+  for (int tries = 0; tries < 6000 && !std::filesystem::exists(file); ++tries) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+}
+
 Running::Running(const Words& arguments, int ranks, const std::string& program) {
   // A folder of its own for Open MPI's files: jobs that start together race to make a shared one.
   std::istringstream environment("env " MPI_ENVIRONMENT);
@@ -41,10 +47,21 @@ Running::Running(const Words& arguments, int ranks, const std::string& program) 
 }
 
 void Running::signal_after(const std::string& file, int signal) const {
-  for (int tries = 0; tries < 6000 && !std::filesystem::exists(file); ++tries) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-  }
+  await_file(file);
   kill(process_, signal);
+}
+
+void Running::signal_rank_after(const std::string& file, int rank, int signal) const {
+  await_file(file);
+  const std::string mark = '\0' + ("OMPI_COMM_WORLD_RANK=" + std::to_string(rank)) + '\0';
+  for (const auto& thread :
+       std::filesystem::directory_iterator("/proc/" + std::to_string(process_) + "/task")) {
+    std::istringstream children(read_file(thread.path() / "children"));
+    for (pid_t child = 0; children >> child;) {
+      if (read_file("/proc/" + std::to_string(child) + "/environ").find(mark) != std::string::npos)
+        kill(child, signal);
+    }
+  }
 }
 
 Finished Running::wait() const {

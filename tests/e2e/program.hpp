@@ -25,6 +25,9 @@ struct Finished {
   [[nodiscard]] nlohmann::json record() const { return nlohmann::json::parse(out); }
 };
 
+/// Gives up after a minute.
+void await_file(const std::string& file);
+
 /// A program started as a user would start it.
 class Running {
  public:
@@ -32,7 +35,10 @@ class Running {
 
   /// Sends the signal once `file` exists.
   void signal_after(const std::string& file, int signal) const;
+  /// Likewise, to one rank under mpirun.
+  void signal_rank_after(const std::string& file, int rank, int signal) const;
   [[nodiscard]] Finished wait() const;
+  [[nodiscard]] pid_t process() const { return process_; }
 
  private:
   Scratch streams_;

@@ -80,8 +80,9 @@ TEST(RenderRun, EveryOutputResumesToTheSameBytes) {
                     ? files_in(scratch.path(output)) == files_in(scratch.path("whole-" + output))
                     : read_file(scratch.path(output)) ==
                           read_file(scratch.path("whole-" + output)));
-    fs::remove_all(scratch.path(output));
-    expect_refusal(resumed, "it is missing");
+    write_file(scratch.path(output == "frames" ? "frames/frame_000039.png" : output),
+               "another film");
+    expect_refusal(resumed, "missing or changed");
   }
 }
 
@@ -96,7 +97,14 @@ TEST(RenderRun, StreamsY4mThroughMpirunAndWritesAGif) {
   record_of(film("run", 3) + Words{"-o", scratch.path("a.gif")});
   GifFileType* gif = DGifOpenFileName(scratch.path("a.gif").c_str(), nullptr);
   ASSERT_EQ(DGifSlurp(gif), GIF_OK);
-  EXPECT_EQ(gif->ImageCount, 3);
+  ASSERT_EQ(gif->ImageCount, 3);
+  int hundredths = 0;
+  for (int frame = 0; frame < 3; ++frame) {
+    GraphicsControlBlock control{};
+    DGifSavedExtensionToGCB(gif, frame, &control);
+    hundredths += control.DelayTime;
+  }
+  EXPECT_EQ(hundredths, 10);
   DGifCloseFile(gif, nullptr);
 }
 

@@ -50,7 +50,10 @@ Rooms& Rooms::box(Vector low, Vector high) {
   return *this;
 }
 
-Rooms& Rooms::room(Vector low, Vector high) { return box(high, low); }
+Rooms& Rooms::room(Vector low, Vector high) {
+  std::swap(low, high);  // Turns the faces inwards.
+  return box(low, high);
+}
 
 Rooms& Rooms::sphere(Vector centre, double radius, int rings) {
   const auto at = [&](int ring, int sector) {

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "master/launch_checks.hpp"
 #include "support/scratch.hpp"
 
 namespace tessarun::test {
@@ -10,7 +11,11 @@ namespace {
 using testing::ElementsAre;
 
 Machine on(const std::string& host, std::vector<int> cpus, int allowance = 0) {
-  return {host, "", std::move(cpus), allowance, Isa::avx2};
+  return {.host = host,
+          .cpus = std::move(cpus),
+          .host_cpus = 8,
+          .cpu_allowance = allowance,
+          .best_isa = Isa::avx2};
 }
 
 TEST(Crew, RanksShareTheCpusOfTheirHost) {
@@ -40,6 +45,18 @@ TEST(Crew, InALargeJobTheMainThreadOfRankZeroOnlySchedules) {
   EXPECT_EQ(crew.workers_on(0), 3);
   EXPECT_EQ(master::make_crew(std::vector<Machine>(100), 4, master::MasterRole::peer).workers_on(0),
             4);
+}
+
+TEST(Crew, ThreadsThatAreBoundToTooFewCoresGetAWarning) {
+  const auto warning = [](const std::vector<Machine>& ranks, int threads) {
+    return master::pinning_warning(ranks,
+                                   master::make_crew(ranks, threads, master::MasterRole::peer));
+  };
+  EXPECT_THAT(
+      warning({on("a", {0, 1, 2, 3}), on("b", {5})}, 4),
+      testing::Optional(testing::HasSubstr("rank 1 on b has 4 threads but is pinned to 1 core")));
+  EXPECT_EQ(warning({on("a", {0})}, 0), std::nullopt);
+  EXPECT_EQ(warning({on("a", {0, 1, 2, 3, 4, 5, 6, 7})}, 16), std::nullopt);
 }
 
 TEST(Crew, AnInstructionSetThatARankLacksIsRefused) {

@@ -37,8 +37,7 @@ class LifeFiles : public testing::Test {
 TEST_F(LifeFiles, EveryFormOfAGliderGivesTheSameCells) {
   for (const char* text : {
            "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n",
-           "\xEF\xBB\xBF#N Glider\r\n\r\n  x=3,y=3,rule=b3/s23,\r\nbo$2b\r\no$3o!\r\nText ooo "
-           "after",
+           "\xEF\xBB\xBF#N Glider\r\n\r\n  x=3,y=3,rule=b3/s23,\r\nbo$2b\r\no$3o!\r\nText ooo",
            "#R 5 5\rX = 3, Y = 3\rb o $ 2b o $\r#C note\r3o",
            "bo$2bo$3o",
            "x = 0, y = 0\n.A$2.A$3A!",

@@ -120,10 +120,10 @@ render::Recording recording_of(int frames, Edge edge_of) {
   render::Recording recording{"test", {320, 64}};
   for (int frame = 0; frame < frames; ++frame) {
     const int edge = edge_of(frame);
+    const auto place = scene::Vector32{1, 1, 1} * static_cast<float>(edge);
     const auto density = [&](Rect cell) { return cell.x < edge ? 3e-8 : 1e-8; };
-    render::Recording::Entry entry{
-        .bearings = {.position = {static_cast<float>(edge), 0, 0}, .heading = {1, 0, 0}},
-        .seconds = map_of(recording.tiles, density).costs};
+    render::Recording::Entry entry{.bearings = {place, {1, 0, 0}, place, place},
+                                   .seconds = map_of(recording.tiles, density).costs};
     for (int cell = 0; cell < recording.tiles.cells(); ++cell) {
       entry.features.resize(entry.features.size() + render::feature_count,
                             recording.tiles.rect_of(cell).x < edge ? 1 : 0);

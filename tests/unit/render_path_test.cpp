@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "common/base/files.hpp"
 #include "support/rooms.hpp"
 #include "support/scene_checks.hpp"
 #include "support/scratch.hpp"
@@ -69,6 +70,7 @@ TEST(Paths, ABadCsvIsRefusedWithItsLine) {
            {"0,5;1;2;3;4;5;6", ":1: a row is seven numbers"},
            {"0 1 2 3 4 5 nan", "'nan' is not a number"},
            {"1 0 0 0 1 1 1\n0 0 0 0 1 1 1", ":2: the time goes back"},
+           {"time,tx,ty,tz,x,y,z\n0,1,2,3,4,5,6", "must come before its target"},
            {"0 1 1 1 1 1 1", "stands on its target"},
            {"x,y,z,tx,ty,tz,time\n1,2,3,4,5,6,0", "the first column must be the time"},
            {"0 1 2 3 4 5 6\n#REF!,1,2,3,4,5,6", "spreadsheet's error"}}) {
@@ -133,6 +135,33 @@ TEST(GltfAnimation, MovesLampsAndMeshes) {
   Studio mesh(render::read_set(animated_gltf(scratch, 0, "LINEAR"), ""), brief);
   EXPECT_EQ(mesh.photo(15).at(4, 4), mesh.director.look().background);
   EXPECT_NEAR(mesh.photo(15).at(6, 4).x, albedo * 8 / std::pow(4 + 256.0 / 81, 1.5), 1e-4);
+}
+
+TEST(GltfAnimation, AMovingMeshTakesShadowsAndIsFramedByTheOrbit) {
+  const Scratch scratch;
+  Studio studio(render::read_set(animated_gltf(scratch, 0, "LINEAR"), ""),
+                {.path = "orbit", .width = 64, .height = 36, .lights = 50, .shadows = true});
+  ASSERT_EQ(studio.director.frames(), 61);
+  for (const int frame : {0, 30, 60}) {
+    const Photo photo = studio.photo(frame);
+    EXPECT_GT(std::ranges::max(photo.linear),
+              largest(studio.director.look().background) * studio.director.look().gain)
+        << frame;
+  }
+}
+
+TEST(GltfAnimation, AMeshGrowsFromARestingScaleOfZero) {
+  const Scratch scratch;
+  auto document = nlohmann::json::parse(read_file(animated_gltf(scratch, 0, "LINEAR")));
+  document["nodes"][0]["scale"] = {0, 0, 0};
+  document["animations"][0]["channels"][0]["target"]["path"] = "scale";
+  const std::array<float, 17> numbers{-1, -1, 0, 1, -1, 0, 0, 1, 0, 0, 2, 0, 0, 0, 1, 1, 1};
+  std::ignore =
+      scratch.file("s.bin", {reinterpret_cast<const char*>(numbers.data()), sizeof numbers});
+  Studio studio(render::read_set(scratch.file("s.gltf", document.dump()), ""),
+                {.width = 9, .height = 9, .white = 1});
+  EXPECT_EQ(studio.photo(0).at(4, 4), studio.director.look().background);
+  EXPECT_GT(studio.photo(60).at(4, 4).x, 0.5);
 }
 
 #endif

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 #include <map>
 
@@ -48,10 +49,14 @@ std::uint64_t memory_bytes() {
 
 }  // namespace
 
-Machine this_machine() {
+Machine this_machine(std::string build) {
+  std::error_code ignored;
   return {host_name(),
+          std::move(build),
+          std::filesystem::file_size("/proc/self/exe", ignored),
           cpu_model(),
           usable_cpus(),
+          static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN)),
           slurm_number("SLURM_CPUS_PER_TASK"),
           supported_isas().back(),
           memory_bytes()};

@@ -11,19 +11,23 @@ namespace tessarun {
 /// Where one rank runs.
 struct Machine {
   std::string host;
+  std::string build;  ///< The release and the commands of its program.
+  std::uint64_t program_bytes = 0;
   std::string cpu_model;
   std::vector<int> cpus;  ///< Those that the rank may use.
+  int host_cpus = 0;
   int cpu_allowance = 0;  ///< Slurm's CPUs per task, or 0 outside Slurm.
   Isa best_isa = Isa::portable;
   std::uint64_t memory_bytes = 0;  ///< The host's, or Slurm's grant on it.
 
+  /// Without `host` and `build`, which must reach rank 0 from a program of any release.
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    archive& host& cpu_model& cpus& cpu_allowance& best_isa& memory_bytes;
+    archive& program_bytes& cpu_model& cpus& host_cpus& cpu_allowance& best_isa& memory_bytes;
   }
 };
 
-[[nodiscard]] Machine this_machine();
+[[nodiscard]] Machine this_machine(std::string build);
 
 [[nodiscard]] std::string host_name();
 

@@ -85,6 +85,22 @@ void write_sealed(const std::filesystem::path& path, const SealedFormat& format,
   file.seal();
 }
 
+std::string magic_of(const std::filesystem::path& path) {
+  std::filebuf file;
+  std::string magic(field_bytes, '\0');
+  if (std::filesystem::exists(path) && !std::filesystem::is_regular_file(path)) return magic;
+  if (file.open(path, std::ios::in) == nullptr) throw_unreadable(path);
+  file.sgetn(magic.data(), field_bytes);
+  return magic;
+}
+
+std::optional<std::uint64_t> seal_of(const std::filesystem::path& path) {
+  std::filebuf file;
+  if (file.open(path, std::ios::in) == nullptr) return std::nullopt;
+  file.pubseekoff(-field_bytes, std::ios::end);
+  return take_field(file);
+}
+
 void Unsealed::refuse_as_damaged(std::string_view symptom) const {
   throw InputError(
       path, fmt::format("this {} is damaged: {}; restore a copy, or remove it to start again", noun,
@@ -93,16 +109,11 @@ void Unsealed::refuse_as_damaged(std::string_view symptom) const {
 
 Unsealed read_sealed(const std::filesystem::path& path, const SealedFormat& format) {
   Unsealed unsealed{.path = path, .noun = format.noun};
-  if (!std::filesystem::exists(path)) throw InputError(path, "there is no such file");
-  std::filebuf& file = unsealed.payload;
-  if (std::filesystem::is_regular_file(path) && file.open(path, std::ios::in) == nullptr) {
-    throw_unreadable(path);
-  }
-  Bytes magic(field_bytes, '\0');
-  file.sgetn(magic.data(), field_bytes);
-  if (magic != format.magic) {
+  if (magic_of(path) != format.magic) {
     throw InputError(path, fmt::format("this is not a {}; name another file", format.noun));
   }
+  std::filebuf& file = unsealed.payload;
+  if (file.open(path, std::ios::in) == nullptr) throw_unreadable(path);
   if (!checksum_is_right(file)) unsealed.refuse_as_damaged("its checksum is wrong");
   file.pubseekpos(field_bytes);
   unsealed.version = take_field(file);

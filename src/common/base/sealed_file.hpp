@@ -4,6 +4,8 @@
 #include <filesystem>
 #include <fstream>
 #include <functional>
+#include <optional>
+#include <string>
 #include <string_view>
 
 namespace tessarun {
@@ -36,6 +38,12 @@ using WritePayload = std::function<void(std::streambuf&)>;
 /// Replaces the file atomically.
 void write_sealed(const std::filesystem::path& path, const SealedFormat& format,
                   std::uint64_t input_hash, const WritePayload& write_payload);
+
+/// A file's first eight bytes. Throws InputError if there is no such file.
+[[nodiscard]] std::string magic_of(const std::filesystem::path& path);
+
+/// The checksum that a file claims, which tells one save from another. Nothing if it is missing.
+[[nodiscard]] std::optional<std::uint64_t> seal_of(const std::filesystem::path& path);
 
 /// Throws InputError for a file of another sort, a damaged one or one of a newer version.
 [[nodiscard]] Unsealed read_sealed(const std::filesystem::path& path, const SealedFormat& format);

@@ -12,10 +12,12 @@ namespace {
 constexpr double insistence_seconds = 1;
 
 std::atomic<double> first_received{never};
+std::atomic<bool> is_terminated{false};
 
 void note_signal(int signal) {
   const double now = steady_seconds();
   if (first_received == never) first_received = now;
+  if (signal != SIGUSR1) is_terminated = true;
   if (signal == SIGINT && now > first_received + insistence_seconds) {
     std::signal(SIGINT, SIG_DFL);
     std::raise(SIGINT);
@@ -38,5 +40,7 @@ void catch_stop_signals() {
 }
 
 bool stop_signal_received() { return first_received != never; }
+
+bool termination_received() { return is_terminated; }
 
 }  // namespace tessarun

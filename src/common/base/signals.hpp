@@ -10,4 +10,7 @@ void catch_stop_signals();
 
 [[nodiscard]] bool stop_signal_received();
 
+/// Whether SIGINT or SIGTERM was among them.
+[[nodiscard]] bool termination_received();
+
 }  // namespace tessarun

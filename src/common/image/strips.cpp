@@ -30,12 +30,12 @@ Bytes encode_strip(const Film& film, std::string_view pixels) {
   }
 }
 
-Bytes join_strips(const Film& film, std::span<const Bytes> strips) {
+Bytes join_strips(const Film& film, std::span<const Bytes> strips, int frame) {
   switch (film.format) {
     case Format::exr:
       return join_exr_chunks(film, strips);
     case Format::gif:
-      return strips.front();
+      return timed_gif_frame(film, strips.front(), frame);
     case Format::y4m:
       return join_y4m_strips(film, strips);
     default:

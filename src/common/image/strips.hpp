@@ -13,6 +13,9 @@ namespace tessarun::image {
 
 enum class Format : std::uint8_t { none, png, exr, gif, y4m };
 
+/// Frames a second. Viewers slow down a GIF that asks for more.
+inline constexpr double fastest_gif_rate = 50;
+
 struct Film {
   Format format = Format::none;
   int width = 0;
@@ -29,7 +32,7 @@ struct Film {
 [[nodiscard]] Bytes encode_strip(const Film& film, std::string_view pixels);
 
 /// A whole PNG or EXR file, or one frame of a GIF or y4m stream.
-[[nodiscard]] Bytes join_strips(const Film& film, std::span<const Bytes> strips);
+[[nodiscard]] Bytes join_strips(const Film& film, std::span<const Bytes> strips, int frame = 0);
 
 /// What comes before the first frame of a GIF or y4m stream, and after the last.
 [[nodiscard]] Bytes stream_head(const Film& film);

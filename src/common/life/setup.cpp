@@ -1,6 +1,14 @@
 #include "common/life/setup.hpp"
 
 namespace tessarun::life {
+namespace {
+
+// About a tenth of a second of one core.
+constexpr double longest_block_updates = 3e10;
+// Shallower blocks wait for memory.
+constexpr int shallowest_fast_depth = 16;
+
+}  // namespace
 
 Box Setup::frame_around(const Box& live) const {
   // Room in proportion to the pattern keeps the total cost of moving to larger frames small.
@@ -26,8 +34,16 @@ int Setup::deepest_halo(const Box& frame) const {
 int Setup::depth_on(const Box& frame) const {
   const int deepest = deepest_halo(frame);
   if (wanted_depth > 0 || deepest == 1) return std::clamp(wanted_depth, 1, deepest);
-  return best_depth({rule, grid, {frame.x, rows_of(0, frame)}, deepest, threads}, isa,
-                    owners(frame) > 1);
+  const Box strip{frame.x, rows_of(0, frame)};
+  const double prompt_depth =
+      std::max<double>(longest_block_updates * threads / strip.area(), shallowest_fast_depth);
+  return best_depth(
+      {rule, grid, strip, static_cast<int>(std::min<double>(deepest, prompt_depth)), threads}, isa,
+      owners(frame) > 1);
+}
+
+bool Setup::has_slow_blocks(const Box& frame) const {
+  return Box{frame.x, rows_of(0, frame)}.area() * max_depth > longest_block_updates * threads / 2;
 }
 
 double Setup::bytes_per_rank(const Box& frame, int depth) const {

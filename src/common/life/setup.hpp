@@ -41,6 +41,8 @@ struct Setup {
   /// the memory.
   [[nodiscard]] int deepest_halo(const Box& frame) const;
   [[nodiscard]] int depth_on(const Box& frame) const;
+  /// Whether a time block may take long enough to delay a stop.
+  [[nodiscard]] bool has_slow_blocks(const Box& frame) const;
 
   /// The most that one rank needs for cells.
   [[nodiscard]] double bytes_per_rank(const Box& frame, int depth = 1) const;

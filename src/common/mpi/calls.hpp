@@ -9,6 +9,7 @@
 #include <exception>
 #include <stdexcept>
 #include <string>
+#include <thread>
 
 #include "common/base/clock.hpp"
 #include "common/base/doorbell.hpp"
@@ -26,25 +27,11 @@ inline void check(int code, const char* call) {
   throw std::runtime_error(std::string(call) + " failed: " + text.data());
 }
 
-/// A private copy of the world's communicator, so that a receive left over from one phase of a job
-/// cannot take the next phase's first message. Construction and destruction are collective.
-class Communicator {
- public:
-  Communicator() { check(MPI_Comm_dup(MPI_COMM_WORLD, &handle_), "MPI_Comm_dup"); }
-  Communicator(const Communicator&) = delete;
-  Communicator& operator=(const Communicator&) = delete;
-  ~Communicator() {
-    // A rank that throws must reach the abort in main() without waiting for the others.
-    if (std::uncaught_exceptions() == 0) MPI_Comm_free(&handle_);
-  }
-
-  [[nodiscard]] MPI_Comm handle() const { return handle_; }
-
- private:
-  MPI_Comm handle_ = MPI_COMM_NULL;
-};
+/// Keeps the RollCall going, if there is one. Blocking calls would not, so none is used.
+void pulse();
 
 inline bool test(MPI_Request& request, MPI_Status* status = MPI_STATUS_IGNORE) {
+  pulse();
   int done = 0;
   check(MPI_Test(&request, &done, status), "MPI_Test");
   return done != 0;
@@ -71,5 +58,32 @@ inline void await(MPI_Request& request) {
   Doorbell silent;
   poll_until([&request] { return test(request); }, never, silent);
 }
+
+/// For a transfer whose other side is known to be ready, and which moves only while it is polled.
+inline void await_eagerly(MPI_Request& request) {
+  while (!test(request)) std::this_thread::yield();
+}
+
+/// A private copy of the world's communicator, so that a receive left over from one phase of a job
+/// cannot take the next phase's first message. Construction and destruction are collective.
+class Communicator {
+ public:
+  Communicator() {
+    MPI_Request request = MPI_REQUEST_NULL;
+    check(MPI_Comm_idup(MPI_COMM_WORLD, &handle_, &request), "MPI_Comm_idup");
+    await(request);
+  }
+  Communicator(const Communicator&) = delete;
+  Communicator& operator=(const Communicator&) = delete;
+  ~Communicator() {
+    // A rank that throws must reach the abort in main() without waiting for the others.
+    if (std::uncaught_exceptions() == 0) MPI_Comm_free(&handle_);
+  }
+
+  [[nodiscard]] MPI_Comm handle() const { return handle_; }
+
+ private:
+  MPI_Comm handle_ = MPI_COMM_NULL;
+};
 
 }  // namespace tessarun::mpi

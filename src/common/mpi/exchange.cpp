@@ -45,6 +45,7 @@ void Exchange::maximise(std::span<std::int64_t> values) {
 
 bool Exchange::push_on() {
   if (!transfers_) return true;
+  pulse();
   std::vector<MPI_Request>& requests = transfers_->requests;
   while (!requests.empty() && test(requests.back())) requests.pop_back();
   return requests.empty();

@@ -102,9 +102,11 @@ class Mailbox::Link {
   [[nodiscard]] Bytes receive_pieces(int sender, std::size_t length) const {
     Bytes content(length, '\0');
     for (std::size_t offset = 0; offset < length; offset += piece_bytes_) {
-      check(MPI_Recv(&content[offset], piece_length(content, offset, piece_bytes_), MPI_BYTE,
-                     sender, piece_tag, communicator_.handle(), MPI_STATUS_IGNORE),
-            "MPI_Recv");
+      MPI_Request request = MPI_REQUEST_NULL;
+      check(MPI_Irecv(&content[offset], piece_length(content, offset, piece_bytes_), MPI_BYTE,
+                      sender, piece_tag, communicator_.handle(), &request),
+            "MPI_Irecv");
+      await_eagerly(request);
     }
     return content;
   }

@@ -55,7 +55,8 @@ void World::broadcast(Bytes& bytes) const {
   bytes.resize(length);
   for (std::size_t offset = 0; offset < length; offset += largest_piece_bytes) {
     const auto count = static_cast<int>(std::min(largest_piece_bytes, length - offset));
-    check(MPI_Bcast(&bytes[offset], count, MPI_BYTE, 0, MPI_COMM_WORLD), "MPI_Bcast");
+    check(MPI_Ibcast(&bytes[offset], count, MPI_BYTE, 0, MPI_COMM_WORLD, &request), "MPI_Ibcast");
+    await_eagerly(request);
   }
 }
 
@@ -63,14 +64,17 @@ std::vector<Bytes> World::gather(const Bytes& bytes) const {
   if (size_ == 1) return {bytes};
   const auto length = static_cast<int>(bytes.size());
   std::vector<int> lengths(rank_ == 0 ? size_ : 0);
-  check(MPI_Gather(&length, 1, MPI_INT, lengths.data(), 1, MPI_INT, 0, MPI_COMM_WORLD),
-        "MPI_Gather");
+  MPI_Request request = MPI_REQUEST_NULL;
+  check(MPI_Igather(&length, 1, MPI_INT, lengths.data(), 1, MPI_INT, 0, MPI_COMM_WORLD, &request),
+        "MPI_Igather");
+  await_eagerly(request);
   std::vector<int> offsets(lengths.size() + 1);
   std::partial_sum(lengths.begin(), lengths.end(), offsets.begin() + 1);
   Bytes all(offsets.back(), '\0');
-  check(MPI_Gatherv(bytes.data(), length, MPI_BYTE, all.data(), lengths.data(), offsets.data(),
-                    MPI_BYTE, 0, MPI_COMM_WORLD),
-        "MPI_Gatherv");
+  check(MPI_Igatherv(bytes.data(), length, MPI_BYTE, all.data(), lengths.data(), offsets.data(),
+                     MPI_BYTE, 0, MPI_COMM_WORLD, &request),
+        "MPI_Igatherv");
+  await_eagerly(request);
   std::vector<Bytes> parts;
   for (std::size_t rank = 0; rank < lengths.size(); ++rank) {
     parts.push_back(all.substr(offsets[rank], lengths[rank]));

@@ -47,8 +47,10 @@ std::vector<double> light_on_back_faces(const Model& model, const Stage& stage,
 
   KeyedRandom random(model.problem.seed);
   double rays_due = 0;
+  int rays_cast = 0;
   for (const auto& [position, normal, power] : origins) {
-    for (rays_due += power / total * rays; rays_due >= 1; --rays_due) {
+    rays_due += power / total * rays;
+    for (; rays_cast + 1 <= rays_due; ++rays_cast) {
       const Vector32 direction = cosine_direction(normal, random);
       const auto hit = stage.opaque().first_hit(position, direction, 0, far_away);
       if (hit && dot(direction, model.problem.patches[hit->triangle].normal) > 0) {

@@ -93,7 +93,7 @@ double Survey::remaining_error() const {
   double weights = 0;
   for (const ElementId leaf : leaves_) {
     const Shade& shade = solution_.shades[leaf];
-    const float samples = static_cast<float>(std::max(shade.samples, samples_per_group));
+    const auto samples = static_cast<float>(std::max(shade.samples, samples_per_group));
     weights += solution_.tree[leaf].importance();
     total += solution_.tree[leaf].importance() * std::sqrt(shade.variance / samples) / level(leaf);
   }

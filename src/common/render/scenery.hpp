@@ -54,8 +54,9 @@ enum class Method : std::uint8_t { tuned, reference };
 /// How light becomes pixels: gain * (albedo * (ambient + irradiance) + glow), where 1 is white.
 struct Look {
   float gain = 1;
-  /// Lux on a surface that faces `up`. One that faces down gets a quarter.
+  /// Lux on a surface that faces `ambient_source`. One that faces away gets a quarter.
   float ambient = 0;
+  Vector32 ambient_source{0, 1, 0};
   Vector32 up{0, 1, 0};
   Rgb background;
   int samples = 1;
@@ -74,7 +75,7 @@ struct Look {
 
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    serialize_raw(archive, gain, ambient, up, background, samples, shadows, method);
+    serialize_raw(archive, gain, ambient, ambient_source, up, background, samples, shadows, method);
   }
 };
 

@@ -172,7 +172,8 @@ void RayScene::intersect(RTCRayHit16& packet, Rays rays) const {
 }
 
 void RayScene::occlude(RTCRay16& packet, Rays rays) const {
-  RTCIntersectContext context = context_for(rays);
+  // With AVX-512, Embree 3.13 can loop for ever on coherent shadow rays among instances.
+  RTCIntersectContext context = context_for(part_starts_.empty() ? rays : Rays::scattered);
   const Validity valid(packet);
   rtcOccluded16(valid.lanes.data(), scene_.get(), &context, &packet);
 }

@@ -21,6 +21,9 @@ Options CommonOptions::declare() {
                      "Time between saves (default: 30, or 100 times what a save takes)"),
       seconds_option("--time-limit", time_limit_seconds,
                      "Stop with exit code 75 after computing this long; also takes 1:30:00"),
+      seconds_option(
+          "--worker-timeout", worker_timeout_seconds,
+          "Save and end the job if a rank is silent this long; 0 never does (default: 120)"),
       choice_option("--progress", progress,
                     {{"auto", ProgressStyle::automatic},
                      {"live", ProgressStyle::live},

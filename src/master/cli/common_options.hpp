@@ -23,6 +23,7 @@ struct CommonOptions {
   std::filesystem::path checkpoint;
   std::optional<double> checkpoint_every_seconds;
   std::optional<double> time_limit_seconds;
+  std::optional<double> worker_timeout_seconds = 120;
   ProgressStyle progress = ProgressStyle::automatic;
 
   [[nodiscard]] Options declare();

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "common/farm/typed_host.hpp"
+#include "common/mpi/roll_call.hpp"
 #include "master/farm/dispatcher.hpp"
 
 namespace tessarun::master {
@@ -43,7 +44,8 @@ class Farm {
     std::vector<farm::WorkerId> preferred_workers{};
     /// A time of mpi::World::now().
     double deadline = never;
-    /// Called some 20 times a second. Returning false cancels the run.
+    /// Called some 20 times a second. Returning false cancels the run. If a rank is
+    /// lost, it is called once more before mpi::RankLost leaves run().
     std::function<bool(const Snapshot&)> watch{};
     /// Adds more tasks while the workers start on the first ones. Called once, before any watch.
     std::function<void(const AddTask&)> late_tasks{};
@@ -90,8 +92,6 @@ class Farm {
   }
 
   Outcome run_round(Bytes round, std::vector<Task> tasks, Control control) {
-    dispatcher_.announce(round);
-    host_.begin_round(std::move(round));
     std::vector<Scheduler::Entry> entries;
     entries.reserve(tasks.size());
     control.preferred_workers.resize(tasks.size(), farm::any_worker);
@@ -106,14 +106,25 @@ class Farm {
       K::merge(result, std::move(part));
     };
     Scheduler scheduler(policy_, std::move(entries), merge, stats_);
-    if (control.late_tasks) {
-      if (!scheduler.ledger().tasks().empty()) dispatcher_.give_head_start(scheduler);
-      control.late_tasks([&](const Task& task) { scheduler.add(host_.state_of(task)); });
-    }
     const Snapshot snapshot(result, scheduler.ledger());
-    const Ending ending = dispatcher_.run(
-        scheduler, control.deadline, [&] { return !control.watch || control.watch(snapshot); });
-    return {ending, std::move(result), snapshot.remaining()};
+    const auto add_late_tasks = [&] {
+      if (const auto make = std::exchange(control.late_tasks, {}))
+        make([&](const Task& task) { scheduler.add(host_.state_of(task)); });
+    };
+    const auto carry_on = [&] { return !control.watch || control.watch(snapshot); };
+    try {
+      dispatcher_.announce(round);
+      host_.begin_round(std::move(round));
+      if (!scheduler.ledger().tasks().empty() && control.late_tasks)
+        dispatcher_.give_head_start(scheduler);
+      add_late_tasks();
+      const Ending ending = dispatcher_.run(scheduler, control.deadline, carry_on);
+      return {ending, std::move(result), snapshot.remaining()};
+    } catch (const mpi::RankLost&) {
+      add_late_tasks();
+      carry_on();
+      throw;
+    }
   }
 
   Policy policy_;

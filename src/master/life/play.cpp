@@ -93,6 +93,8 @@ class LifePlayer final : public Driver {
 
   [[nodiscard]] MasterRole master_role() const override { return MasterRole::peer; }
 
+  [[nodiscard]] bool can_resume() const override { return false; }
+
   void prepare(const Job& job) override {
     if (!job.options.checkpoint.empty())
       throw InputError("life play takes no --checkpoint; life run does");

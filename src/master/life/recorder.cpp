@@ -59,6 +59,7 @@ void LifeRecorder::prepare(const life::Grid& grid, std::uint64_t first_generatio
   std::error_code reported_below;
   create_directories(snapshot_folder_, reported_below);
   require_writable(snapshot_path(0));
+  remove_drafts(snapshot_folder_ / "generation-");
 }
 
 Bytes LifeRecorder::identity() const {

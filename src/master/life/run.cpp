@@ -37,8 +37,7 @@ class LifeRunner final : public Driver {
     checkpoint_.emplace(job, life_checkpoint_format,
                         fmt::format("{} {} {}", steps_, recorder_.identity(), start_.identity()));
     saved_ = checkpoint_->load("cells, rule, board, --generations, animation and population table");
-    head_ = saved_ ? load_run_head(saved_->payload, recorder_.history())
-                   : SavedRunHead{0, start_.live()};
+    head_ = saved_ ? load_run_head(*saved_, recorder_.history()) : SavedRunHead{0, start_.live()};
     start_.require_memory(head_.live);
     if (saved_) {
       job.log.info(fmt::format("resuming from {}, at generation {}",
@@ -61,7 +60,7 @@ class LifeRunner final : public Driver {
     done_ = head_.steps_done;
 
     const WritePayload save = [&](std::streambuf& file) {
-      save_run(file, done_, recorder_.history(), board);
+      save_run(file, {done_, {}, steps_, start_.description()}, recorder_.history(), board);
     };
     const double start_time = job.now();
     outcome.ending = evolve(job, board, save);

@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "common/base/archive.hpp"
-#include "common/base/sealed_file.hpp"
+#include "common/base/payload.hpp"
 #include "common/puzzle/kernel.hpp"
+#include "master/driver.hpp"
 
 namespace tessarun::master {
 
@@ -23,7 +23,9 @@ struct SavedSearch {
     write_archive(file, problem, findings, tasks);
   }
 
-  void read(std::streambuf& file) { read_archive(file, problem, findings, tasks); }
+  void read(Unsealed& file) { read_payload(file, problem, findings, tasks); }
 };
+
+std::optional<double> describe_search(Unsealed& file, Outcome& outcome);
 
 }  // namespace tessarun::master

@@ -70,7 +70,7 @@ class PuzzleSolver final : public Driver {
     start_time_ = job.now();
     resumed_ = saved.has_value();
     if (saved) {
-      search_.read(saved->payload);
+      search_.read(*saved);
       nodes_before_ = search_.findings.nodes;
       job.log.info(fmt::format("resuming from {}, with {} left", job.options.checkpoint.string(),
                                counted(search_.tasks.size(), "task")));

@@ -100,8 +100,8 @@ WritePayload Passes::payload(const Findings& findings,
     const std::vector<Batch> remaining = batches();
     // With nothing left, a later run would take the round for one that has not begun.
     const Findings none;
-    write_archive(file, farm_.kernel().stage().problem().isa, solver_.state(),
-                  remaining.empty() ? none : findings, remaining);
+    write_archive(file, farm_.kernel().stage().problem().isa, solver_.phase() == Phase::done,
+                  solver_.state(), remaining.empty() ? none : findings, remaining);
   };
 }
 

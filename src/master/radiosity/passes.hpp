@@ -5,23 +5,9 @@
 #include "master/checkpoint.hpp"
 #include "master/farm/farm.hpp"
 #include "master/radiosity/choices.hpp"
+#include "master/radiosity/saved_bake.hpp"
 
 namespace tessarun::master {
-
-/// A change to the serialize() of any type in a SavedBake, or to the meaning of the solver's
-/// rounds, needs a new version and a migration.
-inline constexpr SealedFormat radiosity_checkpoint_format{"TESSRADI", "radiosity checkpoint", 1};
-
-/// The payload of a checkpoint.
-struct SavedBake {
-  Isa isa = Isa::portable;
-  radiosity::Solver::State state;
-  /// Of the round in hand. Both are empty between rounds.
-  radiosity::Findings findings;
-  std::vector<radiosity::Batch> batches;
-
-  void read(std::streambuf& file) { read_archive(file, isa, state, findings, batches); }
-};
 
 /// Where the time of a solve went, in seconds.
 struct PhaseTimes {

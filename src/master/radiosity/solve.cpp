@@ -62,7 +62,7 @@ class RadiositySolver final : public Driver {
 
     std::optional<Isa> earlier_isa;
     if (auto file = checkpoint_->load("scene, lights, sensors, --quality, --kernel and --seed")) {
-      saved_.read(file->payload);
+      saved_.read(*file);
       solver_->resume(std::move(saved_.state));
       earlier_isa = saved_.isa;
       resumed_ = true;

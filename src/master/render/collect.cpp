@@ -125,14 +125,18 @@ class CostCollector final : public Driver {
     const auto frame = static_cast<int>(recording.frames.size());
     const render::Take take = shoot_.director().take(frame);
 
+    const auto watch = [this](const RenderFarm::Snapshot& /*now*/) {
+      checkpoint_->save_if_due([this](std::streambuf& file) { saved_.write(file); });
+      return true;
+    };
     render::Recording::Entry entry{take.bearings, take.view.lens};
     std::vector<render::CostMap> renders;
     for (int repeat = 0; repeat < repeats_; ++repeat) {
       RoundTasks tasks;
       tasks.add_drawing(shuffled_rows(tiles, KeyedRandom(frame * repeats_ + repeat)));
       if (repeat == 0) add_survey(tiles.coarse(), tasks.adder());
-      auto [ending, done, remaining] =
-          farm.run({take.view, take.view}, std::move(tasks.tasks), {.deadline = deadline});
+      auto [ending, done, remaining] = farm.run({take.view, take.view}, std::move(tasks.tasks),
+                                                {.deadline = deadline, .watch = watch});
       if (ending != Ending::complete) return ending;
       renders.push_back(tile_seconds_of(tiles, done));
       if (repeat > 0) continue;

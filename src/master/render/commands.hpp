@@ -1,6 +1,6 @@
 #pragma once
 
-#include "master/driver.hpp"
+#include "master/show.hpp"
 
 namespace tessarun::master {
 
@@ -8,5 +8,7 @@ namespace tessarun::master {
 [[nodiscard]] std::unique_ptr<Driver> make_cost_collector();
 [[nodiscard]] std::unique_ptr<Driver> make_model_trainer();
 [[nodiscard]] std::unique_ptr<Driver> make_split_comparer();
+
+[[nodiscard]] std::vector<StoredKind> render_stored_kinds();
 
 }  // namespace tessarun::master

@@ -21,10 +21,10 @@ std::vector<std::string> table_of(const Comparison& comparison) {
   for (const render::Replay& replay : comparison.by_workers.begin()->second)
     rows.push_back(fmt::format("{:<13}", replay.method));
   for (const auto& [workers, replays] : comparison.by_workers) {
-    rows[1] += fmt::format("{:>13}", workers);
+    rows[1] += fmt::format(" {:>12}", workers);
     for (std::size_t row = 2; const render::Replay& replay : replays) {
       rows[row++] += fmt::format(
-          "{:>13}", fmt::format("{:.1f} ({:.0f})", 100 * replay.mean(), 100 * replay.p99()));
+          " {:>12}", fmt::format("{:.1f} ({:.0f})", 100 * replay.mean(), 100 * replay.p99()));
     }
   }
   return rows;
@@ -42,6 +42,8 @@ class SplitComparer final : public Driver {
             output_option("-o,--output", page_file_, "A page with the charts and a frame's split",
                           {".html"})};
   }
+
+  [[nodiscard]] bool can_resume() const override { return false; }
 
   void prepare(const Job& /*job*/) override {
     recording_ = render::read_recording(costs_file_);

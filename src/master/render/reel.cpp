@@ -8,7 +8,7 @@
 
 #include "common/base/errors.hpp"
 #include "common/base/files.hpp"
-#include "common/base/text.hpp"
+#include "common/base/sealed_file.hpp"
 
 namespace tessarun::master {
 namespace {
@@ -37,7 +37,7 @@ Format Reel::format_for(const fs::path& output, std::optional<Format> frame_form
     return *named;
   }
   constexpr std::array others{".mp4",  ".mkv", ".mov",  ".avi", ".webm", ".jpg",
-                              ".jpeg", ".tif", ".tiff", ".bmp", ".webp"};
+                              ".jpeg", ".tif", ".tiff", ".bmp", ".webp", ".apng"};
   if (std::ranges::count(others, extension_of(output)) > 0) {
     throw InputError(output,
                      "name a folder, or a .png, .exr, .gif or .y4m file; for other formats, pipe "
@@ -67,14 +67,27 @@ Reel::Reel(fs::path output, const image::Film& film, int frames, Mark start, boo
     stream_.emplace(output_, start.stream_bytes, can_resume);
     return;
   }
-  for (int frame = 0; frame < start.frames; ++frame) {
-    if (fs::exists(path_of(frame))) continue;
-    throw InputError(path_of(frame),
-                     "the checkpoint counts it as written, but it is missing; give the earlier "
-                     "run's -o, or remove the checkpoint to start again");
-  }
+  if (start.frames > 0) require_written(start, is_stream);
   if (is_folder_) open_folder();
   require_writable(path_of(0));
+}
+
+void Reel::require_written(const Mark& start, bool is_stream) const {
+  for (int frame = is_stream ? start.frames - 1 : 0; frame < start.frames; ++frame) {
+    const fs::path path = path_of(frame);
+    const auto is_ours = [&] {
+      return is_stream ? fs::file_size(path) == start.stream_bytes
+                       : hash_of(read_file(path)) == start.last_hash;
+    };
+    if (fs::is_regular_file(path) && (frame < start.frames - 1 || is_ours())) continue;
+    throw InputError(path,
+                     "the checkpoint counts it as written, but it is missing or changed; give the "
+                     "earlier run's -o, or remove the checkpoint to start again");
+  }
+}
+
+bool Reel::is_still(const fs::path& output) {
+  return format_by_name(output) == Format::png || format_by_name(output) == Format::exr;
 }
 
 void Reel::open_folder() const {
@@ -95,22 +108,26 @@ bool Reel::has_stale_frames() const { return is_folder_ && fs::exists(path_of(fr
 void Reel::add(std::vector<Bytes> strips) {
   wait_until(stream_ ? 0 : files_in_flight - 1);
   writes_.push_back(std::async(launch_, [this, frame = mark_.frames++, strips = std::move(strips)] {
-    write(frame, strips);
+    return write(frame, strips);
   }));
 }
 
-void Reel::write(int frame, const std::vector<Bytes>& strips) {
-  const Bytes code = image::join_strips(film_, strips);
-  if (!stream_) return write_file(path_of(frame), code);
+std::uint64_t Reel::write(int frame, const std::vector<Bytes>& strips) {
+  const Bytes code = image::join_strips(film_, strips, frame);
+  if (!stream_) {
+    write_file(path_of(frame), code);
+    return hash_of(code);
+  }
   if (frame == 0) stream_->append(image::stream_head(film_));
   stream_->append(code);
   if (frame == frames_ - 1) stream_->append(image::stream_tail(film_));
+  return 0;
 }
 
 void Reel::wait_until(std::size_t most_writes) {
   for (; writes_.size() > most_writes && !failure_; writes_.pop_front()) {
     try {
-      writes_.front().get();
+      mark_.last_hash = writes_.front().get();
     } catch (const std::system_error&) {
       failure_ = std::current_exception();
     }

@@ -20,9 +20,12 @@ class Reel {
   [[nodiscard]] static image::Format format_for(const std::filesystem::path& output,
                                                 std::optional<image::Format> frame_format);
 
+  [[nodiscard]] static bool is_still(const std::filesystem::path& output);
+
   struct Mark {
     int frames = 0;
     std::uint64_t stream_bytes = 0;
+    std::uint64_t last_hash = 0;  ///< Of the last frame's code.
   };
 
   /// Continues from what an earlier run had settled, or else starts afresh. A stream that is left
@@ -49,7 +52,9 @@ class Reel {
  private:
   [[nodiscard]] std::filesystem::path path_of(int frame) const;
   void open_folder() const;
-  void write(int frame, const std::vector<Bytes>& strips);
+  void require_written(const Mark& start, bool is_stream) const;
+  /// Returns the hash of its code.
+  std::uint64_t write(int frame, const std::vector<Bytes>& strips);
   void wait_until(std::size_t most_writes);
 
   std::filesystem::path output_;
@@ -60,7 +65,7 @@ class Reel {
   Mark mark_;
   std::optional<GrowingFile> stream_;
   std::exception_ptr failure_;
-  std::deque<std::future<void>> writes_;
+  std::deque<std::future<std::uint64_t>> writes_;
 };
 
 }  // namespace tessarun::master

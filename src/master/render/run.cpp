@@ -53,7 +53,12 @@ class Renderer final : public Driver {
           "this path");
     }
     balancing_.keeps_log = !log_file_.empty();
+    if (Reel::is_still(output_)) shoot_.default_to_one_frame();
     shoot_.prepare(job);
+    if (format == image::Format::gif &&
+        shoot_.film(format).frames_per_second > image::fastest_gif_rate) {
+      job.log.warn("a GIF plays at most 50 frames a second, so this one will be slow");
+    }
 
     const bool can_resume = !job.options.checkpoint.empty();
     checkpoint_ = std::make_unique<Checkpoint>(

@@ -28,7 +28,8 @@ struct FilmState {
 
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    archive& ray_isa& frames& round& checksum& written.frames& written.stream_bytes& frame_log;
+    archive& ray_isa& frames& round& checksum& written.frames& written.stream_bytes& written
+        .last_hash& frame_log;
   }
 };
 

@@ -11,6 +11,8 @@ class Shoot {
  public:
   [[nodiscard]] Options declare();
 
+  void default_to_one_frame() { brief_.frames = std::max(brief_.frames, 1); }
+
   /// Throws InputError.
   void prepare(const Job& job);
 

@@ -57,6 +57,8 @@ class ModelTrainer final : public Driver {
                            "Of each tree (default: 9)")};
   }
 
+  [[nodiscard]] bool can_resume() const override { return false; }
+
   void prepare(const Job& /*job*/) override {
     for (const std::filesystem::path& path : inputs_)
       recordings_.push_back(render::read_recording(path));

@@ -76,7 +76,8 @@ Bytes Shard::copy(Range rows) const {
 }
 
 // The tally is of the state before a block, and is read after it. A rank may thus run a block ahead
-// of the others, instead of meeting them at a barrier.
+// of the others, instead of meeting them at a barrier. Slow blocks are worth the
+// barrier, which halves the wait for a stop.
 Shard::Advance Shard::advance(std::uint64_t generations, const Watch& watch) {
   Advance done;
   while (done.generations < generations && done.pause == Pause::none) {
@@ -90,6 +91,11 @@ Shard::Advance Shard::advance(std::uint64_t generations, const Watch& watch) {
     const Pause wish = carry_on ? Pause::none : Pause::asked;
     Tally tally(stop_signal_received() ? Pause::signal : wish, strip_ ? strip_->live_box() : Box{});
     tally_.maximise(tally.values);
+
+    if (done.generations > 0 && setup_.has_slow_blocks(frame_)) {
+      wait_for(tally_);
+      if (tally.pause() != Pause::none) return {done.generations, tally.pause()};
+    }
 
     std::uint64_t steps = std::min<std::uint64_t>(figures_.depth, generations - done.generations);
     if (strip_) run_block(static_cast<int>(steps));

@@ -16,6 +16,7 @@ inline constexpr int exr_chunk_rows = 16;
 [[nodiscard]] Bytes join_exr_chunks(const Film& film, std::span<const Bytes> chunks);
 
 [[nodiscard]] Bytes encode_gif_frame(const Film& film, std::string_view pixels);
+[[nodiscard]] Bytes timed_gif_frame(const Film& film, Bytes code, int frame);
 
 /// The strip's rows of the three planes, one plane after another.
 [[nodiscard]] Bytes encode_y4m_strip(int width, std::string_view pixels);

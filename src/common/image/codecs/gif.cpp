@@ -40,10 +40,17 @@ Bytes encode_gif_frame(const Film& film, std::string_view pixels) {
       throw std::runtime_error("giflib failed to choose a palette");
     }
   }
-  // Viewers slow down anything faster than 50 frames a second.
-  const auto centiseconds = std::clamp(std::lround(100 / film.frames_per_second), 2L, 65535L);
-  return gif_frame(film.width, indices, std::bit_cast<Palette>(colours),
-                   static_cast<int>(centiseconds));
+  return gif_frame(film.width, indices, std::bit_cast<Palette>(colours), 0);
+}
+
+// Delays are whole hundredths of a second, so their rounding is carried from frame to frame.
+Bytes timed_gif_frame(const Film& film, Bytes code, int frame) {
+  constexpr std::size_t delay_offset = 4;  // In the graphic control extension, which comes first.
+  const double hundredths = 100 / std::min(film.frames_per_second, fastest_gif_rate);
+  const long delay = std::lround((frame + 1) * hundredths) - std::lround(frame * hundredths);
+  code[delay_offset] = static_cast<char>(delay & 255);
+  code[delay_offset + 1] = static_cast<char>(delay >> 8);
+  return code;
 }
 
 }  // namespace tessarun::image

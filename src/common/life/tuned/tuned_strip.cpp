@@ -31,8 +31,9 @@ class TunedStrip final : public Strip {
     const Coord y = piece.y - spec_.box.y.begin;
     const Coord first = (piece.x - spec_.box.x.begin) / 8;
     std::uint8_t* const cells = now_->cells.row(y) + first;
-    std::transform(piece.bytes.begin(), piece.bytes.end(), cells, cells,
-                   std::bit_or<std::uint8_t>());
+    std::transform(
+        piece.bytes.begin(), piece.bytes.end(), cells, cells,
+        [](std::uint8_t one, std::uint8_t other) -> std::uint8_t { return one | other; });
     // Maps the other buffer's pages now, as part of setting up.
     std::memset(next_->cells.row(y) + first, 0, piece.bytes.size());
     now_->live.include({{first, first + std::ssize(piece.bytes)}, {y, y + 1}});

@@ -103,9 +103,10 @@ void Lights::divide(Group& group) {
     widest = along(high) - along(low);
     middle = along(low) + widest / 2;
   }
-  const auto upper = std::ranges::stable_partition(
-      members, [&](const Emitter& emitter) { return trait(emitter, widest_axis) <= middle; });
-  const auto border = group.end - std::max(static_cast<std::uint32_t>(upper.size()), 1U);
+  const auto upper = std::stable_partition(
+      members.begin(), members.end(),
+      [&](const Emitter& emitter) { return trait(emitter, widest_axis) <= middle; });
+  const auto border = group.end - std::max(static_cast<std::uint32_t>(members.end() - upper), 1U);
   groups_.push_back(group_of(border, group.end));
   group = group_of(group.first, border);
 }

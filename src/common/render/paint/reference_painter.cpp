@@ -42,7 +42,8 @@ Vector light_along(const Subject& subject, Vector32 direction) {
   const Vector32 lifted =
       position + facet.normal * ((is_front ? shadow_gap : -shadow_gap) * (1 + hit->distance));
   Vector irradiance =
-      Vector{1, 1, 1} * (look.ambient * (0.625 + 0.375 * dot(normal, look.up.as<double>())));
+      Vector{1, 1, 1} *
+      (look.ambient * (0.625 + 0.375 * dot(normal, look.ambient_source.as<double>())));
   for (const Light& light : subject.frame.view.lights) {
     const Vector given = irradiance_from(light, position.as<double>(), normal);
     if (sum(given) == 0) continue;

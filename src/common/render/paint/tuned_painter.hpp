@@ -197,7 +197,8 @@ class TunedPainter {
 
   [[nodiscard]] Trio ambient_on(const Surface& surface) const {
     const Floats level =
-        subject_.look.ambient * (0.625F + 0.375F * dot(surface.normal, spread(subject_.look.up)));
+        subject_.look.ambient *
+        (0.625F + 0.375F * dot(surface.normal, spread(subject_.look.ambient_source)));
     return {level, level, level};
   }
 

@@ -63,9 +63,6 @@ Director::Director(const Set& set, Brief brief)
       brief_(std::move(brief)),
       scout_(set),
       step_seconds_(1 / brief_.frames_per_second) {
-  for (const Transform& world : set.rig.worlds_at(std::nullopt)) {
-    rest_inverses_.push_back(world.determinant() == 0 ? Transform{} : world.inverse());
-  }
   choose_path();
   choose_lighting();
 }
@@ -86,6 +83,7 @@ void Director::choose_path() {
   } else if (!brief_.camera_name.empty()) {
     throw InputError("--camera names a glTF camera, which this --path does not use; leave one out");
   } else if (path.empty() || path == "orbit" || path == "fly") {
+    if (brief_.frames == 0 && set_.rig.duration() > 0) fit_frames_to(0, set_.rig.duration());
     if (brief_.frames == 0) brief_.frames = default_frames;
     path_ = path == "fly" ? fly_path(scout_, brief_.seed)
                           : orbit_path(scout_, brief_.frames, 1.0 * brief_.width / brief_.height);
@@ -167,6 +165,7 @@ void Director::choose_lighting() {
   swarm_ = Swarm(scout_, brief_.lights, brief_.seed, white);
   look_ = {static_cast<float>(std::exp2(brief_.exposure_stops)) / white,
            static_cast<float>(brief_.ambient) * white,
+           unit(set_.up + scout_.room().heading(0.5, 0) * 0.4).as<float>(),
            set_.up.as<float>(),
            is_baked ? set_.sky : night_sky * white,
            brief_.samples,
@@ -208,14 +207,12 @@ Take Director::take(int frame) const {
   if (brief_.fov_degrees > 0) camera.vertical_fov_degrees = brief_.fov_degrees;
   View view{lens_of(camera, brief_.width, brief_.height)};
 
-  const std::vector<Transform> worlds = set_.rig.worlds_at(time_of(frame));
+  const std::vector<Transform> moves = set_.moves_at(time_of(frame));
   const auto move_of = [&](const std::vector<std::size_t>& nodes, std::size_t index) {
-    return worlds.empty() ? Transform{} : worlds[nodes[index]] * rest_inverses_[nodes[index]];
+    return moves.empty() ? Transform{} : moves[nodes[index]];
   };
-  for (std::size_t part = 0; part < set_.part_nodes.size(); ++part) {
-    const Transform move = move_of(set_.part_nodes, part);
-    view.parts.push_back({move.axes, set_.to_unit_space(move.of_point(set_.centre))});
-  }
+  for (const std::size_t node : set_.part_nodes)
+    view.parts.push_back(set_.in_unit_space(moves[node]));
   for (std::size_t index = 0; index < set_.suns.size(); ++index) {
     const auto [direction, irradiance] = set_.suns[index];
     view.lights.push_back(

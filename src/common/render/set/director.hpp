@@ -74,7 +74,6 @@ class Director {
   Bytes path_fingerprint_;
   double start_seconds_ = 0;
   double step_seconds_;
-  std::vector<scene::Transform> rest_inverses_;  ///< By node.
   Swarm swarm_;
   Look look_;
 };

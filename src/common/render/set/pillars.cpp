@@ -52,7 +52,7 @@ class Mason {
         quad(middle - u - axes[2], middle + u - axes[2], middle + u + axes[2], middle - u + axes[2],
              stone);
       }
-      std::ranges::rotate(axes, axes.begin() + 1);
+      axes = {axes[1], axes[2], axes[0]};
     }
   }
 

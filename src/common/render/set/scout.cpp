@@ -3,18 +3,6 @@
 namespace tessarun::render {
 namespace {
 
-/// Never flat, so that there is room above a lone floor.
-scene::Bounds roomy_core_of(const Scenery& scenery) {
-  std::vector<Vector> vertices;
-  for (const scene::Corners32& face : scenery.triangles) {
-    for (const Vector32 corner : face) vertices.push_back(corner.as<double>());
-  }
-  const scene::Bounds core = scene::core_of(vertices);
-  const Vector half = highest_of((core.high - core.low) / 2,
-                                 Vector{1, 1, 1} * std::max(core.diagonal() / 25, 1e-6));
-  return {core.centre() - half, core.centre() + half};
-}
-
 /// Asks at several places, since one may lie inside a piece of furniture.
 bool is_enclosed(const scene::RayScene& rays, const scene::Room& room) {
   int enclosed = 0;
@@ -26,12 +14,66 @@ bool is_enclosed(const scene::RayScene& rays, const scene::Room& room) {
   return enclosed >= 3;
 }
 
+std::vector<Vector> vertices_of(const Scenery& scenery,
+                                const std::function<bool(std::size_t)>& counts) {
+  std::vector<Vector> vertices;
+  for (std::size_t face = 0; face < scenery.triangles.size(); ++face) {
+    for (int corner = 0; corner < 3 && counts(face); ++corner)
+      vertices.push_back(scenery.triangles[face][corner].as<double>());
+  }
+  return vertices;
+}
+
+scene::Bounds bounds_of(const std::vector<Vector>& vertices) {
+  scene::Bounds bounds;
+  for (const Vector& vertex : vertices) bounds.include(vertex);
+  return bounds;
+}
+
+void include_movement(const Set& set, scene::Bounds& bounds) {
+  constexpr int poses = 12;
+  const Scenery& scenery = set.scenery;
+  for (int pose = 0; pose <= poses && !set.part_nodes.empty(); ++pose) {
+    const std::vector<scene::Transform> moves = set.moves_at(set.rig.duration() * pose / poses);
+    for (std::size_t face = scenery.part_starts.front(); face < scenery.facets.size(); ++face) {
+      const scene::Transform move =
+          set.in_unit_space(moves[set.part_nodes[scenery.facets[face].part - 1]]);
+      for (const Vector32 corner : scenery.triangles[face]) {
+        if (const Vector place = move.of_point(corner.as<double>()); length(place) < 1e3)
+          bounds.include(place);
+      }
+    }
+  }
+}
+
+/// A room, or else what stands on the ground, wherever it moves. Never flat, so that there is
+/// space above a lone floor.
+scene::Bounds subject_of(const Set& set, const scene::RayScene& rays) {
+  const Scenery& scenery = set.scenery;
+  const std::vector<Vector> all = vertices_of(scenery, [](std::size_t) { return true; });
+  scene::Bounds subject = bounds_of(all);
+  if (!is_enclosed(rays, {subject, set.up})) {
+    const double ground_area = 0.01 * subject.diagonal() * subject.diagonal();
+    const std::vector<Vector> standing = vertices_of(scenery, [&](std::size_t face) {
+      return scenery.facets[face].area < ground_area ||
+             std::abs(dot(scenery.facets[face].normal.as<double>(), set.up)) < 0.99;
+    });
+    if (!standing.empty()) subject = bounds_of(standing);
+    const scene::Bounds core = scene::core_of(all);
+    if (core.diagonal() < subject.diagonal() / (scenery.is_baked ? 1.5 : 20)) subject = core;
+    include_movement(set, subject);
+  }
+  const Vector half = highest_of((subject.high - subject.low) / 2,
+                                 Vector{1, 1, 1} * std::max(subject.diagonal() / 25, 1e-6));
+  return {subject.centre() - half, subject.centre() + half};
+}
+
 }  // namespace
 
 Scout::Scout(const Set& set)
     : scenery_(set.scenery),
       rays_(scenery_.triangles, Isa::portable, scenery_.part_starts),
-      room_(roomy_core_of(scenery_), set.up),
+      room_(subject_of(set, rays_), set.up),
       is_indoors_(is_enclosed(rays_, room_)) {
   // A solid box encloses its inside too, but shows it only the backs of its faces.
   int backs = 0;

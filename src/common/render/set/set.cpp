@@ -89,6 +89,17 @@ std::vector<std::uint32_t> assign_parts(const scene::Scene& scene, Set& set) {
 
 }  // namespace
 
+std::vector<scene::Transform> Set::moves_at(double time) const {
+  std::vector<scene::Transform> moves = rig.worlds_at(time);
+  for (std::size_t node = 0; node < moves.size(); ++node)
+    moves[node] = moves[node] * rest_inverses[node];
+  return moves;
+}
+
+scene::Transform Set::in_unit_space(const scene::Transform& move) const {
+  return {move.axes, to_unit_space(move.of_point(centre))};
+}
+
 Set set_of(scene::Scene scene, scene::Rig rig) {
   Set set{.rig = std::move(rig),
           .lamps = std::move(scene.lamps),
@@ -105,6 +116,9 @@ Set set_of(scene::Scene scene, scene::Rig rig) {
   }
   fit_unit_space(bounds, set);
 
+  for (const scene::Transform& world : set.rig.worlds_at(std::nullopt)) {
+    set.rest_inverses.push_back(world.determinant() == 0 ? scene::Transform{} : world.inverse());
+  }
   Scenery& scenery = set.scenery;
   const std::vector<std::uint32_t> parts = assign_parts(scene, set);
   std::ranges::stable_sort(scene.triangles, {},
@@ -149,7 +163,7 @@ Set read_set(const std::filesystem::path& path, const std::string& animation) {
     throw InputError(path, fmt::format("the one built-in scene is {}", pillars_name));
   }
   const std::optional<scene::LitMesh> baked = scene::read_lit_mesh(path);
-  scene::Scene scene = baked ? scene::Scene{} : scene::read_scene(path);
+  scene::Scene scene = baked ? scene::Scene{} : scene::read_scene(path, scene::Stance::unfolded);
   scene::Rig rig = baked ? scene::Rig{} : scene::read_rig(path, animation);
   try {
     return baked ? set_of(*baked) : set_of(std::move(scene), std::move(rig));

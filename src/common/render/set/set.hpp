@@ -23,6 +23,7 @@ struct Set {
   float white = 0;  ///< Of a baked scene.
 
   scene::Rig rig;
+  std::vector<scene::Transform> rest_inverses;  ///< By node.
   std::vector<std::size_t> part_nodes;
   std::vector<scene::Lamp> lamps;
   std::vector<std::size_t> lamp_nodes;
@@ -31,6 +32,9 @@ struct Set {
   std::vector<std::string> notes;
 
   [[nodiscard]] Vector to_unit_space(Vector point) const { return (point - centre) / scale; }
+  [[nodiscard]] scene::Transform in_unit_space(const scene::Transform& move) const;
+  /// By node, from where it rests.
+  [[nodiscard]] std::vector<scene::Transform> moves_at(double time) const;
   [[nodiscard]] bool has_lights() const { return !lamps.empty() || !suns.empty(); }
 };
 

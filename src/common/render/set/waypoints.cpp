@@ -19,9 +19,18 @@ bool is_heading(const WordLine& line, const std::filesystem::path& path) {
                           [](std::string_view word) { return parse_number(word).has_value(); }))
     return false;
   const std::string first = lower_case(line.words.front());
+  const auto is_of_target = [](std::string_view word) {
+    const std::string name = lower_case(word);
+    return name == "tx" || name.starts_with("target") || name.starts_with("look");
+  };
+  const auto target = std::ranges::find_if(line.words, is_of_target);
+  if (target != line.words.end() && target - line.words.begin() < 4) {
+    throw InputError(path, line.number, "the camera's x y z must come before its target's");
+  }
   if (first == "t" || first.starts_with("time") || first.starts_with("sec")) return true;
   throw InputError(path, line.number,
-                   fmt::format("the first column must be the time in seconds, but its name is {}",
+                   fmt::format("only a heading may come before the numbers, and the first column "
+                               "must be the time, but this line starts with {}",
                                quoted_word(first)));
 }
 

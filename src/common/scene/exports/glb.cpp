@@ -59,7 +59,9 @@ class Document {
   [[nodiscard]] const Bytes& buffer() const { return buffer_; }
 
   [[nodiscard]] Json description() const {
-    const Json extras = Json::object({{"white", double{mesh_.white}}});
+    const Json extras = Json::object(
+        {{"white", double{mesh_.white}},
+         {"sky", Json::array({double{mesh_.sky.x}, double{mesh_.sky.y}, double{mesh_.sky.z}})}});
     const Json scene =
         Json::object({{"nodes", Json::array({nodes_.size() - 1})}, {"extras", extras}});
     Json::Members members{{"asset", Json::object({{"version", "2.0"}, {"generator", "tessarun"}})},

@@ -1,5 +1,5 @@
 add_library(scene_files STATIC
-  ../rig.cpp lit_ply.cpp polygon.cpp scene_builder.cpp scene_file.cpp texture.cpp
+  ../rig.cpp lit_ply.cpp polygon.cpp scene_builder.cpp scene_file.cpp texture.cpp gltf/absent.cpp
   obj/material_library.cpp obj/obj_file.cpp obj/obj_text.cpp obj/statements.cpp)
 target_link_libraries(scene_files PUBLIC base PRIVATE PkgConfig::tinyobjloader PkgConfig::stb)
 target_compile_definitions(scene_files PRIVATE TINYOBJLOADER_USE_DOUBLE)
@@ -11,6 +11,5 @@ if(tinygltf_FOUND)
   target_link_libraries(scene_files PRIVATE PkgConfig::tinygltf)
   target_compile_definitions(scene_files PUBLIC TESSARUN_HAS_GLTF)
 else()
-  target_sources(scene_files PRIVATE gltf/absent.cpp)
   message(STATUS "tinygltf is missing (libtinygltf-dev): this build will refuse glTF and GLB scenes")
 endif()

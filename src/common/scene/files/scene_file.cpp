@@ -26,9 +26,9 @@ bool is_gltf(const std::filesystem::path& path) {
   return extension_of(path) == ".gltf" || extension_of(path) == ".glb";
 }
 
-Scene read_scene(const std::filesystem::path& path) {
+Scene read_scene(const std::filesystem::path& path, Stance stance) {
   if (extension_of(path) == ".obj") return read_obj(path);
-  if (is_gltf(path)) return read_gltf(path);
+  if (is_gltf(path)) return read_gltf(path, stance);
   throw InputError(
       path, "a scene's name must end in .obj, .gltf or .glb; export it in one of those formats");
 }

@@ -1,5 +1,7 @@
 // Stands in for the readers in a build without tinygltf.
 
+#ifndef TESSARUN_HAS_GLTF
+
 #include "common/base/errors.hpp"
 #include "common/scene/files/gltf/gltf_file.hpp"
 
@@ -13,7 +15,7 @@ namespace {
 
 }  // namespace
 
-Scene read_gltf(const std::filesystem::path& path) { refuse(path); }
+Scene read_gltf(const std::filesystem::path& path, Stance /*stance*/) { refuse(path); }
 
 Rig read_gltf_rig(const std::filesystem::path& path, const std::string& /*animation*/) {
   refuse(path);
@@ -22,3 +24,5 @@ Rig read_gltf_rig(const std::filesystem::path& path, const std::string& /*animat
 std::optional<LitMesh> read_lit_gltf(const std::filesystem::path& path) { refuse(path); }
 
 }  // namespace tessarun::scene
+
+#endif

@@ -195,4 +195,15 @@ double number_or(const tinygltf::Value& value, double fallback) {
 
 int index_in(const tinygltf::Value& value) { return value.IsInt() ? value.GetNumberAsInt() : -1; }
 
+void Document::unfold_animated_nodes() {
+  for (const tinygltf::Animation& animation : model_.animations) {
+    for (const tinygltf::AnimationChannel& channel : animation.channels) {
+      if (channel.target_path != "scale" || channel.target_node < 0 ||
+          channel.target_node >= std::ssize(model_.nodes))
+        continue;
+      std::ranges::replace(model_.nodes[channel.target_node].scale, 0.0, 1.0);
+    }
+  }
+}
+
 }  // namespace tessarun::scene::gltf

@@ -16,6 +16,9 @@ class Document {
   /// Throws InputError, also if the file requires an extension that is not supported.
   explicit Document(std::filesystem::path path);
 
+  /// Gives a scale of 1 to the nodes that rest at 0 and are scaled by an animation.
+  void unfold_animated_nodes();
+
   [[nodiscard]] const tinygltf::Model& model() const { return model_; }
 
   /// For a file that breaks the format's rules. Adds the remedy to `cause`.

@@ -27,7 +27,8 @@ class Assembler {
   explicit Assembler(const std::filesystem::path& path)
       : document_(path), builder_(path), materials_(document_, builder_) {}
 
-  Scene assemble() && {
+  Scene assemble(Stance stance) && {
+    if (stance == Stance::unfolded) document_.unfold_animated_nodes();
     const std::vector<PlacedNode> nodes = placed_nodes(document_);
     // A small file can ask for any number of triangles, so they are counted before any is made.
     double triangle_count = 0;
@@ -126,6 +127,8 @@ class Assembler {
 }  // namespace
 }  // namespace gltf
 
-Scene read_gltf(const std::filesystem::path& path) { return gltf::Assembler(path).assemble(); }
+Scene read_gltf(const std::filesystem::path& path, Stance stance) {
+  return gltf::Assembler(path).assemble(stance);
+}
 
 }  // namespace tessarun::scene

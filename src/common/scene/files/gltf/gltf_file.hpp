@@ -6,7 +6,7 @@
 
 namespace tessarun::scene {
 
-[[nodiscard]] Scene read_gltf(const std::filesystem::path& path);
+[[nodiscard]] Scene read_gltf(const std::filesystem::path& path, Stance stance);
 [[nodiscard]] Rig read_gltf_rig(const std::filesystem::path& path, const std::string& animation);
 [[nodiscard]] std::optional<LitMesh> read_lit_gltf(const std::filesystem::path& path);
 

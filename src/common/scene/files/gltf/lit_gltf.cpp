@@ -36,6 +36,11 @@ std::optional<LitMesh> read_lit_gltf(const std::filesystem::path& path) {
   if (model.asset.generator != "tessarun") return std::nullopt;
   LitMesh mesh;
   mesh.white = static_cast<float>(gltf::number_or(gltf::member(model.extras, "white"), 1));
+  if (const auto& sky = gltf::member(model.extras, "sky"); sky.ArrayLen() == 3) {
+    mesh.sky = Vector{gltf::number_or(sky.Get(0), 0), gltf::number_or(sky.Get(1), 0),
+                      gltf::number_or(sky.Get(2), 0)}
+                   .as<float>();
+  }
   for (const gltf::PlacedNode& placed : placed_nodes(document)) {
     const int index = model.nodes[placed.index].mesh;
     if (index == -1) continue;

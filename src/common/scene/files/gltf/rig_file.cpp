@@ -26,6 +26,7 @@ const std::map<std::string, Channel::Interpolation> interpolations{
 class RigReader {
  public:
   explicit RigReader(const std::filesystem::path& path) : path_(path), document_(path) {
+    document_.unfold_animated_nodes();
     for (const PlacedNode& placed : placed_nodes(document_)) {
       const tinygltf::Node& node = document_.model().nodes[placed.index];
       places_.emplace(placed.index, rig_.nodes.size());

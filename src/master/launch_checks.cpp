@@ -1,0 +1,60 @@
+#include "master/launch_checks.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "common/base/errors.hpp"
+#include "common/base/text.hpp"
+#include "common/mpi/world.hpp"
+
+namespace tessarun::master {
+
+void require_joined_tasks(std::optional<int> world_size) {
+  const std::string tasks = environment_variable("SLURM_STEP_NUM_TASKS").value_or("1");
+  if (tasks == "1" || environment_variable("OMPI_COMM_WORLD_RANK")) return;
+  // Open MPI 4 would abort in MPI_Init, and Open MPI 5 would run each task alone.
+  const bool has_process_manager =
+      environment_variable("PMIX_RANK") || environment_variable("PMI_RANK");
+  const bool is_doomed = !has_process_manager && mpi::library_version().starts_with("Open MPI");
+  if (!is_doomed && (world_size != 1 || environment_variable("PMI_SIZE") == "1")) return;
+  throw InputError(fmt::format(
+      "srun has started {} separate one-rank jobs; start them with srun --mpi=pmix, or unset "
+      "SLURM_STEP_NUM_TASKS if each is meant to run alone",
+      tasks));
+}
+
+void require_one_build(const std::vector<Machine>& ranks, Log& log) {
+  const Machine& first = ranks.front();
+  bool has_warned = false;
+  for (std::size_t rank = 1; rank < ranks.size(); ++rank) {
+    const Machine& other = ranks[rank];
+    if (other.build != first.build) {
+      throw InputError(
+          fmt::format("rank {} on {} runs build {}, but rank 0 runs {}; give all nodes one "
+                      "program, by its full path on a shared file system",
+                      rank, other.host, other.build, first.build));
+    }
+    if (other.program_bytes == first.program_bytes || std::exchange(has_warned, true)) continue;
+    log.warn(
+        fmt::format("rank {} on {} runs another program file than rank 0; if it was built from "
+                    "other sources, give all nodes one file",
+                    rank, other.host));
+  }
+}
+
+std::optional<std::string> pinning_warning(const std::vector<Machine>& ranks,
+                                           const farm::Crew& crew) {
+  for (int rank = 0; rank < crew.ranks(); ++rank) {
+    const int threads = crew.workers_on(rank);
+    const auto cpus = static_cast<int>(ranks[rank].cpus.size());
+    if (threads <= cpus || cpus == 0 || cpus >= ranks[rank].host_cpus) continue;
+    return fmt::format(
+        "rank {0} on {1} has {2} threads but is pinned to {3}; use mpirun --bind-to none or "
+        "--map-by slot:PE={2}, or srun --cpus-per-task={2}",
+        rank, ranks[rank].host, threads, counted(cpus, "core"));
+  }
+  return std::nullopt;
+}
+
+}  // namespace tessarun::master

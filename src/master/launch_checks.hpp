@@ -1,0 +1,26 @@
+#pragma once
+
+// Mistakes in how a job was started.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/base/log.hpp"
+#include "common/base/machine.hpp"
+#include "common/farm/messages.hpp"
+
+namespace tessarun::master {
+
+/// Throws InputError if srun has started several tasks that cannot find each other. It is asked
+/// before MPI starts, and again with the size that MPI found.
+void require_joined_tasks(std::optional<int> world_size);
+
+/// Throws InputError if the ranks run different releases, and warns of other differences.
+void require_one_build(const std::vector<Machine>& ranks, Log& log);
+
+/// Nothing unless a launcher has bound a rank to fewer cores than it has threads.
+[[nodiscard]] std::optional<std::string> pinning_warning(const std::vector<Machine>& ranks,
+                                                         const farm::Crew& crew);
+
+}  // namespace tessarun::master

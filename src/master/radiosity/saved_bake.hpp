@@ -1,0 +1,27 @@
+#pragma once
+
+#include "common/base/payload.hpp"
+#include "common/radiosity/solver.hpp"
+#include "master/driver.hpp"
+
+namespace tessarun::master {
+
+/// A change to the serialize() of any type in a SavedBake, or to the meaning of the solver's
+/// rounds, needs a new version and a migration.
+inline constexpr SealedFormat radiosity_checkpoint_format{"TESSRADI", "radiosity checkpoint", 1};
+
+/// The payload of a checkpoint.
+struct SavedBake {
+  Isa isa = Isa::portable;
+  bool is_finished = false;
+  radiosity::Solver::State state;
+  /// Of the round in hand. Both are empty between rounds.
+  radiosity::Findings findings;
+  std::vector<radiosity::Batch> batches;
+
+  void read(Unsealed& file) { read_payload(file, isa, is_finished, state, findings, batches); }
+};
+
+std::optional<double> describe_bake(Unsealed& file, Outcome& outcome);
+
+}  // namespace tessarun::master

@@ -1,0 +1,146 @@
+#include <gmock/gmock.h>
+
+#include <csignal>
+#include <thread>
+
+#include "common/base/files.hpp"
+#include "e2e/program.hpp"
+
+namespace tessarun::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+
+const Words endless_puzzle{"puzzle",   "solve",     source_path("configs/puzzle-large.txt"),
+                           "--kernel", "reference", "--threads",
+                           "1"};
+const Words endless_life{"life",     "run", "--size",        "512x512",       "--boundary", "torus",
+                         "--random", "0.5", "--generations", "1000000000000", "--threads",  "1"};
+
+class Failures : public testing::Test {
+ protected:
+  /// For `env`: the program with a checkpoint and a status file.
+  [[nodiscard]] Words watched(const Words& job) const {
+    return Words{"TESSARUN_STATUS_FILE=" + status, "TESSARUN_CHECKPOINT=" + checkpoint,
+                 TESSARUN_PROGRAM} +
+           job;
+  }
+
+  Scratch scratch;
+  std::string checkpoint = scratch.path("c");
+  std::string status = scratch.path("status");
+};
+
+TEST_F(Failures, AWarningThatReachesOneWorkerStopsAndSavesTheJob) {
+  for (const Words& job : {endless_puzzle, endless_life}) {
+    const Running running(watched(job), 3, "env");
+    running.signal_rank_after(status, 2, SIGUSR1);
+    const Finished finished = running.wait();
+    EXPECT_EQ(finished.exit_code, 75);
+    EXPECT_THAT(finished.errors,
+                HasSubstr("run the same command again to continue from " + checkpoint));
+    EXPECT_EQ(read_file(status), "warning\n");
+    EXPECT_TRUE(fs::remove(checkpoint) && fs::remove(status));
+  }
+}
+
+TEST_F(Failures, TheStatusFileTellsTheEndingsApart) {
+  for (const auto& [flags, word] : std::vector<std::pair<Words, std::string>>{
+           {{"--time-limit", "0"}, "time-limit\n"},
+           {{"--sise"}, "bad-input\n"},
+           {{"--generations", "1", "--checkpoint", scratch.path("d")}, "complete\n"}}) {
+    std::ignore = Running(watched(endless_life + flags), alone, "env").wait();
+    EXPECT_EQ(read_file(status), word);
+  }
+  fs::remove(status);
+  const Running running(watched(endless_life), alone, "env");
+  running.signal_after(status, SIGTERM);
+  EXPECT_EQ(running.wait().exit_code, 75);
+  EXPECT_EQ(read_file(status), "signal\n");
+}
+
+TEST_F(Failures, ASilentRankIsNamedAndTheFarmIsSaved) {
+  const Running running(
+      watched(endless_puzzle + Words{"--worker-timeout", "2", "--progress", "off"}), 3, "env");
+  await_file(status);
+  std::this_thread::sleep_for(std::chrono::seconds(2));  // For the search to be under way.
+  running.signal_rank_after(status, 1, SIGSTOP);
+  const Finished finished = running.wait();
+  EXPECT_EQ(finished.exit_code, 1);
+  EXPECT_THAT(finished.errors, ContainsRegex("rank 1 on .+ has been silent for 2.00 s"));
+  EXPECT_EQ(read_file(status), "running\n");
+  EXPECT_GT(record_of({"checkpoint", "show", checkpoint})["result"]["nodes"], 0);
+}
+
+TEST_F(Failures, ASilentRankLeavesLifeItsLastCheckpoint) {
+  const Running running(
+      watched(endless_life + Words{"--worker-timeout", "2", "--checkpoint-every", "0.02"}), 4,
+      "env");
+  running.signal_rank_after(checkpoint, 2, SIGSTOP);
+  EXPECT_THAT(running.wait().errors, ContainsRegex("rank 2 on .+ has been silent"));
+  EXPECT_EQ(record_of(endless_life + Words{"--checkpoint", checkpoint, "--time-limit", "0"}, alone,
+                      75)["resumed"],
+            true);
+}
+
+TEST_F(Failures, RanksThatWaitForAPausedMasterAreNotBlamed) {
+  const Running running(watched(endless_life + Words{"--worker-timeout", "1", "--checkpoint-every",
+                                                     "0", "--time-limit", "3"}),
+                        3, "env");
+  running.signal_rank_after(checkpoint, 0, SIGSTOP);
+  std::this_thread::sleep_for(std::chrono::milliseconds(1500));
+  running.signal_rank_after(checkpoint, 0, SIGCONT);
+  EXPECT_EQ(running.wait().exit_code, 75);
+}
+
+TEST_F(Failures, TwoJobsCannotShareACheckpointAndAKilledOneLeavesNoLitter) {
+  const Running first(watched(endless_life + Words{"--checkpoint-every", "0"}), alone, "env");
+  await_file(checkpoint);
+  expect_refusal(endless_life + Words{"--checkpoint", checkpoint}, "another job is using it");
+  first.signal_after(checkpoint, SIGKILL);
+  EXPECT_EQ(first.wait().exit_code, -SIGKILL);
+
+  std::ignore = scratch.file("c.0123abcd.part", "half a save");
+  EXPECT_EQ(record_of(endless_life + Words{"--checkpoint", checkpoint, "--time-limit", "0"}, alone,
+                      75)["resumed"],
+            true);
+  EXPECT_EQ(std::distance(fs::directory_iterator(scratch.path()), {}), 2);
+}
+
+TEST_F(Failures, ACheckpointThatAnotherJobHasWrittenIsLeftAlone) {
+  const Running running(watched(endless_life), alone, "env");
+  await_file(status);
+  write_file(checkpoint, "from a node that ignores locks");
+  running.signal_after(status, SIGTERM);
+  EXPECT_THAT(running.wait().errors, HasSubstr("another job has written to it"));
+  EXPECT_EQ(read_file(checkpoint), "from a node that ignores locks");
+}
+
+TEST_F(Failures, AFullDiskIsReportedAndKeepsTheLastCheckpoint) {
+  const Words job = endless_life + Words{"--checkpoint", checkpoint, "--time-limit", "0.05"};
+  record_of(job, alone, 75);
+  const Bytes good = read_file(checkpoint);
+  const Finished finished =
+      Running(Words{"-c", R"(trap '' XFSZ; ulimit -f 8; exec "$@")", "sh", TESSARUN_PROGRAM} + job,
+              alone, "sh")
+          .wait();
+  EXPECT_EQ(finished.exit_code, 1);
+  EXPECT_THAT(finished.errors, HasSubstr(checkpoint + ": cannot write it"));
+  EXPECT_TRUE(read_file(checkpoint) == good);
+}
+
+TEST_F(Failures, LaunchMistakesAreNamed) {
+  const Finished apart =
+      Running(Words{"SLURM_STEP_NUM_TASKS=4", "SLURM_PROCID=0", TESSARUN_PROGRAM} + endless_life,
+              alone, "env")
+          .wait();
+  EXPECT_EQ(apart.exit_code, 2);
+  EXPECT_THAT(apart.errors, HasSubstr("--mpi=pmix"));
+  expect_refusal(endless_life + Words{":", "-n", "1", QUEENS_PROGRAM}, "give all nodes one program",
+                 1);
+}
+
+}  // namespace
+}  // namespace tessarun::test

@@ -1,0 +1,84 @@
+// Files that earlier releases wrote. They are never regenerated: a failure here needs a migration.
+
+#include <gmock/gmock.h>
+
+#include "common/base/files.hpp"
+#include "e2e/program.hpp"
+
+namespace tessarun::test {
+namespace {
+
+using nlohmann::json;
+
+std::string stored(const std::string& name) { return source_path("tests/data/" + name); }
+
+const Words shot{stored("box.obj"), "--frames", "6", "--size", "48x32", "--lights", "8"};
+
+json resumed_from(const std::string& name, const Words& job) {
+  const Scratch scratch;
+  json record = record_of(job + Words{"--checkpoint", scratch.file("c", read_file(stored(name)))});
+  EXPECT_EQ(record["resumed"], true);
+  return record;
+}
+
+TEST(StoredFiles, ShowTellsOfEach) {
+  for (const auto& [name, kind] :
+       std::map<std::string, std::string>{{"puzzle-v1.ckpt", "puzzle checkpoint"},
+                                          {"life-v1.ckpt", "Life checkpoint"},
+                                          {"life-v2.ckpt", "Life checkpoint"},
+                                          {"radiosity-v1.ckpt", "radiosity checkpoint"},
+                                          {"render-v1.ckpt", "render checkpoint"},
+                                          {"collect-v1.ckpt", "cost collection checkpoint"},
+                                          {"box-v1.costs", "cost recording"},
+                                          {"box-v1.model", "model"}}) {
+    EXPECT_EQ(record_of({"checkpoint", "show", stored(name)})["result"]["kind"], kind);
+  }
+  EXPECT_THAT(run({"checkpoint", "show", stored("life-v2.ckpt")}).out,
+              testing::ContainsRegex("generations [0-9]+ of 5206\n.*progress +about"));
+  expect_refusal({"checkpoint", "show", stored("box.obj")}, "this is no checkpoint");
+}
+
+TEST(StoredFiles, ALifeCheckpointOfFormatTwoFinishes) {
+  EXPECT_EQ(resumed_from("life-v2.ckpt", {"life", "run", source_path("configs/acorn.rle"),
+                                          "--generations", "5206"})["result"]["population"],
+            633);
+}
+
+// A closed box that reflects a half and emits 1 has a radiosity of 2.
+TEST(StoredFiles, ARadiosityCheckpointFinishes) {
+  const json record = resumed_from("radiosity-v1.ckpt",
+                                   {"radiosity", "solve", stored("box.obj"), "--quality", "draft"});
+  EXPECT_NEAR(record["result"]["objects"][0]["radiosity"][0], 2, 0.04);
+}
+
+TEST(StoredFiles, RenderCheckpointsFinish) {
+  const json record = resumed_from("render-v1.ckpt", Words{"render", "run"} + shot);
+  EXPECT_EQ(record["result"]["frames"], 6);
+  EXPECT_THAT(record["work"]["pixels"].get<int>(),
+              testing::AllOf(testing::Gt(0), testing::Lt(6 * 48 * 32)));
+  const Scratch scratch;
+  EXPECT_EQ(
+      resumed_from("collect-v1.ckpt", Words{"render", "collect"} + shot +
+                                          Words{"-o", scratch.path("costs")})["result"]["frames"],
+      6);
+}
+
+TEST(StoredFiles, AModelAndARecordingStillServe) {
+  EXPECT_EQ(record_of({"render", "compare", stored("box-v1.costs"), "--model",
+                       stored("box-v1.model")})["result"]["frames"],
+            6);
+}
+
+TEST(StoredFiles, ARunRecordKeepsEveryFieldOfSchemaOne) {
+  const json old = json::parse(read_file(stored("record-v1.json"))).flatten();
+  const json now =
+      record_of({"puzzle", "solve", stored("pieces-6x5.txt"), "--threads", "1", "-q"}).flatten();
+  for (const auto& [field, value] : old.items()) {
+    ASSERT_TRUE(now.contains(field)) << field;
+    EXPECT_TRUE(value.is_null() || now[field].type_name() == std::string(value.type_name()))
+        << field;
+  }
+}
+
+}  // namespace
+}  // namespace tessarun::test

@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# tests/soak.sh [KILLS]
+# For each workload, kills a random rank at a random moment KILLS times (default: 100), restarting on
+# another number of ranks each time. Whenever the job gets through, its result and its files must be
+# those of an uninterrupted run. Takes some minutes, and is not part of the tests.
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname "$0")/../scripts/setup.sh"
+allow_mpirun
+kills=${1:-100}
+program=${TESSARUN:-$root/build/tessarun}
+RANDOM=${SEED:-1}
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+# start FOLDER RANKS ARGS...
+start() {
+  mkdir -p "$scratch/$1"
+  rm -f "$scratch/status"
+  TESSARUN_STATUS_FILE=$scratch/status mpirun --oversubscribe --bind-to none --mca odls_base_sigkill_timeout 0 \
+    --wdir "$scratch/$1" -n "$2" "$program" "${@:3}" --threads 1 --json </dev/null >"$scratch/record" 2>"$scratch/log" &
+  launcher=$!
+}
+
+keep_result() {
+  grep -o '"result":.*"work":' "$scratch/record" >"$scratch/$1/result"
+  rm -f "$scratch/$1/checkpoint"{,.lock}
+}
+
+soak() {
+  local killed=0 finished=0 ranks=1 victims
+  start whole 1 "$@"
+  wait "$launcher"
+  keep_result whole
+  while ((killed < kills)) || [[ -e $scratch/parts ]]; do
+    ranks=$(((ranks + RANDOM % 4) % 5 + 1))
+    start parts "$ranks" "$@" --checkpoint checkpoint --checkpoint-every 0.03
+    until [[ -e $scratch/status ]] || ! kill -0 "$launcher" 2>/dev/null; do sleep 0.01; done
+    sleep "0.$(printf %03d $((RANDOM % 300)))"
+    mapfile -t victims < <(pgrep --parent "$launcher")
+    if ((killed < kills && ${#victims[@]} > 0)); then
+      kill -KILL "${victims[RANDOM % ${#victims[@]}]}" 2>/dev/null || true
+    fi
+    if wait "$launcher"; then
+      keep_result parts
+      diff -r "$scratch/whole" "$scratch/parts"
+      rm -r "$scratch/parts"
+      finished=$((finished + 1))
+    elif grep '^error' "$scratch/log" | grep -v 'MPI_'; then
+      exit 1
+    else
+      killed=$((killed + 1))
+    fi
+  done
+  rm -r "$scratch/whole"
+  echo "$1: $killed kills, and $finished finished jobs that all match"
+}
+
+soak puzzle solve "$root/configs/puzzle-small.txt" --isa portable --solutions all.jsonl
+soak life run --size 4096x4095 --boundary torus --random 0.4 --generations 9000 -o end.rle --population-csv counts.csv --population-every 500
+soak radiosity solve --config "$root/configs/radiosity-small.toml" -o room.ply
+soak render run "$root/configs/room.obj" --path fly --frames 90 --size 480x270 -o frames
