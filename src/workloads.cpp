@@ -1,10 +1,11 @@
 #include "workloads.hpp"
 
-#include "common/puzzle/kernel.hpp"
+#include "common/puzzle/estimator.hpp"
 #include "master/life/commands.hpp"
 #include "master/life/saved_run.hpp"
+#include "master/puzzle/commands.hpp"
+#include "master/puzzle/saved_hunt.hpp"
 #include "master/puzzle/saved_search.hpp"
-#include "master/puzzle/solve.hpp"
 #include "master/show.hpp"
 #include "worker/life/requests.hpp"
 #include "worker/serve.hpp"
@@ -26,6 +27,7 @@ namespace {
 std::unique_ptr<master::Driver> make_checkpoint_shower() {
   std::vector<master::StoredKind> kinds{
       {master::puzzle_checkpoint_format, master::describe_search},
+      {master::hunt_checkpoint_format, master::describe_hunt},
       {master::life_checkpoint_format, master::describe_life_run}};
 #ifdef TESSARUN_HAS_SCENES
   kinds.push_back({master::radiosity_checkpoint_format, master::describe_bake});
@@ -46,6 +48,27 @@ std::vector<master::Workload> workloads() {
        "  tessarun puzzle solve pieces.txt --checkpoint search.ckpt --time-limit 1:00:00\n"
        "  tessarun puzzle solve pieces.txt --schedule on-demand --cut-level 8 --json",
        master::make_puzzle_solver, worker::serve<puzzle::Kernel>},
+      {"puzzle generate", "Make a solvable puzzle",
+       "  tessarun puzzle generate --size 7x7 --colours 8 --seed 3 -o pieces.txt\n"
+       "  tessarun puzzle generate --size 16x16 --colours 22 --frame-colours 5 -o e.txt --solution "
+       "e.jsonl",
+       master::make_puzzle_generator},
+      {"puzzle estimate", "Predict the nodes, solutions and time of a solve",
+       "  tessarun puzzle estimate configs/puzzle-large.txt --cores 256",
+       master::make_puzzle_estimator, worker::serve<puzzle::Estimator>},
+      {"puzzle levels", "Count the tasks at each cut level",
+       "  tessarun puzzle levels configs/puzzle-small.txt", master::make_level_counter},
+      {"puzzle search", "Look for a board with few mismatches, where a solve would never end",
+       "  tessarun puzzle search pieces.txt --time-limit 10:00 -o best.jsonl\n"
+       "  tessarun puzzle search e2.txt --edge-order swne --hints hints.csv --mandatory-only -o "
+       "best.jsonl",
+       master::make_puzzle_hunter, worker::serve<puzzle::hunt::Hunter>},
+      {"puzzle verify", "Check and score boards against their pieces",
+       "  tessarun puzzle verify pieces.txt best.jsonl", master::make_board_verifier},
+      {"puzzle show", "Show a board in the terminal, as SVG and as a viewer link",
+       "  tessarun puzzle show best.jsonl -o best.svg\n  tessarun puzzle show solutions_07x06.txt "
+       "--pieces pieces_07x06.txt",
+       master::make_board_shower},
       {"life run", "Run the Game of Life, or any rule like it",
        "  mpirun -n 2 tessarun life run --size 16384x16384 --boundary torus --random 0.5 "
        "--generations 1000\n"

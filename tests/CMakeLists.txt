@@ -26,7 +26,7 @@ endfunction()
 # The Life board's tests also run here, in a world of one, where the sanitizers can watch them.
 add_suite(unit LINK life_driver puzzle ZLIB::ZLIB SOURCES
   base_test.cpp crew_test.cpp life_files_test.cpp life_rule_test.cpp lone_world.cpp
-  piece_file_test.cpp puzzle_search_test.cpp ../mpi/life_board_test.cpp)
+  piece_file_test.cpp puzzle_search_test.cpp puzzle_tools_test.cpp ../mpi/life_board_test.cpp)
 
 add_suite(sim LINK master SOURCES fake_network.cpp farm_test.cpp)
 
@@ -48,7 +48,8 @@ target_compile_definitions(launcher PUBLIC
   MPI_ENVIRONMENT="${mpi_environment_words}")
 
 add_suite(e2e LINK launcher image GIF::GIF SOURCES
-  command_line_test.cpp failure_test.cpp farm_test.cpp life_play_test.cpp life_test.cpp puzzle_test.cpp)
+  command_line_test.cpp failure_test.cpp farm_test.cpp life_play_test.cpp life_test.cpp puzzle_test.cpp
+  puzzle_tools_test.cpp)
 add_dependencies(e2e_tests tessarun queens faulty)
 
 add_executable(puzzle_bench bench/puzzle_bench.cpp)

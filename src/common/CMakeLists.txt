@@ -13,15 +13,18 @@ add_library(farm STATIC farm/messages.cpp)
 target_link_libraries(farm PUBLIC base)
 
 add_library(puzzle STATIC
-  puzzle/board_output.cpp puzzle/cut.cpp puzzle/findings.cpp puzzle/inventory.cpp puzzle/kernel.cpp
+  puzzle/estimator.cpp puzzle/generator.cpp puzzle/hint_file.cpp puzzle/hints.cpp
+  puzzle/cut.cpp puzzle/findings.cpp puzzle/inventory.cpp puzzle/kernel.cpp
   puzzle/lister.cpp puzzle/obstacles.cpp puzzle/orders.cpp puzzle/piece_file.cpp puzzle/planner.cpp
   puzzle/reference_search.cpp puzzle/sampling.cpp puzzle/solution_count.cpp puzzle/task.cpp
   puzzle/tuned_search.cpp puzzle/walker.cpp
+  puzzle/boards/board.cpp puzzle/boards/board_file.cpp puzzle/boards/output.cpp puzzle/boards/verdict.cpp
+  puzzle/hunt/endgame.cpp puzzle/hunt/hunter.cpp puzzle/hunt/opening.cpp puzzle/hunt/terrain.cpp
   puzzle/batch/counter.cpp puzzle/batch/encoding.cpp puzzle/batch/step_portable.cpp)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   target_sources(puzzle PRIVATE puzzle/batch/step_avx2.cpp puzzle/batch/step_avx512.cpp)
 endif()
-target_link_libraries(puzzle PUBLIC base)
+target_link_libraries(puzzle PUBLIC base PRIVATE nlohmann_json::nlohmann_json)
 
 add_library(image STATIC image/colour_image.cpp image/gif_stream.cpp image/grey_image.cpp image/srgb.cpp)
 target_link_libraries(image PUBLIC base PRIVATE GIF::GIF PNG::PNG)

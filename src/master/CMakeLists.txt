@@ -5,7 +5,9 @@ add_library(master STATIC
   farm/dispatcher.cpp farm/figures.cpp farm/ledger.cpp farm/scheduler.cpp)
 target_link_libraries(master PUBLIC worker PRIVATE CLI11::CLI11 PkgConfig::toml)
 
-add_library(puzzle_driver STATIC puzzle/saved_search.cpp puzzle/solve.cpp)
+add_library(puzzle_driver STATIC
+  puzzle/estimate.cpp puzzle/generate.cpp puzzle/input.cpp puzzle/levels.cpp puzzle/saved_search.cpp
+  puzzle/search.cpp puzzle/solve.cpp puzzle/verify.cpp)
 target_link_libraries(puzzle_driver PUBLIC master puzzle)
 
 add_library(life_driver STATIC

@@ -48,8 +48,9 @@ struct Outcome {
   Ending ending = Ending::complete;
   bool resumed = false;
   double compute_seconds = 0;
-  Json::Members result;  ///< The same for any ranks, threads, schedule or restart.
-  Json::Members work;    ///< What this run alone did.
+  Json::Members seconds{};  ///< Besides total and compute.
+  Json::Members result;     ///< The same for any ranks, threads, schedule or restart.
+  Json::Members work;       ///< What this run alone did.
   std::vector<RankFigures> ranks;
   std::vector<std::string> table;  ///< Rows that are printed above the summary.
   Lines summary;                   ///< Labels and their text.

@@ -52,8 +52,8 @@ Json provenance_of(const RunRecord& record) {
 
 std::string RunRecord::json() const {
   const bool stopped = stopped_early(outcome.ending);
-  const Json seconds =
-      Json::object({{"total", total_seconds}, {"compute", outcome.compute_seconds}});
+  Json::Members seconds{{"total", total_seconds}, {"compute", outcome.compute_seconds}};
+  seconds.insert(seconds.end(), outcome.seconds.begin(), outcome.seconds.end());
   return Json::object({{"schema", schema},
                        {"command", command},
                        {"status", stopped ? "stopped" : "complete"},
@@ -61,7 +61,7 @@ std::string RunRecord::json() const {
                        {"result", Json::object(outcome.result)},
                        {"work", Json::object(outcome.work)},
                        {"resumed", outcome.resumed},
-                       {"seconds", seconds},
+                       {"seconds", Json::object(seconds)},
                        {"ranks", ranks_of(*this)},
                        {"provenance", provenance_of(*this)}})
              .text() +

@@ -24,6 +24,8 @@ json resumed_from(const std::string& name, const Words& job) {
 TEST(StoredFiles, ShowTellsOfEach) {
   for (const auto& [name, kind] :
        std::map<std::string, std::string>{{"puzzle-v1.ckpt", "puzzle checkpoint"},
+                                          {"puzzle-v2.ckpt", "puzzle checkpoint"},
+                                          {"search-v1.ckpt", "puzzle search checkpoint"},
                                           {"life-v1.ckpt", "Life checkpoint"},
                                           {"life-v2.ckpt", "Life checkpoint"},
                                           {"radiosity-v1.ckpt", "radiosity checkpoint"},
@@ -42,6 +44,15 @@ TEST(StoredFiles, ALifeCheckpointOfFormatTwoFinishes) {
   EXPECT_EQ(resumed_from("life-v2.ckpt", {"life", "run", source_path("configs/acorn.rle"),
                                           "--generations", "5206"})["result"]["population"],
             633);
+}
+
+TEST(StoredFiles, PuzzleCheckpointsWithAPartOrABestBoardResume) {
+  const Words part{"puzzle", "solve", stored("pieces-6x5.txt"), "--part", "2/3"};
+  const json result = resumed_from("puzzle-v2.ckpt", part)["result"];
+  EXPECT_EQ(result, record_of(part)["result"]) << "a part must stay the same part";
+  EXPECT_EQ(resumed_from("search-v1.ckpt",
+                         {"puzzle", "search", stored("pieces-6x5.txt")})["result"]["matched_edges"],
+            49);
 }
 
 // A closed box that reflects a half and emits 1 has a radiosity of 2.

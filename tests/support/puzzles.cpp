@@ -8,7 +8,7 @@ namespace {
 using puzzle::Puzzle;
 using puzzle::Size;
 
-bool fits(const Board& board, Size size, const std::array<int, 5>& cell) {
+bool fits(const Filling& board, Size size, const std::array<int, 5>& cell) {
   const int index = static_cast<int>(board.size());
   const int x = index % size.width;
   const int y = index / size.width;
@@ -18,7 +18,8 @@ bool fits(const Board& board, Size size, const std::array<int, 5>& cell) {
          (south == 0) == (y == size.height - 1);
 }
 
-void fill(const Puzzle& puzzle, Board& board, std::vector<bool>& used, std::vector<Board>& found) {
+void fill(const Puzzle& puzzle, Filling& board, std::vector<bool>& used,
+          std::vector<Filling>& found) {
   if (board.size() == puzzle.pieces.size()) found.push_back(board);
   for (int piece = 0; piece < std::ssize(puzzle.pieces); ++piece) {
     const auto& sides = puzzle.pieces[piece];
@@ -35,8 +36,8 @@ void fill(const Puzzle& puzzle, Board& board, std::vector<bool>& used, std::vect
   }
 }
 
-Board turned_clockwise(const Board& board, Size size) {
-  Board turned;
+Filling turned_clockwise(const Filling& board, Size size) {
+  Filling turned;
   for (int x = 0; x < size.width; ++x) {
     for (int y = size.height - 1; y >= 0; --y) {
       const auto [piece, north, east, south, west] = board[y * size.width + x];
@@ -47,7 +48,7 @@ Board turned_clockwise(const Board& board, Size size) {
 }
 
 /// The pieces row by row, then the north colours, then the west colours.
-std::vector<int> sort_key(const Board& board) {
+std::vector<int> sort_key(const Filling& board) {
   std::vector<int> key;
   for (const int field : {0, 1, 4}) {
     for (const auto& cell : board) key.push_back(cell[field]);
@@ -55,9 +56,9 @@ std::vector<int> sort_key(const Board& board) {
   return key;
 }
 
-bool is_smallest_form(const Board& board, Size size) {
-  const Board quarter = turned_clockwise(board, size);
-  const Board half = turned_clockwise(quarter, size.transposed());
+bool is_smallest_form(const Filling& board, Size size) {
+  const Filling quarter = turned_clockwise(board, size);
+  const Filling half = turned_clockwise(quarter, size.transposed());
   if (sort_key(half) < sort_key(board)) return false;
   return size.width != size.height || (sort_key(board) < sort_key(quarter) &&
                                        sort_key(board) < sort_key(turned_clockwise(half, size)));
@@ -83,17 +84,18 @@ Puzzle random_puzzle(Size size, int colours, KeyedRandom& random) {
   return result;
 }
 
-std::vector<Board> all_fillings(const Puzzle& puzzle) {
-  Board board;
+std::vector<Filling> all_fillings(const Puzzle& puzzle) {
+  Filling board;
   std::vector<bool> used(puzzle.pieces.size());
-  std::vector<Board> found;
+  std::vector<Filling> found;
   fill(puzzle, board, used, found);
   return found;
 }
 
-std::vector<Board> sorted_solutions(const Puzzle& puzzle) {
-  std::vector<Board> boards = all_fillings(puzzle);
-  std::erase_if(boards, [&](const Board& board) { return !is_smallest_form(board, puzzle.size); });
+std::vector<Filling> sorted_solutions(const Puzzle& puzzle) {
+  std::vector<Filling> boards = all_fillings(puzzle);
+  std::erase_if(boards,
+                [&](const Filling& board) { return !is_smallest_form(board, puzzle.size); });
   std::ranges::sort(boards, {}, sort_key);
   return boards;
 }

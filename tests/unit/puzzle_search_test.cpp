@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <map>
+
 #include "common/base/archive.hpp"
 #include "common/puzzle/cut.hpp"
 #include "common/puzzle/kernel.hpp"
@@ -33,19 +35,20 @@ Findings search(const Plan& plan, Isa isa, std::uint64_t keep, KeyedRandom& rand
   return findings;
 }
 
-std::string count(const Puzzle& puzzle, Method method, Isa isa, KeyedRandom& random) {
-  const Plan plan = make_plan(puzzle, method, random.next());
+std::string count(const Puzzle& puzzle, Method method, Isa isa, KeyedRandom& random,
+                  const Hints& hints = {}) {
+  const Plan plan = make_plan(puzzle, method, random.next(), hints);
   return solution_count(plan, search(plan, isa, 0, random).pictures);
 }
 
-std::vector<Board> list(const Puzzle& puzzle, Method method, std::uint64_t most,
-                        KeyedRandom& random) {
-  const Plan plan = make_plan(puzzle, method, random.next());
-  std::vector<Board> boards;
+std::vector<Filling> list(const Puzzle& puzzle, Method method, std::uint64_t most,
+                          KeyedRandom& random, const Hints& hints = {}) {
+  const Plan plan = make_plan(puzzle, method, random.next(), hints);
+  std::vector<Filling> boards;
   Lister(plan).expand(
       search(plan, supported_isas().back(), most, random).listed, most,
       [&](const Solution& solution) {
-        Board& board = boards.emplace_back();
+        Filling& board = boards.emplace_back();
         for (int cell = 0; cell < solution.cells(); ++cell) {
           const Sides sides = solution.sides(cell, puzzle.size);
           board.push_back({solution.piece(cell), sides[0], sides[1], sides[2], sides[3]});
@@ -59,6 +62,73 @@ std::vector<Board> list(const Puzzle& puzzle, Method method, std::uint64_t most,
 Puzzle small_puzzle(KeyedRandom& random) {
   const Size size{1 + random.below(4), 2 + random.below(3)};
   return random_puzzle(size, 1 + size.cells() / 7 + random.below(3), random);
+}
+
+/// Up to three pieces where `board` has them.
+Hints hints_from(const Filling& board, const Puzzle& puzzle, KeyedRandom& random) {
+  std::map<int, Hint> by_cell;
+  for (int count = 1 + random.below(3); count > 0; --count) {
+    const int cell = random.below(puzzle.size.cells());
+    const auto [piece, n, e, s, w] = board[cell];
+    const Sides sides{static_cast<Colour>(n), static_cast<Colour>(e), static_cast<Colour>(s),
+                      static_cast<Colour>(w)};
+    by_cell[cell] = {
+        cell,
+        {static_cast<std::uint8_t>(piece),
+         static_cast<std::uint8_t>(turns_to_show(puzzle.pieces[piece], sides).value_or(0))}};
+  }
+  Hints hints;
+  for (const auto& [cell, hint] : by_cell) hints.push_back(hint);
+  return hints;
+}
+
+/// Brute force meets a symmetric piece in each of the turns that look alike, and a hint names one.
+std::vector<Filling> fillings_with(const Hints& hints, const Puzzle& puzzle,
+                                   std::vector<Filling> fillings) {
+  std::size_t lookalikes = 1;
+  for (const auto& [cell, placement] : hints) {
+    const Sides sides = turned(puzzle.pieces[placement.piece], placement.turns);
+    const std::array<int, 5> wanted{placement.piece, sides[0], sides[1], sides[2], sides[3]};
+    std::erase_if(fillings, [&, at = cell](const Filling& board) { return board[at] != wanted; });
+    lookalikes *= std::ranges::count(
+        std::array{sides, turned(sides, 1), turned(sides, 2), turned(sides, 3)}, sides);
+  }
+  std::ranges::sort(fillings);
+  std::vector<Filling> distinct;
+  for (std::size_t index = 0; index < fillings.size(); index += lookalikes)
+    distinct.push_back(fillings[index]);
+  return distinct;
+}
+
+TEST(PuzzleSearch, HintsKeepExactlyTheFillingsThatHaveThem) {
+  for (std::uint64_t seed = 0; seed < 80; ++seed) {
+    SCOPED_TRACE(fmt::format("seed={}", seed));
+    KeyedRandom random(seed, {7});
+    const Puzzle puzzle = small_puzzle(random);
+    const std::vector<Filling> all = all_fillings(puzzle);
+    const Hints hints = hints_from(all[random.next() % all.size()], puzzle, random);
+    const std::vector<Filling> expected = fillings_with(hints, puzzle, all);
+    ASSERT_EQ(count(puzzle, Method::reference, Isa::portable, random, hints),
+              std::to_string(expected.size()));
+    for (const Isa isa : supported_isas())
+      ASSERT_EQ(count(puzzle, Method::tuned, isa, random, hints), std::to_string(expected.size()));
+    std::vector<Filling> listed = list(puzzle, Method::tuned, UINT64_MAX, random, hints);
+    std::ranges::sort(listed);
+    ASSERT_EQ(listed, expected);
+  }
+}
+
+TEST(PuzzleSearch, HintedCountsOfLargerBoardsAgreeWithTheReference) {
+  for (std::uint64_t seed = 0; seed < 12; ++seed) {
+    KeyedRandom random(seed, {8});
+    const Puzzle puzzle =
+        seed % 3 == 0 ? random_puzzle({8, 7}, 24, random) : random_puzzle({6, 5}, 7, random);
+    const Hints hints = hints_from(list(puzzle, Method::tuned, 1, random).at(0), puzzle, random);
+    const std::string expected = count(puzzle, Method::reference, Isa::portable, random, hints);
+    EXPECT_NE(expected, "0");
+    for (const Isa isa : supported_isas())
+      ASSERT_EQ(count(puzzle, Method::tuned, isa, random, hints), expected) << seed;
+  }
 }
 
 TEST(PuzzleSearch, BothMethodsCountWhatBruteForceFinds) {
@@ -80,7 +150,7 @@ TEST(PuzzleSearch, BothMethodsListWhatBruteForceFindsInOrder) {
     SCOPED_TRACE(fmt::format("seed={}", seed));
     KeyedRandom random(seed, {2});
     const Puzzle puzzle = small_puzzle(random);
-    std::vector<Board> expected = sorted_solutions(puzzle);
+    std::vector<Filling> expected = sorted_solutions(puzzle);
     const std::size_t most = random.below(2) == 0 ? 1'000'000 : 1 + random.below(20);
     expected.resize(std::min(most, expected.size()));
 

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <utility>
+#include <vector>
 
 namespace tessarun {
 
@@ -30,5 +32,12 @@ class KeyedRandom {
  private:
   std::uint64_t state_;
 };
+
+/// Unlike std::shuffle, the same with every standard library.
+template <class Item>
+void shuffle(std::vector<Item>& items, KeyedRandom& random) {
+  for (std::size_t count = items.size(); count > 1; --count)
+    std::swap(items[count - 1], items[random.next() % count]);
+}
 
 }  // namespace tessarun

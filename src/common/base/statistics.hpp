@@ -25,4 +25,11 @@ namespace tessarun {
                    place - std::floor(place));
 }
 
+/// How many standard errors make a 95% confidence interval, to 1%, for one degree of freedom or
+/// more.
+[[nodiscard]] inline double student_95(std::size_t degrees) {
+  const double inverse = 1 / static_cast<double>(degrees);
+  return degrees == 1 ? 12.71 : 1.96 + inverse * (2.372 + inverse * (2.823 + inverse * 3.5));
+}
+
 }  // namespace tessarun

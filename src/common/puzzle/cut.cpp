@@ -15,14 +15,19 @@ namespace {
 class Cutter {
  public:
   explicit Cutter(const Plan& plan) : plan_(plan) {
-    const Inventory inventory(plan);
-    for (const Tree& tree : plan.trees) walkers_.emplace_back(plan.puzzle, inventory, tree);
+    for (const Tree& tree : plan.trees) walkers_.emplace_back(plan, tree);
   }
 
   /// Nothing if the cut is over a limit. Takes no memory, so it may precede make().
   std::optional<std::uint64_t> count_tasks(int level) {
     walk(level, nullptr);
     return is_over_limit() ? std::nullopt : std::optional(task_count_);
+  }
+
+  /// Likewise, but however many tasks there are.
+  std::optional<std::uint64_t> count_all_tasks(int level) {
+    most_tasks_ = UINT64_MAX;
+    return count_tasks(level);
   }
 
   Cut make(int level) {
@@ -34,7 +39,7 @@ class Cutter {
 
  private:
   [[nodiscard]] bool is_over_limit() const {
-    return task_count_ > max_cut_tasks || nodes_above_ > max_cut_nodes;
+    return task_count_ > most_tasks_ || nodes_above_ > max_cut_nodes;
   }
 
   void walk(int level, std::vector<Task>* tasks) {
@@ -44,7 +49,8 @@ class Cutter {
       const Walker& walker = walkers_[tree];
       positions[0] = walker.start();
       Task top{static_cast<std::uint8_t>(tree), {}, {}};
-      top.add_branch(anchor_placement(plan_.puzzle, plan_.anchor, plan_.trees[tree]));
+      walker.for_each_move(positions[0], 0,
+                           [&top](Placement placement) { top.add_branch(placement); });
       while (!top.branches.empty() && !is_over_limit()) {
         const Branch branch = top.branches.back();
         top.enter_next_branch();
@@ -67,6 +73,7 @@ class Cutter {
 
   const Plan& plan_;
   std::vector<Walker> walkers_;
+  std::uint64_t most_tasks_ = max_cut_tasks;
   std::uint64_t task_count_ = 0;
   std::uint64_t nodes_above_ = 0;
 };
@@ -96,6 +103,27 @@ Cut cut_into(const Plan& plan, std::uint64_t wanted_tasks) {
     most_tasks = std::max(most_tasks, *tasks);
   }
   return cutter.make(best_level);
+}
+
+Cut part_of(const Plan& plan, Part part) {
+  // Enough for the parts to come out within a few percent of each other.
+  constexpr std::uint64_t tasks_per_part = 2000;
+  Cut whole = cut_into(plan, tasks_per_part * part.count);
+  Cut cut{whole.level, {}, part.number == 1 ? whole.nodes_above : 0};
+  for (std::size_t index = part.number - 1; index < whole.tasks.size(); index += part.count)
+    cut.tasks.push_back(std::move(whole.tasks[index]));
+  return cut;
+}
+
+std::vector<std::uint64_t> tasks_by_level(const Plan& plan) {
+  Cutter cutter(plan);
+  std::vector<std::uint64_t> counts;
+  std::uint64_t nodes_above = 0;
+  while (std::ssize(counts) < plan.puzzle.size.cells() && nodes_above <= max_cut_nodes) {
+    nodes_above += counts.emplace_back(
+        cutter.count_all_tasks(static_cast<int>(counts.size()) + 1).value_or(0));
+  }
+  return counts;
 }
 
 }  // namespace tessarun::puzzle

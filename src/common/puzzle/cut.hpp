@@ -25,4 +25,16 @@ struct Cut {
 /// The shallowest cut with `wanted_tasks`, or else the one within the limits that has the most.
 [[nodiscard]] Cut cut_into(const Plan& plan, std::uint64_t wanted_tasks);
 
+struct Part {
+  std::uint64_t number = 1;  ///< From 1.
+  std::uint64_t count = 1;
+};
+
+/// Every so-manyth task of a deep cut. The parts of one plan cover its trees once.
+[[nodiscard]] Cut part_of(const Plan& plan, Part part);
+
+/// The exact number of tasks at each level from 1, down to the last with max_cut_nodes or fewer
+/// above.
+[[nodiscard]] std::vector<std::uint64_t> tasks_by_level(const Plan& plan);
+
 }  // namespace tessarun::puzzle

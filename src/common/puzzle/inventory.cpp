@@ -12,20 +12,22 @@ int distinct_turns_of(const Sides& sides) {
 
 }  // namespace
 
-Inventory::Inventory(const Puzzle& puzzle, int anchor, Method method) {
+Inventory::Inventory(const Plan& plan) {
   std::map<Sides, int> kind_of_look;
-  for (int piece = 0; piece < puzzle.size.cells(); ++piece) {
-    const Sides& sides = puzzle.pieces[piece];
-    const bool merges = method == Method::tuned && piece != anchor;
+  for (int piece = 0; piece < plan.puzzle.size.cells(); ++piece) {
+    const Sides& sides = plan.puzzle.pieces[piece];
+    const bool is_hinted = std::ranges::any_of(
+        plan.hints, [=](const Hint& hint) { return hint.placement.piece == piece; });
+    const bool merges = plan.method == Method::tuned && piece != plan.anchor && !is_hinted;
     const int new_kind = static_cast<int>(kinds_.size());
     const int kind =
         merges ? kind_of_look.try_emplace(smallest_turn(sides), new_kind).first->second : new_kind;
-    if (kind == new_kind) kinds_.push_back({{}, merges ? distinct_turns_of(sides) : 4});
+    if (kind == new_kind)
+      kinds_.push_back({{}, merges || is_hinted ? distinct_turns_of(sides) : 4});
     kinds_[kind].pieces.push_back(static_cast<std::uint8_t>(piece));
     kind_of_piece_.push_back(kind);
-    if (kinds_[kind].distinct_turns < 4) {
+    if (merges && kinds_[kind].distinct_turns < 4)
       symmetry_factors_.push_back(4 / kinds_[kind].distinct_turns);
-    }
   }
 }
 

@@ -17,11 +17,10 @@ struct Kind {
 
 /// The pieces sorted into kinds. The tuned method merges identical pieces and the turns of
 /// symmetric ones, and so finds pictures, each of which stands for many solutions. The reference
-/// method merges nothing. The anchor is always a kind of its own.
+/// method merges nothing. The anchor and each hinted piece are kinds of their own.
 class Inventory {
  public:
-  Inventory(const Puzzle& puzzle, int anchor, Method method);
-  explicit Inventory(const Plan& plan) : Inventory(plan.puzzle, plan.anchor, plan.method) {}
+  explicit Inventory(const Plan& plan);
 
   [[nodiscard]] const std::vector<Kind>& kinds() const { return kinds_; }
   [[nodiscard]] int kind_of(int piece) const { return kind_of_piece_[piece]; }

@@ -10,13 +10,9 @@ namespace {
 /// The board of `size` after a clockwise quarter turn.
 Solution turned_board(const Solution& solution, Size size) {
   Solution result(size.cells());
-  for (int row = 0; row < size.height; ++row) {
-    for (int column = 0; column < size.width; ++column) {
-      const int cell = row * size.width + column;
-      result.set(column * size.height + size.height - 1 - row, solution.piece(cell),
-                 turned(solution.sides(cell, size), 1));
-    }
-  }
+  for (int cell = 0; cell < size.cells(); ++cell)
+    result.set(size.cell_after_turn(cell), solution.piece(cell),
+               turned(solution.sides(cell, size), 1));
   return result;
 }
 
@@ -24,7 +20,7 @@ Solution turned_board(const Solution& solution, Size size) {
 
 Lister::Lister(const Plan& plan) : plan_(plan), inventory_(plan) {
   for (int piece = 0; piece < plan.puzzle.size.cells(); ++piece) {
-    is_corner_.push_back(plan.puzzle.is_corner(piece));
+    is_corner_.push_back(plan.hints.empty() && plan.puzzle.is_corner(piece));
   }
 }
 
@@ -37,14 +33,15 @@ void Lister::list(const Task& task, Findings& findings) const {
   }
   number_copies(picture, true);
   do {
-    Solution solution = smallest_form(picture, tree.size);
+    Solution solution = standard_form(picture, tree);
     number_copies(solution, false);
     findings.list(std::move(solution));
   } while (next_arrangement(picture, true));
 }
 
 // The lowest corner piece that can be at the top left decides, since that cell is read first.
-Solution Lister::smallest_form(Solution solution, Size size) const {
+Solution Lister::standard_form(Solution solution, const Tree& tree) const {
+  Size size = tree.size;
   const int last = size.cells() - 1;
   const std::array<int, 4> top_left_after{0, last - size.width + 1, last, size.width - 1};
   int best_turns = -1;
@@ -55,6 +52,7 @@ Solution Lister::smallest_form(Solution solution, Size size) const {
       best_turns = turns;
     }
   }
+  if (!plan_.hints.empty()) best_turns = (4 - tree.turns) & 3;
   for (; best_turns > 0; --best_turns, size = size.transposed()) {
     solution = turned_board(solution, size);
   }

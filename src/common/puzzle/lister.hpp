@@ -35,11 +35,12 @@ class Lister {
   /// Steps to the next larger arrangement of the identical corners, or of the other identical
   /// pieces.
   bool next_arrangement(Solution& solution, bool corners) const;
-  [[nodiscard]] Solution smallest_form(Solution solution, Size size) const;
+  /// Turned to be smallest or, with hints, as they have it.
+  [[nodiscard]] Solution standard_form(Solution solution, const Tree& tree) const;
 
   const Plan& plan_;
   Inventory inventory_;
-  std::vector<bool> is_corner_;
+  std::vector<bool> is_corner_;  ///< And so decides which way up a solution is.
 };
 
 }  // namespace tessarun::puzzle

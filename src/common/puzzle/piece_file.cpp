@@ -39,8 +39,11 @@ int cells_with_role(Size size, std::string_view role) {
 
 class PieceParser {
  public:
-  PieceParser(std::string_view text, const fs::path& name)
-      : name_(name), all_lines_(split_into_word_lines(text, name)), piece_lines_(all_lines_) {}
+  PieceParser(std::string_view text, const fs::path& name, const EdgeOrder& order)
+      : name_(name),
+        order_(order),
+        all_lines_(split_into_word_lines(text, name)),
+        piece_lines_(all_lines_) {}
 
   Puzzle parse(std::optional<Size> size_option) {
     if (all_lines_.empty()) {
@@ -107,8 +110,9 @@ class PieceParser {
                          fmt::format("colour {} is too high: colours are numbered 0 to {}",
                                      quoted_word(line.words[side]), highest_colour));
       }
-      sides[side] = static_cast<Colour>(colours[side]);
-      if (colours_seen_.insert(sides[side]).second && colours_seen_.size() > max_colours + 1) {
+      sides[order_[side]] = static_cast<Colour>(colours[side]);
+      if (colours_seen_.insert(sides[order_[side]]).second &&
+          colours_seen_.size() > max_colours + 1) {
         throw InputError(name_, line.number,
                          fmt::format("colour {} is one too many: the limit is {} besides the rim",
                                      colours[side], max_colours));
@@ -173,6 +177,7 @@ class PieceParser {
   }
 
   const fs::path& name_;
+  EdgeOrder order_;
   std::vector<WordLine> all_lines_;
   std::span<const WordLine> piece_lines_;
   std::set<Colour> colours_seen_{rim};
@@ -181,12 +186,13 @@ class PieceParser {
 
 }  // namespace
 
-Puzzle parse_pieces(std::string_view text, const fs::path& name, std::optional<Size> size) {
-  return PieceParser(text, name).parse(size);
+Puzzle parse_pieces(std::string_view text, const fs::path& name, std::optional<Size> size,
+                    const EdgeOrder& order) {
+  return PieceParser(text, name, order).parse(size);
 }
 
-Puzzle read_piece_file(const fs::path& path, std::optional<Size> size) {
-  return parse_pieces(read_file(path, max_piece_file_bytes), path, size);
+Puzzle read_piece_file(const fs::path& path, std::optional<Size> size, const EdgeOrder& order) {
+  return parse_pieces(read_file(path, max_piece_file_bytes), path, size, order);
 }
 
 }  // namespace tessarun::puzzle

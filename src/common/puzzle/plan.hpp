@@ -1,13 +1,15 @@
 #pragma once
 
+#include <boost/serialization/version.hpp>
 #include <cstdint>
 #include <vector>
 
-#include "common/puzzle/puzzle.hpp"
+#include "common/puzzle/hints.hpp"
 
 namespace tessarun::puzzle {
 
-/// One search tree: every way to fill a board whose top left cell holds the anchor.
+/// One search tree: every way to fill a board whose top left cell holds the anchor, or that has
+/// the hints.
 struct Tree {
   /// The puzzle's size, or its transpose if the board is turned by a quarter.
   Size size;
@@ -15,10 +17,14 @@ struct Tree {
   std::vector<std::uint8_t> order;
   /// By the number of pieces placed: the estimated nodes at and below a typical node.
   std::vector<double> subtree_nodes;
+  int turns = 0;  ///< Of a board with hints, clockwise.
+
+  [[nodiscard]] double estimated_nodes() const { return subtree_nodes[0] - 1; }
 
   template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
+  void serialize(Archive& archive, unsigned version) {
     archive& size& order& subtree_nodes;
+    if (version > 0) archive& turns;
   }
 };
 
@@ -28,23 +34,35 @@ enum class Method : std::uint8_t { tuned, reference };
 ///
 /// Holding one corner piece, the anchor, at the top left removes the board's symmetry. A square
 /// needs one tree. A rectangle needs a second one, on the turned board, for the solutions that have
-/// the anchor in one of the other two corners.
+/// the anchor in one of the other two corners. Hints remove the symmetry themselves, so they need
+/// one tree and no anchor.
 struct Plan {
+  static constexpr int no_anchor = -1;
+
   Puzzle puzzle;
   Method method = Method::tuned;
   int anchor = 0;
   std::vector<Tree> trees;
+  Hints hints{};
+
+  [[nodiscard]] Hints hints_in(const Tree& tree) const {
+    return turned_hints(hints, puzzle.size, tree.turns);
+  }
 
   [[nodiscard]] double estimated_nodes() const {
     double nodes = 0;
-    for (const Tree& tree : trees) nodes += tree.subtree_nodes[1];
+    for (const Tree& tree : trees) nodes += tree.estimated_nodes();
     return nodes;
   }
 
   template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
+  void serialize(Archive& archive, unsigned version) {
     archive& puzzle& method& anchor& trees;
+    if (version > 0) archive& hints;
   }
 };
 
 }  // namespace tessarun::puzzle
+
+BOOST_CLASS_VERSION(tessarun::puzzle::Tree, 1)
+BOOST_CLASS_VERSION(tessarun::puzzle::Plan, 1)

@@ -4,7 +4,6 @@
 #include <set>
 #include <utility>
 
-#include "common/puzzle/inventory.hpp"
 #include "common/puzzle/orders.hpp"
 #include "common/puzzle/sampling.hpp"
 
@@ -50,43 +49,54 @@ Choices choices_for(const Puzzle& puzzle, Method method) {
   return choices;
 }
 
-Plan best_plan_with(const Puzzle& puzzle, Method method, int anchor, Choices choices,
-                    int population, std::uint64_t seed) {
-  const Inventory inventory(puzzle, anchor, method);
-  Plan plan{puzzle, method, anchor, {}};
+/// With hints, the board may be begun from any corner.
+Choices hinted_choices_for(const Puzzle& puzzle, Method method) {
+  if (method == Method::reference) return {{{puzzle.size, short_side_scan(puzzle.size), {}}}};
+  std::vector<Tree> trees;
+  for (int turns = 0; turns < 4; ++turns) {
+    const Size size = turns % 2 == 0 ? puzzle.size : puzzle.size.transposed();
+    std::vector<Order> orders = promising_orders(puzzle, size);
+    if (std::ranges::count(orders, short_side_scan(size)) == 0)
+      orders.push_back(short_side_scan(size));
+    for (Order& order : orders) trees.push_back({size, std::move(order), {}, turns});
+  }
+  return {trees};
+}
+
+Plan with_best_trees(Plan plan, Choices choices, int population, std::uint64_t seed) {
   for (std::vector<Tree>& trees : choices) {
-    for (Tree& tree : trees) {
-      tree.subtree_nodes =
-          sample_subtree_nodes(puzzle, anchor, inventory, tree, population, KeyedRandom(seed));
-    }
-    plan.trees.push_back(
-        std::ranges::min(trees, {}, [](const Tree& tree) { return tree.subtree_nodes[1]; }));
+    for (Tree& tree : trees)
+      tree.subtree_nodes = sample_tree_of(plan, tree, population, KeyedRandom(seed)).subtree_nodes;
+    plan.trees.push_back(std::ranges::min(trees, {}, &Tree::estimated_nodes));
   }
   return plan;
 }
 
 }  // namespace
 
-Plan make_plan(const Puzzle& puzzle, Method method, std::uint64_t seed) {
-  const std::vector<int> anchors = distinct_corners(puzzle);
-  const Choices choices = choices_for(puzzle, method);
-  if (method == Method::reference) {
-    return best_plan_with(puzzle, method, anchors.front(), choices, reference_population, seed);
-  }
+Plan make_plan(const Puzzle& puzzle, Method method, std::uint64_t seed, const Hints& hints) {
+  const std::vector<int> anchors =
+      hints.empty() ? distinct_corners(puzzle) : std::vector{Plan::no_anchor};
+  const Choices choices =
+      hints.empty() ? choices_for(puzzle, method) : hinted_choices_for(puzzle, method);
+  const auto best_with = [&](int anchor, int population) {
+    return with_best_trees({puzzle, method, anchor, {}, hints}, choices, population, seed);
+  };
+  if (method == Method::reference) return best_with(anchors.front(), reference_population);
 
-  const Plan pilot =
-      best_plan_with(puzzle, method, anchors.front(), choices, pilot_population, seed);
   const double sampled_nodes =
-      std::min(pilot.estimated_nodes() / searched_nodes_per_sampled_node, most_sampled_nodes);
+      std::min(best_with(anchors.front(), pilot_population).estimated_nodes() /
+                   searched_nodes_per_sampled_node,
+               most_sampled_nodes);
   const auto trees = static_cast<double>(anchors.size() * choices.size() * choices.front().size());
+  // Most of a small sample would die at the hints.
+  const int smallest_population = hints.empty() ? pilot_population : 8 * pilot_population;
   const auto population = static_cast<int>(std::clamp<double>(
-      sampled_nodes / (trees * puzzle.size.cells()), pilot_population, largest_population));
+      sampled_nodes / (trees * puzzle.size.cells()), smallest_population, largest_population));
 
   std::vector<Plan> plans;
   plans.reserve(anchors.size());
-  for (const int anchor : anchors) {
-    plans.push_back(best_plan_with(puzzle, method, anchor, choices, population, seed));
-  }
+  for (const int anchor : anchors) plans.push_back(best_with(anchor, population));
   return std::ranges::min(plans, {}, &Plan::estimated_nodes);
 }
 

@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 namespace tessarun::puzzle {
 
 inline constexpr int max_side = 16;
 inline constexpr int max_cells = max_side * max_side;
+/// Of a board that is only generated or shown.
+inline constexpr int max_board_side = 256;
 /// Distinct colours in one puzzle, besides the rim.
 inline constexpr int max_colours = 63;
 
@@ -20,10 +23,22 @@ enum Side : std::uint8_t { north, east, south, west };
 /// A piece's colours, indexed by Side.
 using Sides = std::array<Colour, 4>;
 
+/// The side that each column of a piece file is.
+using EdgeOrder = std::array<Side, 4>;
+inline constexpr EdgeOrder clockwise_from_north{north, east, south, west};
+
 /// `sides` after `turns` clockwise quarter turns.
 [[nodiscard]] constexpr Sides turned(const Sides& sides, int turns) {
   return {sides[(4 - turns) & 3], sides[(5 - turns) & 3], sides[(6 - turns) & 3],
           sides[(7 - turns) & 3]};
+}
+
+/// The first turn in which a piece shows `wanted`.
+[[nodiscard]] constexpr std::optional<int> turns_to_show(const Sides& piece, const Sides& wanted) {
+  for (int turns = 0; turns < 4; ++turns) {
+    if (turned(piece, turns) == wanted) return turns;
+  }
+  return std::nullopt;
 }
 
 /// A set of sides: bit s stands for Side s.
@@ -47,6 +62,10 @@ struct Size {
 
   [[nodiscard]] constexpr int cells() const { return width * height; }
   [[nodiscard]] constexpr Size transposed() const { return {height, width}; }
+  /// Where a cell lies in the transposed size, after a clockwise quarter turn of the board.
+  [[nodiscard]] constexpr int cell_after_turn(int cell) const {
+    return cell % width * height + height - 1 - cell / width;
+  }
   /// One cell wide or high, so that pieces touch the rim on opposite sides.
   [[nodiscard]] constexpr bool is_strip() const { return width == 1 || height == 1; }
 

@@ -8,7 +8,9 @@ namespace {
 class ReferenceSearch final : public Search {
  public:
   ReferenceSearch(const Plan& plan, const Tree& tree)
-      : pieces_(plan.puzzle.pieces), size_(tree.size), order_(tree.order) {}
+      : pieces_(plan.puzzle.pieces), size_(tree.size), order_(tree.order), fixed_(size_.cells()) {
+    for (const Hint& hint : plan.hints_in(tree)) fixed_[hint.cell] = hint.placement;
+  }
 
   void advance(Task& task, Findings& findings, std::uint64_t budget,
                const OnPicture& on_picture) const override {
@@ -47,9 +49,11 @@ class ReferenceSearch final : public Search {
     const int cell = order_[task.path.size()];
     const Colour above = cell < size_.width ? rim : board.cells[cell - size_.width][south];
     const Colour left = cell % size_.width == 0 ? rim : board.cells[cell - 1][east];
+    const std::optional<Placement>& fixed = fixed_[cell];
     for (int piece = 0; piece < size_.cells(); ++piece) {
       if (board.used[piece]) continue;
       for (std::uint8_t turns = 0; turns < 4; ++turns) {
+        if (fixed && (fixed->piece != piece || fixed->turns != turns)) continue;
         const Sides sides = turned(pieces_[piece], turns);
         if (sides[north] == above && sides[west] == left && rim_of(sides) == size_.rim_at(cell)) {
           task.add_branch({static_cast<std::uint8_t>(piece), turns});
@@ -61,6 +65,7 @@ class ReferenceSearch final : public Search {
   std::vector<Sides> pieces_;
   Size size_;
   std::vector<std::uint8_t> order_;
+  std::vector<std::optional<Placement>> fixed_;  ///< By cell.
 };
 
 }  // namespace

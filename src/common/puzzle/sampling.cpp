@@ -15,47 +15,68 @@ struct Child {
 // Keeps sums of many subtrees finite on boards whose trees outgrow a double.
 constexpr double most_nodes = 1e280;
 
+/// Evenly spaced picks spread over the parents, which varies less than independent draws.
+void thin_out(std::vector<Child>& children, int population, KeyedRandom& random) {
+  const double spacing = std::max(1.0, static_cast<double>(children.size()) / population);
+  const double offset = random.unit();
+  std::size_t kept = 0;
+  for (;; ++kept) {
+    const auto index = static_cast<std::size_t>((static_cast<double>(kept) + offset) * spacing);
+    if (index >= children.size()) break;
+    children[kept] = children[index];
+  }
+  children.resize(kept);
+}
+
+std::vector<std::vector<Placement>> paths_through(
+    const std::vector<std::vector<Child>>& generations) {
+  std::vector<std::vector<Placement>> paths(generations.back().size(),
+                                            std::vector<Placement>(generations.size()));
+  for (std::size_t leaf = 0; leaf < paths.size(); ++leaf) {
+    for (std::size_t depth = generations.size(), node = leaf; depth-- > 0;
+         node = generations[depth][node].parent) {
+      paths[leaf][depth] = generations[depth][node].placement;
+    }
+  }
+  return paths;
+}
+
 }  // namespace
 
-std::vector<double> sample_subtree_nodes(const Puzzle& puzzle, int anchor,
-                                         const Inventory& inventory, const Tree& tree,
-                                         int population, KeyedRandom random) {
-  const Walker walker(puzzle, inventory, tree);
+Sample sample_tree_of(const Plan& plan, const Tree& tree, int population, KeyedRandom random,
+                      int path_depth) {
+  const Walker walker(plan, tree);
   const int cells = tree.size.cells();
-  std::vector<Position> sample{walker.start()};
-  walker.place(sample.front(), 0, anchor_placement(puzzle, anchor, tree));
-
   std::vector<double> branching(cells, 0.0);
-  branching[0] = 1;
+  std::vector<Position> positions{walker.start()};
+  std::vector<Position> next_positions;
   std::vector<Child> children;
-  std::vector<Position> next_sample;
-  for (int depth = 1; depth < cells && !sample.empty(); ++depth) {
+  std::vector<std::vector<Child>> generations;
+  Sample sample{std::vector<double>(cells + 1, 1.0), {}, 1};
+  for (int depth = 0; depth < cells && !positions.empty(); ++depth) {
     children.clear();
-    for (int parent = 0; parent < std::ssize(sample); ++parent) {
-      walker.for_each_move(sample[parent], depth, [&](Placement placement) {
+    for (int parent = 0; parent < std::ssize(positions); ++parent) {
+      walker.for_each_move(positions[parent], depth, [&](Placement placement) {
         children.push_back({parent, placement});
       });
     }
-    branching[depth] = static_cast<double>(children.size()) / static_cast<double>(sample.size());
+    branching[depth] = static_cast<double>(children.size()) / static_cast<double>(positions.size());
+    if (depth > 0) thin_out(children, population, random);
+    next_positions.clear();
+    for (const auto& [parent, placement] : children)
+      walker.place(next_positions.emplace_back(positions[parent]), depth, placement);
+    positions.swap(next_positions);
 
-    // Evenly spaced picks spread over the parents, which varies less than independent draws.
-    const double spacing = std::max(1.0, static_cast<double>(children.size()) / population);
-    const double offset = random.unit();
-    next_sample.clear();
-    for (int pick = 0;; ++pick) {
-      const auto index = static_cast<std::size_t>((pick + offset) * spacing);
-      if (index >= children.size()) break;
-      next_sample.push_back(sample[children[index].parent]);
-      walker.place(next_sample.back(), depth, children[index].placement);
-    }
-    sample.swap(next_sample);
+    if (depth >= path_depth) continue;
+    generations.push_back(children);
+    sample.nodes_at_depth = std::min(most_nodes, sample.nodes_at_depth * branching[depth]);
+    if (depth + 1 == path_depth) sample.paths = paths_through(generations);
   }
-
-  std::vector<double> subtree_nodes(cells + 1, 1.0);
   for (int depth = cells - 1; depth >= 0; --depth) {
-    subtree_nodes[depth] = std::min(most_nodes, 1 + branching[depth] * subtree_nodes[depth + 1]);
+    sample.subtree_nodes[depth] =
+        std::min(most_nodes, 1 + branching[depth] * sample.subtree_nodes[depth + 1]);
   }
-  return subtree_nodes;
+  return sample;
 }
 
 }  // namespace tessarun::puzzle

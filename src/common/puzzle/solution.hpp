@@ -3,7 +3,7 @@
 #include <compare>
 #include <string>
 
-#include "common/puzzle/puzzle.hpp"
+#include "common/puzzle/boards/board.hpp"
 
 namespace tessarun::puzzle {
 
@@ -21,6 +21,14 @@ class Solution {
     const int below = cell + size.width;
     return {byte(cells() + cell), in_last_column ? rim : byte(2 * cells() + cell + 1),
             below < cells() ? byte(cells() + below) : rim, byte(2 * cells() + cell)};
+  }
+
+  [[nodiscard]] Board board(Size size) const {
+    Board result{size};
+    result.tiles.reserve(cells());
+    for (int cell = 0; cell < cells(); ++cell)
+      result.tiles.push_back({piece(cell) + 1, sides(cell, size)});
+    return result;
   }
 
   void set_piece(int cell, int piece) { bytes_[cell] = static_cast<char>(piece); }

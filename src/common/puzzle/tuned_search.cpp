@@ -30,9 +30,9 @@ constexpr int too_many_dives = 64;
 class TunedSearch final : public Search {
  public:
   TunedSearch(const Plan& plan, const Tree& tree, Isa isa)
-      : subtree_nodes_(tree.subtree_nodes), walker_(plan.puzzle, Inventory(plan), tree) {
+      : subtree_nodes_(tree.subtree_nodes), walker_(plan, tree) {
     // A strip has at most 16 pieces, and walking it takes no time.
-    if (!tree.size.is_strip()) counter_.emplace(plan.puzzle, Inventory(plan), tree, isa);
+    if (!tree.size.is_strip()) counter_.emplace(plan, tree, isa);
   }
 
   void advance(Task& task, Findings& findings, std::uint64_t budget,

@@ -5,12 +5,12 @@
 
 namespace tessarun::puzzle {
 
-Walker::Walker(const Puzzle& puzzle, const Inventory& inventory, const Tree& tree)
-    : pieces_(puzzle.pieces) {
+Walker::Walker(const Plan& plan, const Tree& tree) : pieces_(plan.puzzle.pieces) {
+  const Inventory inventory(plan);
   for (const int cell : tree.order) {
     cells_.push_back({cell / tree.size.width, cell % tree.size.width, tree.size.rim_at(cell)});
   }
-  for (int piece = 0; piece < puzzle.size.cells(); ++piece) {
+  for (int piece = 0; piece < tree.size.cells(); ++piece) {
     const int kind = inventory.kind_of(piece);
     kind_of_piece_.push_back(static_cast<std::uint8_t>(kind));
     ++start_.copies_left[kind];
@@ -35,11 +35,25 @@ Walker::Walker(const Puzzle& puzzle, const Inventory& inventory, const Tree& tre
   first_move_.resize(16 * colour_count_ * colour_count_ + 1);
   for (const Move& move : moves_) ++first_move_[key_of_move(move) + 1];
   std::partial_sum(first_move_.begin(), first_move_.end(), first_move_.begin());
+  restrict_cells(plan, tree);
 }
 
-Placement anchor_placement(const Puzzle& puzzle, int anchor, const Tree& tree) {
-  return {static_cast<std::uint8_t>(anchor),
-          static_cast<std::uint8_t>(turns_to_fit(puzzle.pieces[anchor], tree.size.rim_at(0)))};
+void Walker::restrict_cells(const Plan& plan, const Tree& tree) {
+  if (plan.hints.empty()) {
+    const int turns = turns_to_fit(pieces_[plan.anchor], tree.size.rim_at(0));
+    for (const Move& move : moves_)
+      cells_[0].allows.push_back(move.placement.piece == plan.anchor &&
+                                 move.placement.turns == turns);
+    return;
+  }
+  const Constraints constraints(pieces_, tree.size, plan.hints_in(tree));
+  for (std::size_t depth = 0; depth < cells_.size(); ++depth) {
+    for (const Move& move : moves_) {
+      const auto [piece, turns] = move.placement;
+      cells_[depth].allows.push_back(
+          constraints.allow(tree.order[depth], piece, turned(pieces_[piece], turns)));
+    }
+  }
 }
 
 }  // namespace tessarun::puzzle

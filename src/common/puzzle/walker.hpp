@@ -20,7 +20,7 @@ struct Position {
 /// It serves the top of the tree and the sampler; the bulk of a search goes to BatchCounter.
 class Walker {
  public:
-  Walker(const Puzzle& puzzle, const Inventory& inventory, const Tree& tree);
+  Walker(const Plan& plan, const Tree& tree);
 
   /// The empty board.
   [[nodiscard]] const Position& start() const { return start_; }
@@ -32,7 +32,9 @@ class Walker {
     const int key =
         key_of(cell.rim, position.column_south[cell.column], position.row_east[cell.row]);
     for (int index = first_move_[key]; index != first_move_[key + 1]; ++index) {
-      if (position.copies_left[moves_[index].kind] != 0) visit(moves_[index].placement);
+      if (position.copies_left[moves_[index].kind] != 0 &&
+          (cell.allows.empty() || cell.allows[index]))
+        visit(moves_[index].placement);
     }
   }
 
@@ -49,6 +51,7 @@ class Walker {
     int row;
     int column;
     RimPattern rim;
+    std::vector<bool> allows{};  ///< By move; empty if neither the anchor nor hints have a say.
   };
   struct Move {
     Placement placement;
@@ -60,6 +63,8 @@ class Walker {
            colour_index_[left];
   }
 
+  void restrict_cells(const Plan& plan, const Tree& tree);
+
   std::vector<Sides> pieces_;
   std::vector<std::uint8_t> kind_of_piece_;
   std::vector<Cell> cells_;
@@ -69,8 +74,5 @@ class Walker {
   std::vector<Move> moves_;
   Position start_;
 };
-
-/// The only node with one piece placed.
-[[nodiscard]] Placement anchor_placement(const Puzzle& puzzle, int anchor, const Tree& tree);
 
 }  // namespace tessarun::puzzle

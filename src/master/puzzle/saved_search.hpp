@@ -9,7 +9,7 @@
 namespace tessarun::master {
 
 /// A change to the serialize() of any type in a SavedSearch needs a new version and a migration.
-inline constexpr SealedFormat puzzle_checkpoint_format{"TESSPUZL", "puzzle checkpoint", 1};
+inline constexpr SealedFormat puzzle_checkpoint_format{"TESSPUZL", "puzzle checkpoint", 2};
 
 /// A search at any stage, and the payload of its checkpoint.
 struct SavedSearch {

@@ -1,22 +1,22 @@
-#include "master/puzzle/solve.hpp"
-
 #include <fmt/core.h>
 
 #include <optional>
 
+#include "common/base/errors.hpp"
 #include "common/base/files.hpp"
 #include "common/base/signals.hpp"
 #include "common/base/text.hpp"
-#include "common/puzzle/board_output.hpp"
+#include "common/puzzle/boards/output.hpp"
 #include "common/puzzle/cut.hpp"
 #include "common/puzzle/obstacles.hpp"
-#include "common/puzzle/piece_file.hpp"
 #include "common/puzzle/planner.hpp"
 #include "common/puzzle/solution_count.hpp"
 #include "master/checkpoint.hpp"
 #include "master/farm/farm.hpp"
 #include "master/farm/figures.hpp"
 #include "master/progress.hpp"
+#include "master/puzzle/commands.hpp"
+#include "master/puzzle/input.hpp"
 #include "master/puzzle/saved_search.hpp"
 
 namespace tessarun::master {
@@ -29,29 +29,33 @@ constexpr std::uint64_t default_max_solutions = 1'000'000;
 /// Splitting evens out a few large tasks. The other schedules have only numbers to do it with.
 std::uint64_t tasks_per_worker(Schedule schedule) { return schedule == Schedule::split ? 2 : 200; }
 
+puzzle::Part parse_part(const std::string& text) {
+  constexpr std::uint64_t most_parts = 100'000;
+  const std::size_t slash = text.find('/');
+  const auto count = integer_within(text.substr(slash + 1), 1, most_parts);
+  const auto number = integer_within(text.substr(0, slash), 1, count.value_or(0));
+  if (slash == std::string::npos || !count || !number)
+    throw InputError(fmt::format("I/N, with I from 1 to N, and N up to {}", most_parts));
+  return {*number, *count};
+}
+
 class PuzzleSolver final : public Driver {
  public:
   Options declare() override {
-    Options options{
-        required(input_option("file", file_,
-                              "The pieces: an optional `W H` line, then four colours a line")),
-        {"--size", "WxH", "The board, for a file without `W H` (default: what the pieces imply)",
-         Option::Role::value,
-         [this](const std::string& text) {
-           const auto [width, height] = parse_size(text, 1, puzzle::max_side);
-           size_ = {static_cast<int>(width), static_cast<int>(height)};
-         }},
+    const Options options{
+        flag_option("--any", wants_any_,
+                    "Stop at the first solution that any rank finds, and show it"),
+        {"--part", "I/N", "Search only the Ith of N fixed parts, whose counts add up",
+         Option::Role::value, [this](const std::string& text) { part_ = parse_part(text); }},
         output_option("--solutions", solutions_file_, "List the solutions in order, as JSON lines",
                       {".jsonl"}),
         integer_option("--max-solutions", max_solutions_, 1, 1'000'000'000'000,
                        "List only the N smallest, which bounds the memory (default: 1000000)"),
         output_option("--picture", picture_file_, "Draw the smallest solution as SVG", {".svg"}),
-        choice_option("--kernel", method_,
-                      {{"tuned", puzzle::Method::tuned}, {"reference", puzzle::Method::reference}},
-                      "The batched search (default), or plain backtracking"),
+        puzzle_kernel_option(method_),
         integer_option("--cut-level", cut_level_, 1, puzzle::max_cells,
                        "Pieces placed in each first task (default: chosen for the workers)")};
-    return options + farm_options_.declare();
+    return input_.declare() + options + farm_options_.declare();
   }
 
   [[nodiscard]] MasterRole master_role() const override {
@@ -59,13 +63,17 @@ class PuzzleSolver final : public Driver {
   }
 
   void prepare(const Job& job) override {
-    const puzzle::Puzzle puzzle = puzzle::read_piece_file(file_, size_);
+    if (part_ && cut_level_ > 0)
+      throw InputError("--part makes its own cut; leave out --cut-level");
+    input_.read();
+    const puzzle::Puzzle& puzzle = input_.puzzle;
     obstacle_ = puzzle::evident_obstacle(puzzle);
-    const std::uint64_t keep =
-        solutions_file_.empty() ? std::uint64_t{picture_file_.empty() ? 0U : 1U} : max_solutions_;
-    checkpoint_.emplace(job, puzzle_checkpoint_format,
-                        to_bytes(puzzle) + to_bytes(method_) + to_bytes(keep));
-    auto saved = checkpoint_->load("pieces, --kernel, --solutions, --max-solutions and --picture");
+    std::uint64_t keep = wants_any_ || !picture_file_.empty() ? 1 : 0;
+    if (wants_any_) max_solutions_ = 1;
+    if (!solutions_file_.empty()) keep = max_solutions_;
+    checkpoint_.emplace(job, puzzle_checkpoint_format, inputs(keep));
+    auto saved = checkpoint_->load(
+        "pieces, hints, --part, --any, --kernel, --solutions, --max-solutions and --picture");
 
     start_time_ = job.now();
     resumed_ = saved.has_value();
@@ -75,7 +83,8 @@ class PuzzleSolver final : public Driver {
       job.log.info(fmt::format("resuming from {}, with {} left", job.options.checkpoint.string(),
                                counted(search_.tasks.size(), "task")));
     } else {
-      search_.problem = {puzzle::make_plan(puzzle, method_, job.options.seed), keep};
+      search_.problem = {
+          puzzle::make_plan(puzzle, method_, part_ ? 1 : job.options.seed, input_.hints), keep};
       job.log.info(fmt::format("{}x{} board", puzzle.size.width, puzzle.size.height));
       if (!obstacle_) cut_first_tasks(job);
     }
@@ -100,14 +109,36 @@ class PuzzleSolver final : public Driver {
  private:
   [[nodiscard]] const puzzle::Plan& plan() const { return search_.problem.plan; }
 
+  [[nodiscard]] Bytes inputs(std::uint64_t keep) const {
+    Bytes bytes = to_bytes(input_.puzzle) + to_bytes(method_) + to_bytes(keep);
+    if (!input_.hints.empty()) bytes += to_bytes(input_.hints);
+    if (part_) bytes += fmt::format("part {}/{}", part_->number, part_->count);
+    return wants_any_ ? bytes + "any" : bytes;
+  }
+
+  /// The same for all parts that belong together.
+  [[nodiscard]] std::string partition(const puzzle::Part& part) const {
+    Bytes bytes = to_bytes(plan().puzzle) + to_bytes(plan().hints) + to_bytes(plan().method) +
+                  to_bytes(plan().anchor) + to_bytes(part.count);
+    for (const puzzle::Tree& tree : plan().trees)
+      bytes += to_bytes(tree.order) + to_bytes(tree.turns);
+    return fmt::format("{:016x}", hash_of(bytes));
+  }
+
   void cut_first_tasks(const Job& job) {
     const std::uint64_t wanted =
         tasks_per_worker(farm_options_.policy.schedule) * job.context.crew.workers();
-    puzzle::Cut cut =
-        cut_level_ > 0 ? puzzle::cut_at(plan(), cut_level_) : puzzle::cut_into(plan(), wanted);
-    job.log.info(fmt::format("about {} nodes, {} at cut level {}",
-                             with_si_prefix(plan().estimated_nodes()),
-                             counted(cut.tasks.size(), "task"), cut.level));
+    puzzle::Cut cut;
+    if (part_) {
+      cut = puzzle::part_of(plan(), *part_);
+    } else {
+      cut = cut_level_ > 0 ? puzzle::cut_at(plan(), cut_level_) : puzzle::cut_into(plan(), wanted);
+    }
+    job.log.info(
+        fmt::format("about {} nodes, {} at cut level {}",
+                    with_si_prefix(plan().estimated_nodes() /
+                                   static_cast<double>(part_.value_or(puzzle::Part{}).count)),
+                    counted(cut.tasks.size(), "task"), cut.level));
     search_.tasks = std::move(cut.tasks);
     search_.findings.nodes = cut.nodes_above;
   }
@@ -122,7 +153,7 @@ class PuzzleSolver final : public Driver {
       checkpoint_->save_if_due([&](std::streambuf& file) {
         SavedSearch::write(file, search_.problem, now.result(), now.remaining());
       });
-      return true;
+      return !wants_any_ || now.result().listed.empty();
     };
     PuzzleFarm farm(job.context, search_.problem, farm_options_.policy);
     auto [ending, findings, remaining] =
@@ -133,10 +164,15 @@ class PuzzleSolver final : public Driver {
     outcome.compute_seconds = job.now() - start_time_;
     search_.findings = std::move(findings);
     search_.tasks = std::move(remaining);
+    if (wants_any_ && !search_.findings.listed.empty()) {
+      outcome.ending = Ending::complete;
+      search_.tasks.clear();
+    }
     return farm.stats();
   }
 
   [[nodiscard]] std::string solutions() const {
+    if (wants_any_) return search_.findings.listed.empty() ? "0" : "1";
     return puzzle::solution_count(plan(), search_.findings.pictures);
   }
 
@@ -144,6 +180,17 @@ class PuzzleSolver final : public Driver {
     outcome.result = {{"solutions", Json::integer(solutions())}};
     outcome.summary = {
         {"solutions", solutions() + (stopped_early(outcome.ending) ? " so far" : "")}};
+    if (wants_any_ && !search_.findings.listed.empty()) {
+      outcome.summary = {{"solutions", "at least 1"}};
+      report_board(std::ranges::min(search_.findings.listed).board(plan().puzzle.size), outcome);
+    }
+    if (part_) {
+      outcome.result.insert(
+          outcome.result.end(),
+          {{"part", part_->number}, {"parts", part_->count}, {"partition", partition(*part_)}});
+      outcome.summary.emplace_back("part", fmt::format("{} of {}, in partition {}", part_->number,
+                                                       part_->count, partition(*part_)));
+    }
     if (obstacle_) {
       outcome.result.emplace_back("reason", *obstacle_);
       outcome.summary.emplace_back("reason", *obstacle_);
@@ -165,7 +212,7 @@ class PuzzleSolver final : public Driver {
       job.log.warn(fmt::format("there is no solution to draw in {}", picture_file_.string()));
     } else {
       outcome.write_output("picture", picture_file_, [&] {
-        write_file(picture_file_, puzzle::svg_picture(std::ranges::min(listed), size));
+        write_file(picture_file_, puzzle::svg_picture(std::ranges::min(listed).board(size)));
       });
     }
     if (solutions_file_.empty()) return;
@@ -173,7 +220,7 @@ class PuzzleSolver final : public Driver {
       OutputFile file(solutions_file_);
       const std::uint64_t lines = puzzle::Lister(plan()).expand(
           std::move(listed), max_solutions_, [&](const puzzle::Solution& solution) {
-            file.write(puzzle::json_line(solution, size));
+            file.write(puzzle::json_line(solution.board(size)));
             return !stop_signal_received();
           });
       if (stop_signal_received()) {
@@ -193,8 +240,9 @@ class PuzzleSolver final : public Driver {
     });
   }
 
-  std::filesystem::path file_;
-  std::optional<puzzle::Size> size_;
+  PuzzleInput input_;
+  bool wants_any_ = false;
+  std::optional<puzzle::Part> part_;
   std::filesystem::path solutions_file_;
   std::uint64_t max_solutions_ = default_max_solutions;
   std::filesystem::path picture_file_;

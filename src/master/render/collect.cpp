@@ -37,8 +37,8 @@ render::Plan shuffled_rows(const render::Grid& tiles, KeyedRandom random) {
   render::Plan plan;
   for (render::Rect rest = tiles.frame(); rest.height > 0;) {
     plan.queue.push_back(rest.take_top(rest.y + render::tile_side));
-    std::swap(plan.queue.back(), plan.queue[random.next() % plan.queue.size()]);
   }
+  shuffle(plan.queue, random);
   return plan;
 }
 

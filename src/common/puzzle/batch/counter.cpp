@@ -17,9 +17,8 @@ Step step_for(const Level& level, [[maybe_unused]] Isa isa) {
 
 }  // namespace
 
-BatchCounter::BatchCounter(const Puzzle& puzzle, const Inventory& inventory, const Tree& tree,
-                           Isa isa)
-    : encoding_(puzzle, inventory, tree),
+BatchCounter::BatchCounter(const Plan& plan, const Tree& tree, Isa isa)
+    : encoding_(plan, tree),
       last_depth_(tree.size.cells() - 1),
       pool_words_(std::ptrdiff_t{encoding_.shape().words()} * pool_stride) {
   for (int depth = 0; depth < last_depth_; ++depth) {

@@ -22,7 +22,7 @@ class BatchCounter {
   /// Scratch memory for one thread.
   using Pools = std::unique_ptr<Word[]>;
 
-  BatchCounter(const Puzzle& puzzle, const Inventory& inventory, const Tree& tree, Isa isa);
+  BatchCounter(const Plan& plan, const Tree& tree, Isa isa);
 
   [[nodiscard]] Pools make_pools() const;
 

@@ -48,14 +48,15 @@ std::vector<std::vector<Sides>> turns_by_slot(const Sides& piece, int distinct_t
 
 }  // namespace
 
-Encoding::Encoding(const Puzzle& puzzle, const Inventory& inventory, const Tree& tree) {
-  number_colours(puzzle);
-  place_counters(puzzle, inventory);
+Encoding::Encoding(const Plan& plan, const Tree& tree) {
+  number_colours(plan.puzzle);
+  place_counters(plan.puzzle, Inventory(plan));
   place_fields(tree);
   shape_ = padded(shape_);
   for (const int cell : tree.order) {
-    if (tables_[tree.size.rim_at(cell)].fits.empty()) fill_table(tree.size.rim_at(cell));
+    if (tables_[tree.size.rim_at(cell)].take.empty()) fill_table(tree.size.rim_at(cell));
   }
+  find_fits(plan, tree);
 }
 
 void Encoding::number_colours(const Puzzle& puzzle) {
@@ -125,7 +126,7 @@ void Encoding::place_fields(const Tree& tree) {
     const RimPattern pattern = tree.size.rim_at(cell);
     const Field above = field_of(false, column, width);
     const Field left = field_of(true, row, height);
-    cells_.push_back({&tables_[pattern], pattern == 0, above, left});
+    cells_.push_back({&tables_[pattern], nullptr, pattern == 0, above, left});
     open_lines_.push_back(open);
     if (row == height - 1) std::erase_if(open, is_line(false, column));
     if (column == width - 1) std::erase_if(open, is_line(true, row));
@@ -135,36 +136,49 @@ void Encoding::place_fields(const Tree& tree) {
 void Encoding::fill_table(RimPattern pattern) {
   CellTable& table = tables_[pattern];
   const std::size_t words = pattern == 0 ? shape_.interior : shape_.border;
-  const std::size_t keys = key_count(colour_bits_);
-  table.fits.resize(words * keys);
   table.take.resize(words * word_bits);
   table.ring.resize(words * word_bits);
   table.change.resize(words * word_bits << (2 * colour_bits_));
-  if (colour_bits_ <= 5) table.side_masks.resize(words);
-
   for (const Counter& counter : counters_) {
     const std::size_t slot = counter.word * word_bits + counter.slot_bit;
-    const Word bit = 1U << counter.slot_bit;
-    int turn = 0;
     for (const Sides& sides : counter.turns) {
       if (rim_of(sides) != pattern) continue;
-      const auto number = [&](Side side) -> Word {
-        return colour_number_[is_frame_side(sides, side) ? 1 : 0][sides[side]];
-      };
+      const auto number = [&](Side side) { return number_of(sides, side); };
       const Word key = number(north) << colour_bits_ | number(west);
-      table.fits[counter.word * keys + key] |= bit;
-      table.take[slot] = counter.take;
       table.change[slot << (2 * colour_bits_) | key] =
           (number(east) ^ number(west)) | (number(south) ^ number(north)) << 8;
-      if (turn == 0) {
-        table.ring[slot] =
-            number(east) | number(south) << 8 | number(west) << 16 | number(north) << 24;
+      if (table.take[slot] != 0) continue;
+      table.take[slot] = counter.take;
+      table.ring[slot] =
+          number(east) | number(south) << 8 | number(west) << 16 | number(north) << 24;
+    }
+  }
+}
+
+void Encoding::find_fits(const Plan& plan, const Tree& tree) {
+  const Constraints constraints(plan.puzzle.pieces, tree.size, plan.hints_in(tree));
+  const Inventory inventory(plan);
+  const std::size_t keys = key_count(colour_bits_);
+  for (std::size_t depth = 0; const int cell : tree.order) {
+    const RimPattern pattern = tree.size.rim_at(cell);
+    CellTable& table = fittings_[constraints.narrow(cell) ? 16 + cell : static_cast<int>(pattern)];
+    cells_[depth++].fitting = &table;
+    if (!table.fits.empty()) continue;
+    const std::size_t words = pattern == 0 ? shape_.interior : shape_.border;
+    table.fits.resize(words * keys);
+    table.side_masks.resize(colour_bits_ <= 5 ? words : 0);
+    for (const Counter& counter : counters_) {
+      const Word bit = 1U << counter.slot_bit;
+      for (int turn = 0; const Sides& sides : counter.turns) {
+        if (rim_of(sides) != pattern ||
+            !constraints.allow(cell, inventory.kinds()[counter.kind].pieces.front(), sides))
+          continue;
+        table.fits[counter.word * keys +
+                   (number_of(sides, north) << colour_bits_ | number_of(sides, west))] |= bit;
+        if (table.side_masks.empty()) continue;
+        table.side_masks[counter.word].north[turn][number_of(sides, north)] |= bit;
+        table.side_masks[counter.word].west[turn++][number_of(sides, west)] |= bit;
       }
-      if (!table.side_masks.empty()) {
-        table.side_masks[counter.word].north[turn][number(north)] |= bit;
-        table.side_masks[counter.word].west[turn][number(west)] |= bit;
-      }
-      ++turn;
     }
   }
 }
@@ -192,7 +206,7 @@ bool Encoding::encode(const Position& position, int depth, Word* pool) const {
   for (int word = 0; word < (cell.interior ? shape_.interior : shape_.border); ++word) {
     any |= state[shape_.first_candidate() + word] =
         state[(cell.interior ? shape_.first_interior() : 0) + word] &
-        cell.table->fits[word * key_count(colour_bits_) + key];
+        cell.fitting->fits[word * key_count(colour_bits_) + key];
   }
   for (int word = 0; word < shape_.words(); ++word) pool[word * pool_stride] = state[word];
   return any != 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <vector>
 
 #include "common/puzzle/batch/layout.hpp"
@@ -12,7 +13,7 @@ namespace tessarun::puzzle::batch {
 /// Translates one tree into the terms of layout.hpp. The board must not be a strip.
 class Encoding {
  public:
-  Encoding(const Puzzle& puzzle, const Inventory& inventory, const Tree& tree);
+  Encoding(const Plan& plan, const Tree& tree);
   Encoding(const Encoding&) = delete;  // The cells point into the tables.
   Encoding& operator=(const Encoding&) = delete;
   ~Encoding() = default;
@@ -53,6 +54,10 @@ class Encoding {
   void place_counters(const Puzzle& puzzle, const Inventory& inventory);
   void place_fields(const Tree& tree);
   void fill_table(RimPattern pattern);
+  void find_fits(const Plan& plan, const Tree& tree);
+  [[nodiscard]] Word number_of(const Sides& sides, Side side) const {
+    return colour_number_[is_frame_side(sides, side) ? 1 : 0][sides[side]];
+  }
 
   /// Colours along the frame and inside it never meet, so each sort is numbered from 0.
   std::array<std::array<Colour, 256>, 2> colour_number_{};
@@ -62,6 +67,7 @@ class Encoding {
   std::vector<Cell> cells_;
   std::vector<std::vector<OpenLine>> open_lines_;
   std::array<CellTable, 16> tables_;
+  std::map<int, CellTable> fittings_;  ///< By rim pattern, or by 16 plus a cell that hints narrow.
 };
 
 }  // namespace tessarun::puzzle::batch

@@ -105,7 +105,8 @@ struct Field {
 /// The cell filled at one depth. Its south and east colours replace its north and west ones.
 /// The rim is colour 0, so a finished row or column leaves a clean field to the next one.
 struct Cell {
-  const CellTable* table = nullptr;
+  const CellTable* table = nullptr;    ///< Has take, ring and change.
+  const CellTable* fitting = nullptr;  ///< Has fits and side_masks, which hints may narrow.
   bool interior = false;
   Field north;
   Field west;

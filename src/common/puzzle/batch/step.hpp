@@ -46,7 +46,7 @@ class Stepper {
 
  private:
   explicit Stepper(const Level& level)
-      : level_(level), table_(*level.cell.table), next_table_(*level.next_cell.table) {}
+      : level_(level), table_(*level.cell.table), next_table_(*level.next_cell.fitting) {}
 
   [[nodiscard]] Shape shape() const { return is_compiled ? bound : level_.shape; }
   [[nodiscard]] int first_counter(bool interior) const {

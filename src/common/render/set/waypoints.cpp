@@ -23,8 +23,7 @@ bool is_heading(const WordLine& line, const std::filesystem::path& path) {
     const std::string name = lower_case(word);
     return name == "tx" || name.starts_with("target") || name.starts_with("look");
   };
-  const auto target = std::ranges::find_if(line.words, is_of_target);
-  if (target != line.words.end() && target - line.words.begin() < 4) {
+  if (line.words.size() > 1 && is_of_target(line.words[1])) {
     throw InputError(path, line.number, "the camera's x y z must come before its target's");
   }
   if (first == "t" || first.starts_with("time") || first.starts_with("sec")) return true;

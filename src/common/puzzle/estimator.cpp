@@ -1,0 +1,93 @@
+#include "common/puzzle/estimator.hpp"
+
+#include <cmath>
+
+#include "common/base/clock.hpp"
+#include "common/base/statistics.hpp"
+#include "common/puzzle/sampling.hpp"
+#include "common/puzzle/solution_count.hpp"
+
+namespace tessarun::puzzle {
+namespace {
+
+// For the tuned search; the reference gets a hundredth. Subtrees are as large as a real search's
+// dives.
+constexpr double subtree_nodes = 4e5;
+constexpr int subtrees_per_trial = 60;
+constexpr int population = 3000;
+
+Interval interval_of(const std::vector<double>& values) {
+  const double mean = mean_of(values);
+  if (mean == 0) return {};
+  double squares = 0;
+  for (const double value : values) squares += std::pow(value / mean - 1, 2);
+  const auto count = static_cast<double>(values.size());
+  // Trials are skewed to the right, so the margin is taken on a log scale.
+  const double factor =
+      std::exp(student_95(values.size() - 1) * std::sqrt(squares / (count - 1) / count));
+  return {mean, mean / factor, mean * factor};
+}
+
+}  // namespace
+
+bool Estimator::advance(Task& task, Result& result, std::uint64_t /*budget*/) const {
+  for (std::uint8_t tree = 0; tree < std::ssize(problem_.plan.trees); ++tree)
+    sample_tree(tree, KeyedRandom(problem_.seed, {task, tree}), result[task]);
+  return true;
+}
+
+void Estimator::sample_tree(std::uint8_t index, KeyedRandom random, Trial& trial) const {
+  const Plan& plan = problem_.plan;
+  const Tree& tree = plan.trees[index];
+  const double size = plan.method == Method::tuned ? subtree_nodes : subtree_nodes / 100;
+  const auto small = std::find_if(tree.subtree_nodes.begin() + 1, tree.subtree_nodes.end(),
+                                  [=](double nodes) { return nodes <= size; });
+  Sample sample = sample_tree_of(plan, tree, population, KeyedRandom(random.next()),
+                                 static_cast<int>(small - tree.subtree_nodes.begin()));
+  trial.nodes += sample.subtree_nodes[0] - 1;
+
+  Findings found;
+  int searched = 0;
+  const auto most_nodes = static_cast<std::uint64_t>(8 * size * subtrees_per_trial);
+  const double start = steady_seconds();
+  for (; searched < subtrees_per_trial && !sample.paths.empty() && found.nodes < most_nodes;
+       ++searched) {
+    std::swap(sample.paths.back(), sample.paths[random.next() % sample.paths.size()]);
+    const std::vector<Placement>& path = sample.paths.back();
+    puzzle::Task task{index, {path.begin(), path.end() - 1}};
+    task.add_branch(path.back());
+    sample.paths.pop_back();
+    while (!kernel_.advance(task, found, static_cast<std::uint64_t>(5 * size)) &&
+           found.nodes < most_nodes) {
+    }
+  }
+  trial.search_seconds += steady_seconds() - start;
+  trial.searched_nodes += found.nodes;
+  if (searched == 0) return;
+  trial.pictures += static_cast<double>(found.pictures) * sample.nodes_at_depth / searched;
+  trial.searched_share += searched / sample.nodes_at_depth / static_cast<double>(plan.trees.size());
+}
+
+Estimate estimate_from(const Plan& plan, const Estimator::Result& trials) {
+  constexpr double most = 1e300;
+  const double solutions_per_picture = std::strtod(solution_count(plan, 1).c_str(), nullptr);
+  std::vector<double> nodes;
+  std::vector<double> solutions;
+  Trial total;
+  for (const auto& [number, trial] : trials) {
+    nodes.push_back(trial.nodes);
+    solutions.push_back(trial.pictures > 0 ? std::min(trial.pictures * solutions_per_picture, most)
+                                           : 0);
+    total.searched_share += trial.searched_share;
+    total.searched_nodes += trial.searched_nodes;
+    total.search_seconds += trial.search_seconds;
+  }
+  Estimate estimate{interval_of(nodes), interval_of(solutions),
+                    static_cast<double>(total.searched_nodes + 1) / (total.search_seconds + 1e-9)};
+  // The rule of three: a search of that share would hardly have missed more.
+  if (estimate.solutions.value == 0 && total.searched_share > 0)
+    estimate.solutions.high = std::min(3 * solutions_per_picture / total.searched_share, most);
+  return estimate;
+}
+
+}  // namespace tessarun::puzzle

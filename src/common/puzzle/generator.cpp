@@ -1,0 +1,194 @@
+// The board is coloured row by row. A piece chooses its east and south colours, and keeps trying
+// others while it repeats an earlier piece. The last row and column have too little choice to
+// avoid every repeat, so a repair then recolours single edges.
+
+#include "common/puzzle/generator.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <numeric>
+#include <unordered_map>
+
+#include "common/base/errors.hpp"
+#include "common/base/random.hpp"
+
+namespace tessarun::puzzle {
+namespace {
+
+constexpr int most_colours = 255;
+
+/// Whether the colours can make enough different corner, edge and interior pieces.
+bool has_enough_looks(const Recipe& recipe) {
+  const auto [width, height] = recipe.size;
+  const double frame = recipe.frame_colours > 0 ? recipe.frame_colours : recipe.colours;
+  const double inner = recipe.colours - recipe.frame_colours;
+  if (recipe.size.is_strip())
+    return recipe.size.cells() == 1 ||
+           (frame >= 2 && frame * (frame + 1) / 2 >= recipe.size.cells() - 2);
+  return frame >= 2 && frame * frame * inner >= 2 * (width + height - 4) &&
+         (inner * inner * inner * inner + inner * inner + 2 * inner) / 4 >=
+             (width - 2) * (height - 2);
+}
+
+class Colourer {
+ public:
+  explicit Colourer(const Recipe& recipe)
+      : recipe_(recipe), size_(recipe.size), random_(recipe.seed), cells_(size_.cells()) {}
+
+  std::optional<std::vector<Sides>> colour() {
+    for (int cell = 0; cell < size_.cells(); ++cell) fill(cell);
+    for (int attempt = 0; attempt < 20'000 + 20 * size_.cells() && repeats_ > 0; ++attempt)
+      repair_one();
+    return repeats_ == 0 ? std::optional(cells_) : std::nullopt;
+  }
+
+ private:
+  static std::uint32_t look_of(const Sides& sides) {
+    return std::bit_cast<std::uint32_t>(smallest_turn(sides));
+  }
+
+  [[nodiscard]] bool is_rim(int cell, int side) const {
+    return (size_.rim_at(cell) >> (side & 3) & 1U) != 0;
+  }
+
+  /// The colours that an edge may have, in the order in which the strategy tries them.
+  std::vector<Colour> choices_for(int cell, int side) {
+    if (is_rim(cell, side)) return {rim};
+    const bool is_in_frame = is_rim(cell, side + 1) || is_rim(cell, side + 3);
+    const int first = is_in_frame ? 1 : recipe_.frame_colours + 1;
+    const int last =
+        is_in_frame && recipe_.frame_colours > 0 ? recipe_.frame_colours : recipe_.colours;
+    std::vector<Colour> colours(last - first + 1);
+    std::iota(colours.begin(), colours.end(), first);
+    if (recipe_.strategy == Strategy::priority) return colours;
+    shuffle(colours, random_);  // Settles ties.
+    std::iter_swap(colours.begin(), std::ranges::min_element(colours, {}, [this](Colour colour) {
+                     return uses_[colour];
+                   }));
+    if (recipe_.strategy == Strategy::balanced_pivot) {
+      std::ranges::sort(colours.begin() + 1, colours.end(), {}, [this](Colour colour) {
+        return (colour - pivot_ + recipe_.colours) % recipe_.colours;
+      });
+    }
+    return colours;
+  }
+
+  void fill(int cell) {
+    Sides& sides = cells_[cell];
+    if (!is_rim(cell, north)) sides[north] = cells_[cell - size_.width][south];
+    if (!is_rim(cell, west)) sides[west] = cells_[cell - 1][east];
+    const std::vector<Colour> easts = choices_for(cell, east);
+    ++uses_[easts.front()];
+    const std::vector<Colour> souths = choices_for(cell, south);
+    --uses_[easts.front()];
+    std::size_t pair = 0;
+    // Past the last pair it comes round to the first, and leaves the repeat to the repair.
+    for (; pair <= easts.size() * souths.size(); ++pair) {
+      sides[east] = easts[pair / souths.size() % easts.size()];
+      sides[south] = souths[pair % souths.size()];
+      if (!copies_.contains(look_of(sides))) break;
+    }
+    if (pair > 0) pivot_ = sides[south] % recipe_.colours + 1;
+    ++uses_[sides[east]];
+    ++uses_[sides[south]];
+    count(cell, 1);
+  }
+
+  void count(int cell, int change) {
+    int& copies = copies_[look_of(cells_[cell])];
+    if (std::max(copies, copies + change) > 1) repeats_ += change;
+    if ((copies += change) > 1) suspects_.push_back(cell);
+    if (copies == 0) copies_.erase(look_of(cells_[cell]));
+  }
+
+  void recolour(int cell, int side, Colour colour) {
+    const int other = cell + std::array{-size_.width, 1, size_.width, -1}[side];
+    --uses_[cells_[cell][side]];
+    ++uses_[colour];
+    for (const auto& [place, its_side] : {std::pair{cell, side}, {other, (side + 2) & 3}}) {
+      count(place, -1);
+      cells_[place][its_side] = colour;
+      count(place, 1);
+    }
+  }
+
+  /// Gives one edge of a repeated piece the colour that leaves the fewest repeats, or now and then
+  /// any colour, to get out of a dead end.
+  void repair_one() {
+    if (suspects_.empty()) suspects_.push_back(random_.below(size_.cells()));
+    std::swap(suspects_.back(), suspects_[random_.next() % suspects_.size()]);
+    const int cell = suspects_.back();
+    const int side = random_.below(4);
+    if (copies_.at(look_of(cells_[cell])) < 2 && suspects_.size() > 1) return suspects_.pop_back();
+    if (is_rim(cell, side)) return;
+    const std::size_t suspect_count = suspects_.size();
+    std::vector<Colour> colours = choices_for(cell, side);
+    if (colours.size() > 1) std::erase(colours, cells_[cell][side]);
+    Colour best = colours[random_.next() % colours.size()];
+    if (random_.below(20) != 0) {
+      const Colour old = cells_[cell][side];
+      const int repeats_before = repeats_;
+      int fewest = repeats_before + 1;
+      best = old;
+      for (const Colour colour : colours) {
+        recolour(cell, side, colour);
+        if (repeats_ < fewest) best = colour;
+        fewest = std::min(fewest, repeats_);
+        if (fewest < repeats_before) break;
+      }
+    }
+    suspects_.resize(suspect_count);
+    recolour(cell, side, best);
+  }
+
+  Recipe recipe_;
+  Size size_;
+  KeyedRandom random_;
+  std::vector<Sides> cells_;
+  std::array<int, most_colours + 1> uses_{};
+  int pivot_ = 1;
+  std::unordered_map<std::uint32_t, int> copies_;  ///< By look.
+  int repeats_ = 0;
+  std::vector<int> suspects_;  ///< Cells that have been repeats.
+};
+
+std::optional<std::vector<Sides>> try_colouring(const Recipe& recipe) {
+  return has_enough_looks(recipe) ? Colourer(recipe).colour() : std::nullopt;
+}
+
+[[noreturn]] void refuse(Recipe recipe) {
+  const std::string start =
+      fmt::format("--colours {} is too few to make the pieces of a {}x{} board distinct",
+                  recipe.colours, recipe.size.width, recipe.size.height);
+  while (++recipe.colours <= most_colours) {
+    if (try_colouring(recipe))
+      throw InputError(fmt::format("{}; {} are needed", start, recipe.colours));
+    if (recipe.frame_colours > 0 && recipe.colours > 4 * (recipe.size.width + recipe.size.height))
+      break;
+  }
+  throw InputError(start + "; give more --frame-colours");
+}
+
+}  // namespace
+
+Generated generate(const Recipe& recipe) {
+  if (recipe.frame_colours >= recipe.colours) {
+    throw InputError("--colours counts the --frame-colours too, so it must be the larger");
+  }
+  const std::optional<std::vector<Sides>> cells = try_colouring(recipe);
+  if (!cells) refuse(recipe);
+  KeyedRandom random(recipe.seed, {1});
+  std::vector<int> homes(cells->size());
+  std::iota(homes.begin(), homes.end(), 0);
+  shuffle(homes, random);
+  Generated generated{{recipe.size}, {recipe.size, std::vector<Board::Tile>(homes.size())}};
+  for (const int home : homes) {
+    generated.puzzle.pieces.push_back(turned((*cells)[home], random.below(4)));
+    generated.solution.tiles[home] = {static_cast<int>(generated.puzzle.pieces.size()),
+                                      (*cells)[home]};
+  }
+  return generated;
+}
+
+}  // namespace tessarun::puzzle

@@ -1,0 +1,88 @@
+#include <fmt/format.h>
+
+#include "common/base/files.hpp"
+#include "common/puzzle/boards/output.hpp"
+#include "common/puzzle/generator.hpp"
+#include "master/puzzle/commands.hpp"
+
+namespace tessarun::master {
+namespace {
+
+using puzzle::Strategy;
+
+std::string text_of(const puzzle::Puzzle& puzzle) {
+  std::string text = fmt::format("{} {}\n", puzzle.size.width, puzzle.size.height);
+  for (const puzzle::Sides& sides : puzzle.pieces)
+    text += fmt::format("{}\n", fmt::join(sides, " "));
+  return text;
+}
+
+class PuzzleGenerator final : public Driver {
+ public:
+  Options declare() override {
+    return {
+        required({"--size", "WxH", "The board", Option::Role::value,
+                  [this](const std::string& text) {
+                    const auto [width, height] = parse_size(text, 1, puzzle::max_board_side);
+                    recipe_.size = {static_cast<int>(width), static_cast<int>(height)};
+                  }}),
+        required(integer_option("--colours", recipe_.colours, 1, 255, "Not counting the rim")),
+        integer_option("--frame-colours", recipe_.frame_colours, 2, 254,
+                       "Keep this many of them for the edges along the frame (default: share all)"),
+        choice_option("--strategy", recipe_.strategy,
+                      {{"priority", Strategy::priority},
+                       {"balanced-random", Strategy::balanced_random},
+                       {"balanced-pivot", Strategy::balanced_pivot}},
+                      "How colours are chosen (default: balanced-random)"),
+        required(output_option("-o,--output", output_, "The pieces", {".txt"})),
+        output_option("--solution", solution_file_, "The planted solution, as a JSON line",
+                      {".jsonl"})};
+  }
+
+  [[nodiscard]] bool can_resume() const override { return false; }
+
+  void prepare(const Job& job) override {
+    recipe_.seed = job.options.seed;
+    generated_ = generate(recipe_);
+    if (std::max(recipe_.size.width, recipe_.size.height) > puzzle::max_side ||
+        recipe_.colours > puzzle::max_colours) {
+      job.log.warn("tessarun's searches take at most 16x16 cells and 63 colours");
+    }
+  }
+
+  Outcome run(const Job& /*job*/) override {
+    std::vector<int> sides(recipe_.colours + 1);
+    for (const puzzle::Sides& piece : generated_.puzzle.pieces) {
+      for (const puzzle::Colour colour : piece) ++sides[colour];
+    }
+    const int most = std::max(*std::max_element(sides.begin() + 1, sides.end()), 80);
+    Outcome outcome{.table = {"colour  edges"}};
+    std::vector<Json> edges;
+    for (int colour = 1; colour <= recipe_.colours; ++colour) {
+      edges.emplace_back(sides[colour] / 2);
+      outcome.table.push_back(
+          fmt::format("{:>6} {:>6}  {}", colour, sides[colour] / 2,
+                      std::string((sides[colour] * 40 + most - 1) / most, '#')));
+    }
+    outcome.result = {{"width", recipe_.size.width},
+                      {"height", recipe_.size.height},
+                      {"edges_by_colour", Json::array(edges)}};
+    outcome.write_output("pieces", output_,
+                         [&] { write_file(output_, text_of(generated_.puzzle)); });
+    outcome.write_output("solution", solution_file_,
+                         [&] { write_file(solution_file_, json_line(generated_.solution)); });
+    return outcome;
+  }
+
+ private:
+  puzzle::Recipe recipe_;
+  std::filesystem::path output_;
+  std::filesystem::path solution_file_;
+  puzzle::Generated generated_;
+};
+
+}  // namespace
+
+std::unique_ptr<Driver> make_puzzle_generator() { return std::make_unique<PuzzleGenerator>(); }
+
+}  // namespace tessarun::master

@@ -1,0 +1,72 @@
+#include "master/puzzle/input.hpp"
+
+#include "common/base/errors.hpp"
+#include "common/base/text.hpp"
+#include "common/base/word_lines.hpp"
+#include "common/puzzle/boards/output.hpp"
+#include "common/puzzle/piece_file.hpp"
+
+namespace tessarun::master {
+namespace {
+
+puzzle::EdgeOrder parse_edge_order(const std::string& text) {
+  constexpr std::string_view sides = "nesw";
+  std::string letters = lower_case(text);
+  if (const auto lines = split_into_word_lines(text, {});
+      lines.size() == 1 && lines[0].words.size() == 4) {
+    letters.clear();
+    for (const std::string_view word : lines[0].words) letters += lower_case(word).front();
+  }
+  if (!std::ranges::is_permutation(letters, sides))
+    throw InputError("n, e, s and w in the order of the file's columns, such as swne");
+  puzzle::EdgeOrder order{};
+  for (int column = 0; column < 4; ++column)
+    order[column] = static_cast<puzzle::Side>(sides.find(letters[column]));
+  return order;
+}
+
+}  // namespace
+
+Options PuzzleInput::declare(const std::string& file_flag) {
+  const Option file = input_option(file_flag.empty() ? "file" : file_flag, file_,
+                                   "The pieces: an optional `W H` line, then four colours a line");
+  return {
+      file_flag.empty() ? required(file) : file,
+      {"--size", "WxH", "The board, for a file without `W H` (default: what the pieces imply)",
+       Option::Role::value,
+       [this](const std::string& text) {
+         const auto [width, height] = parse_size(text, 1, puzzle::max_side);
+         size_ = {static_cast<int>(width), static_cast<int>(height)};
+       }},
+      {"--edge-order", "SIDES",
+       "The sides that the file's columns are, such as swne (default: nesw)", Option::Role::value,
+       [this](const std::string& text) { edge_order_ = parse_edge_order(text); }},
+      input_option("--hints", hints_file_,
+                   "Pieces to fix, as CSV: piece,row,column,clockwise_turns"),
+      flag_option("--mandatory-only", mandatory_only_,
+                  "Take only the hints that are marked as mandatory")};
+}
+
+void PuzzleInput::read() {
+  if (mandatory_only_ && hints_file_.empty())
+    throw InputError("--mandatory-only needs --hints FILE");
+  const puzzle::EdgeOrder order = edge_order_.value_or(puzzle::clockwise_from_north);
+  puzzle = puzzle::read_piece_file(file_, size_, order);
+  if (!hints_file_.empty()) hints = puzzle::read_hints(hints_file_, puzzle, order, mandatory_only_);
+}
+
+Option puzzle_kernel_option(puzzle::Method& method) {
+  return choice_option("--kernel", method,
+                       {{"tuned", puzzle::Method::tuned}, {"reference", puzzle::Method::reference}},
+                       "The batched search (default), or plain backtracking");
+}
+
+void report_board(const puzzle::Board& board, Outcome& outcome) {
+  const std::optional<std::string> link = viewer_link(board);
+  outcome.table = text_picture(board);
+  outcome.result.insert(outcome.result.end(),
+                        {{"board", json_of(board)}, {"link", link ? Json(*link) : Json()}});
+  if (link) outcome.summary.emplace_back("link", *link);
+}
+
+}  // namespace tessarun::master
