@@ -20,7 +20,9 @@ say() { echo "job.sbatch: $*" >&2; }
 
 give_up() {
   rm -f "$name.losses"
-  [[ ! -e $name.ckpt ]] || say "$1; to continue, submit it again with --checkpoint $name.ckpt"
+  local advice=
+  [[ ! -e $name.ckpt ]] || advice="; to continue, submit it again with --checkpoint $name.ckpt"
+  say "$1$advice"
   exit "$((code == 0 ? 1 : code))"
 }
 

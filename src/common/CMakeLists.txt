@@ -75,6 +75,11 @@ add_library(film STATIC
 target_link_libraries(film PUBLIC image
   PRIVATE GIF::GIF OpenEXR::OpenEXR OpenEXR::OpenEXRCore ZLIB::ZLIB)
 
+file(STRINGS ${GIF_INCLUDE_DIR}/gif_lib.h quantiser REGEX GifQuantizeBuffer)
+if(quantiser)
+  target_compile_definitions(film PRIVATE TESSARUN_GIFLIB_DECLARES_QUANTISER)
+endif()
+
 add_library(forest STATIC forest/forest.cpp forest/training.cpp)
 target_link_libraries(forest PUBLIC base PRIVATE PkgConfig::xgboost nlohmann_json::nlohmann_json)
 

@@ -3,7 +3,7 @@ add_library(master STATIC
   stop_reason.cpp version.cpp
   cli/command_line.cpp cli/common_options.cpp cli/config_file.cpp cli/option.cpp cli/settings.cpp
   farm/dispatcher.cpp farm/figures.cpp farm/ledger.cpp farm/scheduler.cpp)
-target_link_libraries(master PUBLIC worker PRIVATE CLI11::CLI11 PkgConfig::toml)
+target_link_libraries(master PUBLIC worker PRIVATE CLI11::CLI11 tomlplusplus::tomlplusplus)
 
 add_library(puzzle_driver STATIC
   puzzle/estimate.cpp puzzle/generate.cpp puzzle/input.cpp puzzle/levels.cpp puzzle/saved_search.cpp

@@ -22,7 +22,7 @@ Checkpoint::Checkpoint(const Job& job, SealedFormat format, std::string_view inp
   if (path_.empty()) return;
   if (std::filesystem::is_other(path_))
     throw InputError(path_, "a checkpoint must be a plain file");
-  if (lock_.emplace(path_).is_held()) remove_drafts(path_.string() + ".");
+  if (lock_.emplace(path_).is_held()) remove_drafts_of(path_);
   seal_ = seal_of(path_);
 }
 

@@ -15,15 +15,6 @@
 #include "master/stop_reason.hpp"
 
 namespace tessarun::master {
-namespace {
-
-std::string how_to_continue(const CommonOptions& options) {
-  if (options.checkpoint.empty())
-    return "with --checkpoint FILE, a later run could have continued from here";
-  return "run the same command again to continue from " + options.checkpoint.string();
-}
-
-}  // namespace
 
 Master::Master(const std::vector<Workload>& workloads, std::vector<std::string> arguments, Log& log)
     : arguments_(std::move(arguments)), build_(build_of(workloads)), log_(log) {
@@ -74,7 +65,7 @@ ExitCode Master::run(const mpi::World& world) {
     const int rank = mpi::lost_rank().value_or(0);
     log_.error(fmt::format("rank {} on {} has been silent for {}, so the job ends; {}", rank,
                            machines_[rank].host, duration_text(launch.timeout_seconds),
-                           how_to_continue(options_)));
+                           how_to_continue()));
     world.abort(static_cast<int>(ExitCode::failure));
     return ExitCode::failure;
   } catch (...) {
@@ -92,15 +83,23 @@ ExitCode Master::compute(const Job& job, double start) {
   if (code != ExitCode::stopped) {
     record_status(code == ExitCode::complete ? "complete" : "failure");
   } else {
-    const bool is_warned = outcome.ending == Ending::signal && !termination_received();
+    const bool is_warned =
+        outcome.ending == Ending::signal && !termination_received() && can_resume();
     record_status(is_warned ? "warning" : stop_reason_of(outcome.ending));
   }
   return code;
 }
 
+std::string Master::how_to_continue() const {
+  if (!can_resume()) return "this command can only be run again from the start";
+  if (options_.checkpoint.empty())
+    return "with --checkpoint FILE, a later run could have continued from here";
+  return "run the same command again to continue from " + options_.checkpoint.string();
+}
+
 void Master::choose_checkpoint() {
   const auto from_environment = environment_variable("TESSARUN_CHECKPOINT");
-  if (!drivers_[choice_.command]->can_resume()) {
+  if (!can_resume()) {
     if (!options_.checkpoint.empty()) log_.warn("this command saves no checkpoint");
     options_.checkpoint.clear();
   } else if (options_.checkpoint.empty() && from_environment && !from_environment->empty()) {
@@ -117,8 +116,7 @@ void Master::remove_drafts_of_killed_runs() const {
   for (const Option& option : commands_[choice_.command].options) {
     if (option.role != Option::Role::output_file || !choice_.settings.contains(option.key()))
       continue;
-    for (const std::string& path : choice_.settings.at(option.key()).texts)
-      remove_drafts(path + ".");
+    for (const std::string& path : choice_.settings.at(option.key()).texts) remove_drafts_of(path);
   }
 }
 
@@ -162,7 +160,7 @@ ExitCode Master::conclude(const Job& job, const Outcome& outcome, double total_s
 
   log_.warn(fmt::format("stopped {}; {}",
                         outcome.ending == Ending::signal ? "by a signal" : "at the time limit",
-                        how_to_continue(options_)));
+                        how_to_continue()));
   return ExitCode::stopped;
 }
 

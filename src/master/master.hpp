@@ -24,6 +24,8 @@ class Master {
 
  private:
   [[nodiscard]] worker::Launch decide_launch(const mpi::World& world);
+  [[nodiscard]] bool can_resume() const { return drivers_[choice_.command]->can_resume(); }
+  [[nodiscard]] std::string how_to_continue() const;
   void choose_checkpoint();
   void remove_drafts_of_killed_runs() const;
   [[nodiscard]] ExitCode compute(const Job& job, double start);

@@ -103,10 +103,11 @@ TEST_F(Failures, TwoJobsCannotShareACheckpointAndAKilledOneLeavesNoLitter) {
   EXPECT_EQ(first.wait().exit_code, -SIGKILL);
 
   std::ignore = scratch.file("c.0123abcd.part", "half a save");
+  std::ignore = scratch.file("c.2.0123abcd.part", "another job's");
   EXPECT_EQ(record_of(endless_life + Words{"--checkpoint", checkpoint, "--time-limit", "0"}, alone,
                       75)["resumed"],
             true);
-  EXPECT_EQ(std::distance(fs::directory_iterator(scratch.path()), {}), 2);
+  EXPECT_EQ(std::distance(fs::directory_iterator(scratch.path()), {}), 3);
 }
 
 TEST_F(Failures, ACheckpointThatAnotherJobHasWrittenIsLeftAlone) {

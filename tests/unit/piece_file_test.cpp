@@ -1,6 +1,6 @@
 #include "common/puzzle/piece_file.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
 #include "common/puzzle/obstacles.hpp"

@@ -33,7 +33,7 @@ std::vector<int> edges_by_colour(const Generated& generated, int colours) {
 TEST(Generator, PlantsASolutionOfDistinctPieces) {
   for (std::uint64_t seed = 0; seed < 90; ++seed) {
     KeyedRandom random(seed);
-    const Recipe recipe{{1 + random.below(16), 1 + random.below(16)},
+    const Recipe recipe{{1 + random.below(16), 3 + random.below(14)},
                         11 + random.below(9),
                         random.below(2) * 5,
                         static_cast<Strategy>(seed % 3),
@@ -66,6 +66,9 @@ TEST(Generator, SaysHowManyColoursAreNeeded) {
   const auto with = [](int colours) { return [=] { return generate({{16, 16}, colours}); }; };
   EXPECT_THAT(with(2), is_refused_with("; 6 are needed"));
   EXPECT_NO_THROW(with(6)());
+  EXPECT_THAT([] { return generate({{2, 1}, 9}); }, is_refused_with("always alike"));
+  for (std::uint64_t seed = 1; seed < 5; ++seed)
+    EXPECT_NO_THROW(std::ignore = generate({{2, 16}, 30, 2, Strategy::balanced_random, seed}));
 }
 
 TEST(Levels, CountTheNodesOfEachDepth) {
@@ -109,7 +112,9 @@ TEST_F(PuzzleFiles, HintsMayGiveTurnsOrColoursInAnyColumns) {
         "\xEF\xBB\xBFRow;Column;Piece;north;east;south;west\r\n1;2;1;0;0;1;2\r\n"}) {
     EXPECT_THAT(hints(text), ElementsAre(testing::FieldsAre(1, testing::FieldsAre(0, 1)))) << text;
   }
-  EXPECT_EQ(hints("1,1,1,0,no\n4,2,2,0,yes", true).at(0).cell, 3);
+  EXPECT_EQ(
+      hints("Piece,Row,Column,Clockwise Turns,Mandatory\n1,1,1,0,\n4,2,2,0,yes", true).at(0).cell,
+      3);
 }
 
 TEST_F(PuzzleFiles, AHintThatCannotFitSaysWhy) {
@@ -124,6 +129,7 @@ TEST_F(PuzzleFiles, AHintThatCannotFitSaysWhy) {
            {"1,1,1,0\n1,2,2,2", "already placed piece 1"},
            {"1,0,1,0", "row cannot be '0'; it goes from 1 to 2"},
            {"piece,x,y", "'x' is unknown"},
+           {"piece,row,column,turns,east\n1,1,1,0,1", "'north' is missing"},
            {"1,1,1", "this row has 3 values"},
            {"", "no hint"}}) {
     const std::string& content = text;

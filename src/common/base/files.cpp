@@ -34,6 +34,21 @@ bool is_device_or_pipe(const fs::path& path) {
   return fs::is_other(path, ignored);
 }
 
+void remove_drafts_named(const fs::path& name, bool is_whole_name) {
+  constexpr std::string_view hex_digits = "0123456789abcdef";
+  const fs::path wanted = resolved(name);
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(wanted.parent_path(), ignored)) {
+    const std::string tag = entry.path().stem().extension();
+    const std::string owner = entry.path().stem().stem();
+    const bool is_draft = entry.path().extension() == ".part" && tag.size() == 9 &&
+                          tag.find_first_not_of(hex_digits, 1) == std::string::npos;
+    if (is_draft && (is_whole_name ? owner == wanted.filename()
+                                   : owner.starts_with(wanted.filename().string())))
+      fs::remove(entry, ignored);
+  }
+}
+
 }  // namespace
 
 void throw_unreadable(const fs::path& path) {
@@ -110,19 +125,9 @@ void OutputFile::fail() const {
   throw std::system_error(cause, std::generic_category(), path_.string() + ": cannot write it");
 }
 
-void remove_drafts(const fs::path& prefix) {
-  constexpr std::string_view hex_digits = "0123456789abcdef";
-  const fs::path start = resolved(prefix);
-  std::error_code ignored;
-  for (const fs::directory_entry& entry : fs::directory_iterator(start.parent_path(), ignored)) {
-    const fs::path name = entry.path().filename();
-    const std::string tag = name.stem().extension().string();
-    if (name.string().starts_with(start.filename().string()) && name.extension() == ".part" &&
-        tag.size() == 9 && tag.find_first_not_of(hex_digits, 1) == std::string::npos) {
-      fs::remove(entry, ignored);
-    }
-  }
-}
+void remove_drafts(const fs::path& prefix) { remove_drafts_named(prefix, false); }
+
+void remove_drafts_of(const fs::path& path) { remove_drafts_named(path, true); }
 
 void write_file(const fs::path& path, std::string_view data) {
   OutputFile file(path);

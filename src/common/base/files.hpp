@@ -50,6 +50,8 @@ class OutputFile {
 
 /// Removes what killed processes left of OutputFiles whose paths begin with `prefix`.
 void remove_drafts(const std::filesystem::path& prefix);
+/// Likewise of one OutputFile.
+void remove_drafts_of(const std::filesystem::path& path);
 
 void write_file(const std::filesystem::path& path, std::string_view data);
 

@@ -25,7 +25,9 @@ class Cutter {
   }
 
   /// Likewise, but however many tasks there are.
-  std::optional<std::uint64_t> count_all_tasks(int level) {
+  std::optional<std::uint64_t> count_all_tasks(int level,
+                                               const std::function<bool()>& should_stop) {
+    should_stop_ = should_stop;
     most_tasks_ = UINT64_MAX;
     return count_tasks(level);
   }
@@ -56,7 +58,8 @@ class Cutter {
         top.enter_next_branch();
         const int placed = branch.depth + 1;
         if (placed < level) {
-          ++nodes_above_;
+          if (++nodes_above_ % (1 << 18) == 0 && should_stop_ && should_stop_())
+            nodes_above_ += max_cut_nodes;
           positions[placed] = positions[branch.depth];
           walker.place(positions[placed], branch.depth, branch.placement);
           walker.for_each_move(positions[placed], placed,
@@ -74,6 +77,7 @@ class Cutter {
   const Plan& plan_;
   std::vector<Walker> walkers_;
   std::uint64_t most_tasks_ = max_cut_tasks;
+  std::function<bool()> should_stop_;
   std::uint64_t task_count_ = 0;
   std::uint64_t nodes_above_ = 0;
 };
@@ -115,13 +119,15 @@ Cut part_of(const Plan& plan, Part part) {
   return cut;
 }
 
-std::vector<std::uint64_t> tasks_by_level(const Plan& plan) {
+std::vector<std::uint64_t> tasks_by_level(const Plan& plan,
+                                          const std::function<bool()>& should_stop) {
   Cutter cutter(plan);
   std::vector<std::uint64_t> counts;
   std::uint64_t nodes_above = 0;
   while (std::ssize(counts) < plan.puzzle.size.cells() && nodes_above <= max_cut_nodes) {
-    nodes_above += counts.emplace_back(
-        cutter.count_all_tasks(static_cast<int>(counts.size()) + 1).value_or(0));
+    const auto tasks = cutter.count_all_tasks(static_cast<int>(counts.size()) + 1, should_stop);
+    if (!tasks) break;
+    nodes_above += counts.emplace_back(*tasks);
   }
   return counts;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "common/puzzle/task.hpp"
@@ -34,7 +35,8 @@ struct Part {
 [[nodiscard]] Cut part_of(const Plan& plan, Part part);
 
 /// The exact number of tasks at each level from 1, down to the last with max_cut_nodes or fewer
-/// above.
-[[nodiscard]] std::vector<std::uint64_t> tasks_by_level(const Plan& plan);
+/// above, or until told to stop.
+[[nodiscard]] std::vector<std::uint64_t> tasks_by_level(
+    const Plan& plan, const std::function<bool()>& should_stop = {});
 
 }  // namespace tessarun::puzzle

@@ -154,7 +154,14 @@ class Colourer {
 };
 
 std::optional<std::vector<Sides>> try_colouring(const Recipe& recipe) {
-  return has_enough_looks(recipe) ? Colourer(recipe).colour() : std::nullopt;
+  // A small board can get stuck on its corners, and is cheap to begin again.
+  const int tries = recipe.size.cells() <= max_cells ? 8 : 1;
+  Recipe trial = recipe;
+  for (int attempt = 0; attempt < tries && has_enough_looks(recipe);
+       ++attempt, trial.seed = KeyedRandom(trial.seed).next()) {
+    if (auto cells = Colourer(trial).colour()) return cells;
+  }
+  return std::nullopt;
 }
 
 [[noreturn]] void refuse(Recipe recipe) {
@@ -162,6 +169,9 @@ std::optional<std::vector<Sides>> try_colouring(const Recipe& recipe) {
       fmt::format("--colours {} is too few to make the pieces of a {}x{} board distinct",
                   recipe.colours, recipe.size.width, recipe.size.height);
   while (++recipe.colours <= most_colours) {
+    if (!has_enough_looks(recipe)) continue;
+    if (recipe.size.cells() > 4 * max_cells)
+      throw InputError(fmt::format("{}; at least {} are needed", start, recipe.colours));
     if (try_colouring(recipe))
       throw InputError(fmt::format("{}; {} are needed", start, recipe.colours));
     if (recipe.frame_colours > 0 && recipe.colours > 4 * (recipe.size.width + recipe.size.height))
@@ -176,6 +186,8 @@ Generated generate(const Recipe& recipe) {
   if (recipe.frame_colours >= recipe.colours) {
     throw InputError("--colours counts the --frame-colours too, so it must be the larger");
   }
+  if (recipe.size.cells() == 2)
+    throw InputError("the two pieces of such a board are always alike; give a larger --size");
   const std::optional<std::vector<Sides>> cells = try_colouring(recipe);
   if (!cells) refuse(recipe);
   KeyedRandom random(recipe.seed, {1});

@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 
@@ -31,7 +31,10 @@ class HintReader {
     for (const WordLine& line : split_into_word_lines(text, path_)) {
       line_ = line;
       if (columns_.empty() && take_columns()) continue;
-      if (line.words.size() != columns_.size()) {
+      if (columns_.back() == "mandatory" && line.words.size() + 1 == columns_.size() &&
+          parse_number(line.words.back()))
+        line_.words.emplace_back("no");
+      if (line_.words.size() != columns_.size()) {
         refuse(fmt::format("this row has {}, but the columns are {}",
                            counted(line.words.size(), "value"), fmt::join(columns_, ", ")));
       }
@@ -61,13 +64,15 @@ class HintReader {
       return false;
     }
     for (const std::string_view word : line_.words) {
-      columns_.push_back(lower_case(word));
+      if (lower_case(word) == "clockwise" && line_.words.size() > 1) continue;
+      columns_.push_back(lower_case(word) == "turns" ? "clockwise_turns" : lower_case(word));
       if (std::ranges::count(all_columns, columns_.back()) !=
           std::ranges::count(columns_, columns_.back())) {
         refuse(fmt::format("the column {} is unknown or repeated; the columns are {}",
                            quoted_word(word), fmt::join(all_columns, ", ")));
       }
     }
+    if (columns_.empty()) refuse("the heading names no column");
     return true;
   }
 
@@ -102,7 +107,7 @@ class HintReader {
     const int cell = (number_in("row", 1, height) - 1) * width + number_in("column", 1, width) - 1;
     const Sides& own = puzzle_.pieces[piece];
     std::optional<Sides> colours;
-    if (word_in("north")) {
+    if (word_in("north") || word_in("east") || word_in("south") || word_in("west")) {
       for (int side = 0; Colour & colour : colours.emplace())
         colour = static_cast<Colour>(number_in(all_columns[4 + side++], 0, 255));
     }

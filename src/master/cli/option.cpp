@@ -1,6 +1,6 @@
 #include "master/cli/option.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <memory>

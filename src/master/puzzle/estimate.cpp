@@ -77,9 +77,9 @@ class PuzzleEstimator final : public Driver {
     outcome.summary.emplace_back(
         "speed", with_si_prefix(estimate.nodes_per_second) + " nodes a second for each thread");
     outcome.summary.emplace_back(
-        "a solve", fmt::format("about {} on these {}, or at best {} on {} cores",
-                               duration_text(seconds_on(workers)), counted(workers, "thread"),
-                               duration_text(seconds_on(cores_)), cores_));
+        "a solve",
+        fmt::format("about {} on {}, or at best {} on {} cores", duration_text(seconds_on(workers)),
+                    counted(workers, "thread"), duration_text(seconds_on(cores_)), cores_));
   }
 
   PuzzleInput input_;

@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "common/base/files.hpp"
 #include "common/puzzle/boards/output.hpp"
@@ -43,10 +43,12 @@ class PuzzleGenerator final : public Driver {
 
   void prepare(const Job& job) override {
     recipe_.seed = job.options.seed;
+    const double start = job.now();
     generated_ = generate(recipe_);
+    seconds_ = job.now() - start;
     if (std::max(recipe_.size.width, recipe_.size.height) > puzzle::max_side ||
         recipe_.colours > puzzle::max_colours) {
-      job.log.warn("tessarun's searches take at most 16x16 cells and 63 colours");
+      job.log.warn("the other puzzle commands take at most 16x16 cells and 63 colours");
     }
   }
 
@@ -56,7 +58,7 @@ class PuzzleGenerator final : public Driver {
       for (const puzzle::Colour colour : piece) ++sides[colour];
     }
     const int most = std::max(*std::max_element(sides.begin() + 1, sides.end()), 80);
-    Outcome outcome{.table = {"colour  edges"}};
+    Outcome outcome{.compute_seconds = seconds_, .table = {"colour  edges"}};
     std::vector<Json> edges;
     for (int colour = 1; colour <= recipe_.colours; ++colour) {
       edges.emplace_back(sides[colour] / 2);
@@ -79,6 +81,7 @@ class PuzzleGenerator final : public Driver {
   std::filesystem::path output_;
   std::filesystem::path solution_file_;
   puzzle::Generated generated_;
+  double seconds_ = 0;
 };
 
 }  // namespace

@@ -66,7 +66,7 @@ void report_board(const puzzle::Board& board, Outcome& outcome) {
   outcome.table = text_picture(board);
   outcome.result.insert(outcome.result.end(),
                         {{"board", json_of(board)}, {"link", link ? Json(*link) : Json()}});
-  if (link) outcome.summary.emplace_back("link", *link);
+  outcome.summary.emplace_back("link", link.value_or("none, since the viewer has only 25 colours"));
 }
 
 }  // namespace tessarun::master

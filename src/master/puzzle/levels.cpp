@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "common/base/signals.hpp"
 #include "common/puzzle/cut.hpp"
 #include "common/puzzle/planner.hpp"
 #include "master/puzzle/commands.hpp"
@@ -18,9 +19,16 @@ class LevelCounter final : public Driver {
 
   Outcome run(const Job& job) override {
     const double start = job.now();
-    const std::vector<std::uint64_t> counts =
-        tasks_by_level(make_plan(input_.puzzle, method_, job.options.seed, input_.hints));
-    Outcome outcome{.compute_seconds = job.now() - start, .table = {"level        tasks"}};
+    Ending ending = Ending::complete;
+    const auto should_stop = [&] {
+      if (job.now() >= job.deadline(start)) ending = Ending::time_limit;
+      if (stop_signal_received()) ending = Ending::signal;
+      return ending != Ending::complete;
+    };
+    const std::vector<std::uint64_t> counts = tasks_by_level(
+        make_plan(input_.puzzle, method_, job.options.seed, input_.hints), should_stop);
+    Outcome outcome{
+        .ending = ending, .compute_seconds = job.now() - start, .table = {"level        tasks"}};
     std::vector<Json> levels;
     for (const std::uint64_t tasks : counts) {
       levels.push_back(Json::object({{"level", levels.size() + 1}, {"tasks", tasks}}));
@@ -29,7 +37,7 @@ class LevelCounter final : public Driver {
                       tasks > puzzle::max_cut_tasks ? "  too many for --cut-level" : ""));
     }
     outcome.result = {{"levels", Json::array(levels)}};
-    if (std::ssize(counts) < input_.puzzle.size.cells()) {
+    if (ending == Ending::complete && std::ssize(counts) < input_.puzzle.size.cells()) {
       outcome.summary.emplace_back(
           "deeper", fmt::format("levels lie under more than {} nodes, and are not counted",
                                 puzzle::max_cut_nodes));

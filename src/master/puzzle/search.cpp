@@ -37,6 +37,7 @@ class PuzzleHunter final : public Driver {
     checkpoint_ = std::make_unique<Checkpoint>(job, hunt_checkpoint_format,
                                                to_bytes(input_.puzzle) + to_bytes(input_.hints));
     if (auto file = checkpoint_->load("pieces and hints")) read_payload(*file, before_);
+    if (!output_.empty() && !std::filesystem::is_other(output_)) output_lock_.emplace(output_);
     if (std::filesystem::is_regular_file(output_) && std::filesystem::file_size(output_) > 0)
       take_earlier_output();
     if (before_.score >= 0)
@@ -75,8 +76,9 @@ class PuzzleHunter final : public Driver {
     outcome.compute_seconds = job.now() - start;
     // The time limit is this search's proper end.
     if (done.ending == Ending::signal || done.result.score < 0) outcome.ending = done.ending;
-    report(done.result, outcome);
     add_farm_figures(outcome, farm.stats(), job.context.crew);
+    outcome.summary.clear();  // Its tasks never end, so their figures say nothing.
+    report(done.result, outcome);
     return outcome;
   }
 
@@ -104,7 +106,8 @@ class PuzzleHunter final : public Driver {
 
   void report(const Hunter::Result& found, Outcome& outcome) {
     const std::uint64_t nodes = found.nodes - before_.nodes;
-    outcome.work = {{"nodes", nodes}, {"attempts", found.attempts - before_.attempts}};
+    outcome.work.insert(outcome.work.begin(),
+                        {{"nodes", nodes}, {"attempts", found.attempts - before_.attempts}});
     if (found.score < 0) return;
     outcome.result = {{"matched_edges", found.score}, {"edges", found.best.edges()}};
     outcome.summary = {
@@ -117,6 +120,7 @@ class PuzzleHunter final : public Driver {
 
   PuzzleInput input_;
   std::filesystem::path output_;
+  std::optional<FileLock> output_lock_;  ///< Or another search could put a worse board there.
   std::filesystem::path picture_file_;
   int target_ = INT32_MAX;
   std::unique_ptr<Checkpoint> checkpoint_;

@@ -10,6 +10,12 @@
 #include "common/image/codecs/codecs.hpp"
 #include "common/image/gif_stream.hpp"
 
+#ifndef TESSARUN_GIFLIB_DECLARES_QUANTISER
+// Some builds of giflib 5.2 export it without declaring it.
+extern "C" int GifQuantizeBuffer(unsigned, unsigned, int*, const GifByteType*, const GifByteType*,
+                                 const GifByteType*, GifByteType*, GifColorType*);
+#endif
+
 namespace tessarun::image {
 namespace {
 

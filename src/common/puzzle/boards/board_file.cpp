@@ -134,6 +134,9 @@ void read_boards(const fs::path& source, PieceList pieces,
   const Bytes content = read_file(source, largest_file_bytes);
   std::string_view text = start_of_text(content, source);
   const std::size_t start = std::min(text.find_first_not_of(" \t\r\n"), text.size());
+  if (start == text.size() ||
+      (text[start] == '{' && text.find("\"board\"") == std::string_view::npos))
+    throw InputError(source, "it holds no board");
   const bool is_json = text.substr(start).starts_with('[') || text.substr(start).starts_with('{');
   if (!is_json && text.find(link_mark) == std::string_view::npos) {
     visit(board_of_owen(text.substr(0, longest_board_text), source, pieces));

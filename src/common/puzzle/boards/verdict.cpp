@@ -1,6 +1,6 @@
 #include "common/puzzle/boards/verdict.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace tessarun::puzzle {
 namespace {

@@ -1,8 +1,20 @@
 add_library(scene_files STATIC
   ../rig.cpp lit_ply.cpp polygon.cpp scene_builder.cpp scene_file.cpp texture.cpp gltf/absent.cpp
   obj/material_library.cpp obj/obj_file.cpp obj/obj_text.cpp obj/statements.cpp)
-target_link_libraries(scene_files PUBLIC base PRIVATE PkgConfig::tinyobjloader PkgConfig::stb)
-target_compile_definitions(scene_files PRIVATE TINYOBJLOADER_USE_DOUBLE)
+target_link_libraries(scene_files PUBLIC base PRIVATE PkgConfig::tinyobjloader)
+
+if(tinyobjloader_MODULE_NAME STREQUAL "tinyobjloader_double")
+  target_compile_definitions(scene_files PRIVATE TINYOBJLOADER_USE_DOUBLE)
+else()
+  message(STATUS "tinyobjloader has only single precision: OBJ scenes far from the origin will lose detail")
+endif()
+
+if(stb_FOUND)
+  target_link_libraries(scene_files PRIVATE PkgConfig::stb)
+  target_compile_definitions(scene_files PRIVATE TESSARUN_HAS_STB)
+else()
+  message(STATUS "stb is missing (libstb-dev): this build cannot read textures")
+endif()
 
 if(tinygltf_FOUND)
   target_sources(scene_files PRIVATE

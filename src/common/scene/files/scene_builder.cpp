@@ -1,6 +1,6 @@
 #include "common/scene/files/scene_builder.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <unordered_set>

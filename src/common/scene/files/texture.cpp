@@ -1,5 +1,7 @@
 #include "common/scene/files/texture.hpp"
 
+#ifdef TESSARUN_HAS_STB
+
 #include <stb_image.h>
 
 #include <array>
@@ -49,3 +51,13 @@ std::optional<MeanColour> mean_colour_of(std::string_view image_file) {
 }
 
 }  // namespace tessarun::scene
+
+#else
+
+namespace tessarun::scene {
+
+std::optional<MeanColour> mean_colour_of(std::string_view /*image_file*/) { return {}; }
+
+}  // namespace tessarun::scene
+
+#endif

@@ -1,6 +1,6 @@
 #include "common/scene/files/obj/material_library.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <tiny_obj_loader.h>
 
 #include <algorithm>

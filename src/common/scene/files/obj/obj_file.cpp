@@ -31,8 +31,9 @@ struct Polygons {
 
 /// Through the callbacks, which triangulate nothing and take faces of over 255 corners.
 Polygons parse_polygons(std::string plain, const std::filesystem::path& path) {
+  using Real = tinyobj::real_t;
   tinyobj::callback_t callbacks;
-  callbacks.vertex_cb = [](void* polygons, double x, double y, double z, double /*weight*/) {
+  callbacks.vertex_cb = [](void* polygons, Real x, Real y, Real z, Real /*weight*/) {
     static_cast<Polygons*>(polygons)->vertices.push_back({x, y, z});
   };
   callbacks.index_cb = [](void* polygons, tinyobj::index_t* corners, int count) {

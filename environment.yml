@@ -1,0 +1,20 @@
+# The libraries, for building without root: see docs/slurm.md. The compiler and MPI are the site's.
+name: tessarun
+channels: [conda-forge]
+dependencies:
+  - cmake
+  - ninja
+  - pkg-config
+  - libboost-devel
+  - spdlog
+  - cli11
+  - nlohmann_json
+  - tomlplusplus
+  - xxhash
+  - zlib
+  - libpng
+  - giflib=5
+  - embree=3
+  - libtinyobjloader
+  - openexr
+  - libxgboost=*=cpu*
