@@ -17,8 +17,9 @@ ExitCode run_worker(const mpi::World& world) {
   worker::gather_machines(world, master::build_of(workloads()));
   const worker::Launch launch = worker::share_launch(world);
   if (launch.workload == worker::Launch::nothing) return ExitCode::complete;
-  const mpi::RollCall roll_call(world, launch.timeout_seconds);
+  mpi::RollCall roll_call(world, launch.timeout_seconds);
   if (const auto serve = workloads().at(launch.workload).serve) serve(launch.context(world));
+  roll_call.dismiss();
   return ExitCode::complete;
 }
 

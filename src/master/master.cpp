@@ -76,7 +76,7 @@ ExitCode Master::run(const mpi::World& world) {
 
 ExitCode Master::compute(const Job& job, double start) {
   const mpi::World& world = job.context.world;
-  const mpi::RollCall roll_call(world, options_.worker_timeout_seconds.value_or(0));
+  mpi::RollCall roll_call(world, options_.worker_timeout_seconds.value_or(0));
   Outcome outcome = drivers_[choice_.command]->run(job);
   outcome.ranks.resize(world.size());
   const ExitCode code = conclude(job, outcome, world.now() - start);
@@ -87,6 +87,7 @@ ExitCode Master::compute(const Job& job, double start) {
         outcome.ending == Ending::signal && !termination_received() && can_resume();
     record_status(is_warned ? "warning" : stop_reason_of(outcome.ending));
   }
+  roll_call.dismiss();
   return code;
 }
 

@@ -34,7 +34,7 @@ struct Case {
         kernel({set.scenery, director.look(), {image::Format::png, tiles.width, tiles.height}, isa},
                isa) {}
 
-  Kernel::Result run(Kernel::Task task) const {
+  [[nodiscard]] Kernel::Result run(Kernel::Task task) const {
     Kernel::Result result;
     kernel.advance(task, result, UINT64_MAX);
     return result;
@@ -74,8 +74,10 @@ void time_planning_and_encoding(Case& lit) {
         std::ignore = splitter.plan({take.bearings, take.view.lens, seen.features, seen.forecast});
         splitter.learn(costs);
       });
-      encoding += seconds_for(
-          [&] { lit.run({.kind = Kernel::Task::Kind::encode, .pixels = drawn.patches[0].srgb}); });
+      encoding += seconds_for([&] {
+        std::ignore =
+            lit.run({.kind = Kernel::Task::Kind::encode, .pixels = drawn.patches[0].srgb});
+      });
       if (is_training) add_cell_examples(seen.features, costs, 0, 1, examples);
     }
     if (is_training) lit.kernel.begin_round({.new_forest = forest::train(examples, {}).forest});

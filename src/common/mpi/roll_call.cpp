@@ -88,8 +88,10 @@ RollCall::RollCall(const World& world, double timeout_seconds)
     : line_(world.size() > 1 && timeout_seconds > 0 ? std::make_unique<Line>(world, timeout_seconds)
                                                     : nullptr) {}
 
-RollCall::~RollCall() noexcept(false) {
-  if (line_ && std::uncaught_exceptions() == 0) line_->close();
+RollCall::~RollCall() = default;
+
+void RollCall::dismiss() {
+  if (line_) line_->close();
 }
 
 void pulse() {

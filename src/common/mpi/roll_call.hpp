@@ -22,8 +22,11 @@ class RollCall {
   RollCall(const World& world, double timeout_seconds);
   RollCall(const RollCall&) = delete;
   RollCall& operator=(const RollCall&) = delete;
-  /// Rank 0 waits for the others to leave, since MPI_Finalize would wait for a silent one for ever.
-  ~RollCall() noexcept(false);
+  ~RollCall();
+
+  /// Collective, and the last call. Rank 0 waits for the others to leave, since MPI_Finalize would
+  /// wait for a silent one for ever.
+  void dismiss();
 
   class Line;
 

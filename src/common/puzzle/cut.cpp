@@ -14,7 +14,7 @@ namespace {
 /// Walks the top of a plan's trees.
 class Cutter {
  public:
-  explicit Cutter(const Plan& plan) : plan_(plan) {
+  explicit Cutter(const Plan& plan) {
     for (const Tree& tree : plan.trees) walkers_.emplace_back(plan, tree);
   }
 
@@ -74,7 +74,6 @@ class Cutter {
     }
   }
 
-  const Plan& plan_;
   std::vector<Walker> walkers_;
   std::uint64_t most_tasks_ = max_cut_tasks;
   std::function<bool()> should_stop_;

@@ -31,8 +31,9 @@ Interval interval_of(const std::vector<double>& values) {
 }  // namespace
 
 bool Estimator::advance(Task& task, Result& result, std::uint64_t /*budget*/) const {
-  for (std::uint8_t tree = 0; tree < std::ssize(problem_.plan.trees); ++tree)
-    sample_tree(tree, KeyedRandom(problem_.seed, {task, tree}), result[task]);
+  for (std::size_t tree = 0; tree < problem_.plan.trees.size(); ++tree)
+    sample_tree(static_cast<std::uint8_t>(tree), KeyedRandom(problem_.seed, {task, tree}),
+                result[task]);
   return true;
 }
 

@@ -16,6 +16,7 @@ class Renderer final : public Driver {
  public:
   Options declare() override {
     std::vector<std::pair<std::string, Split>> splits;
+    splits.reserve(render::split_names.size());
     for (const char* name : render::split_names)
       splits.emplace_back(name, static_cast<Split>(splits.size()));
     Option output = or_words(folder_option("-o,--output", output_,

@@ -8,6 +8,7 @@
 #include <bitset>
 #include <cmath>
 #include <map>
+#include <span>
 
 namespace tessarun::puzzle::hunt {
 namespace {
@@ -52,7 +53,7 @@ class Beam {
       const State& state = states_[parent];
       for (const Move move : fitting[state.souths[column] * colours_ + state.east]) {
         if (state.is_used[move.piece]) continue;
-        std::int16_t* counts = &counts_[2 * colours_ * parent];
+        const std::span counts = std::span(counts_).subspan(2 * colours_ * parent);
         const float gain = spend(counts, move, 1);
         spend(counts, move, -1);
         if (gain > -1e8F)
@@ -81,7 +82,7 @@ class Beam {
  private:
   /// Takes a move's sides from the counts, or with a `step` of -1 puts them back. Returns the
   /// change in the score.
-  float spend(std::int16_t* counts, Move move, int step) const {
+  float spend(std::span<std::int16_t> counts, Move move, int step) const {
     const Sides sides = terrain_.sides_of(move);
     float gain = 0;
     for (const Side side : {north, west, east, south}) {
@@ -101,8 +102,8 @@ class Beam {
     std::vector<State> states;
     std::vector<std::int16_t> counts(2 * colours_ * children.size());
     for (const auto& [score, parent, move] : children) {
-      std::int16_t* own = &counts[2 * colours_ * states.size()];
-      std::copy_n(&counts_[2 * colours_ * parent], 2 * colours_, own);
+      const std::span own = std::span(counts).subspan(2 * colours_ * states.size());
+      std::copy_n(&counts_[2 * colours_ * parent], 2 * colours_, own.begin());
       spend(own, move, 1);
       State& state = states.emplace_back(states_[parent]);
       state.is_used[move.piece] = true;
