@@ -81,10 +81,7 @@ Bytes Shard::copy(Range rows) const {
 Shard::Advance Shard::advance(std::uint64_t generations, const Watch& watch) {
   Advance done;
   while (done.generations < generations && done.pause == Pause::none) {
-    if (next_frame_ && setup_.bytes_per_rank(*next_frame_) > setup_.memory_limit_bytes) {
-      return {done.generations, Pause::memory_limit};
-    }
-    if (next_frame_) move_to(*std::exchange(next_frame_, std::nullopt));
+    if (!make_room()) return {done.generations, Pause::memory_limit};
     const bool carry_on = !watch || watch(done.generations);
     const Pause wish = carry_on ? Pause::none : Pause::asked;
     Tally tally(stop_signal_received() ? Pause::signal : wish, strip_ ? strip_->live_box() : Box{});
@@ -112,6 +109,13 @@ Shard::Advance Shard::advance(std::uint64_t generations, const Watch& watch) {
     done = {done.generations + steps, tally.pause()};
   }
   return done;
+}
+
+bool Shard::make_room() {
+  if (!next_frame_) return true;
+  if (setup_.bytes_per_rank(*next_frame_) > setup_.memory_limit_bytes) return false;
+  move_to(*std::exchange(next_frame_, std::nullopt));
+  return true;
 }
 
 void Shard::move_to(const Box& frame) {

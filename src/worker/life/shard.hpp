@@ -60,6 +60,8 @@ class Shard {
 
  private:
   void take_frame(const life::Box& frame);
+  /// Moves to the next frame, if one is needed. Returns false if it would not fit the memory.
+  [[nodiscard]] bool make_room();
   void move_to(const life::Box& frame);
   void run_block(int generations);
   /// The rank that owns the rows just above or below this one's, if any.

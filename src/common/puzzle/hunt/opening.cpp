@@ -9,6 +9,7 @@
 #include <cmath>
 #include <map>
 #include <span>
+#include <tuple>
 
 namespace tessarun::puzzle::hunt {
 namespace {
@@ -55,7 +56,7 @@ class Beam {
         if (state.is_used[move.piece]) continue;
         const std::span counts = std::span(counts_).subspan(2 * colours_ * parent);
         const float gain = spend(counts, move, 1);
-        spend(counts, move, -1);
+        std::ignore = spend(counts, move, -1);
         if (gain > -1e8F)
           children.push_back({state.score + gain + whims_[move.piece], parent, move});
       }
@@ -82,7 +83,7 @@ class Beam {
  private:
   /// Takes a move's sides from the counts, or with a `step` of -1 puts them back. Returns the
   /// change in the score.
-  float spend(std::span<std::int16_t> counts, Move move, int step) const {
+  [[nodiscard]] float spend(std::span<std::int16_t> counts, Move move, int step) const {
     const Sides sides = terrain_.sides_of(move);
     float gain = 0;
     for (const Side side : {north, west, east, south}) {
@@ -104,7 +105,7 @@ class Beam {
     for (const auto& [score, parent, move] : children) {
       const std::span own = std::span(counts).subspan(2 * colours_ * states.size());
       std::copy_n(&counts_[2 * colours_ * parent], 2 * colours_, own.begin());
-      spend(own, move, 1);
+      std::ignore = spend(own, move, 1);
       State& state = states.emplace_back(states_[parent]);
       state.is_used[move.piece] = true;
       state.souths[column] = move.south;
