@@ -37,14 +37,18 @@ requeue() {
   exit 0
 }
 
-rm -f "$name.status"
-# From Slurm 22.05, srun does not inherit sbatch's --cpus-per-task.
-srun --mpi="${TESSARUN_MPI:-pmix}" --kill-on-bad-exit --cpus-per-task="${SLURM_CPUS_PER_TASK:-1}" \
-  "${TESSARUN:-tessarun}" "$@"
-code=$?
-status=$(cat "$name.status" 2>/dev/null)
-rm -f "$name.status"
-# A command that has run before and now says nothing has failed to launch on some node.
+# A command that has run before and now says nothing has failed to launch. Slurm can do that to the
+# first step after a requeue, so it gets more tries.
+for _ in 1 2 3; do
+  rm -f "$name.status"
+  # From Slurm 22.05, srun does not inherit sbatch's --cpus-per-task.
+  srun --mpi="${TESSARUN_MPI:-pmix}" --kill-on-bad-exit --cpus-per-task="${SLURM_CPUS_PER_TASK:-1}" \
+    "${TESSARUN:-tessarun}" "$@"
+  code=$?
+  status=$(cat "$name.status" 2>/dev/null)
+  rm -f "$name.status"
+  if [[ -n $status ]] || ((restarts == 0)); then break; fi
+done
 [[ -n $status ]] || ((restarts == 0)) || status=running
 
 case $status in

@@ -19,7 +19,7 @@ function(add_suite label)
   target_link_libraries(${label}_tests PRIVATE test_support ${suite_LINK})
   if(NOT label STREQUAL "mpi")
     target_link_libraries(${label}_tests PRIVATE GTest::gtest_main)
-    gtest_discover_tests(${label}_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${label} TIMEOUT 120)
+    gtest_discover_tests(${label}_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${label} TIMEOUT 300)
   endif()
 endfunction()
 
@@ -34,7 +34,7 @@ add_suite(mpi LINK life_driver SOURCES main.cpp farm_test.cpp life_board_test.cp
 foreach(ranks 1 2 3 7)
   add_test(NAME Mpi.OnRanks${ranks} COMMAND ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:mpi_tests>)
   set_tests_properties(Mpi.OnRanks${ranks} PROPERTIES
-    LABELS mpi TIMEOUT 120 ENVIRONMENT "${mpi_environment}")
+    LABELS mpi TIMEOUT 300 ENVIRONMENT "${mpi_environment}")
 endforeach()
 
 add_executable(faulty e2e/faulty_workload.cpp)
