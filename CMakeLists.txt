@@ -12,6 +12,10 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# The simulated program is a module made of the same objects, so that it times the same kernels.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS CXX)
@@ -51,6 +55,11 @@ foreach(library OpenEXR xgboost)
   endif()
 endforeach()
 
+pkg_check_modules(simgrid IMPORTED_TARGET simgrid)
+if(NOT simgrid_FOUND)
+  message(STATUS "SimGrid is missing, so studies cannot use --launcher simulate")
+endif()
+
 # No -march=native: login nodes and compute nodes differ, so kernels pick their code at run time.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
   -Wno-missing-field-initializers)
@@ -72,17 +81,29 @@ add_subdirectory(src/master)
 
 # Linked with a table of workloads, this makes a program.
 add_library(program OBJECT src/main.cpp)
-target_link_libraries(program PUBLIC master)
+target_link_libraries(program PUBLIC master study)
 
-add_executable(tessarun src/workloads.cpp)
-target_link_libraries(tessarun PRIVATE program puzzle_driver life_driver)
+add_library(workloads OBJECT src/workloads.cpp)
+target_link_libraries(workloads PUBLIC puzzle_driver life_driver study)
 if(has_scenes)
-  target_link_libraries(tessarun PRIVATE radiosity_driver)
-  target_compile_definitions(tessarun PRIVATE TESSARUN_HAS_SCENES)
+  target_link_libraries(workloads PUBLIC radiosity_driver)
+  target_compile_definitions(workloads PRIVATE TESSARUN_HAS_SCENES)
 endif()
 if(has_rendering)
-  target_link_libraries(tessarun PRIVATE render_driver)
-  target_compile_definitions(tessarun PRIVATE TESSARUN_HAS_RENDERING)
+  target_link_libraries(workloads PUBLIC render_driver)
+  target_compile_definitions(workloads PRIVATE TESSARUN_HAS_RENDERING)
+endif()
+
+add_executable(tessarun)
+target_link_libraries(tessarun PRIVATE program workloads)
+
+if(simgrid_FOUND)
+  add_library(tessarun_simulated MODULE)
+  set_target_properties(tessarun_simulated PROPERTIES
+    IS_SIMULATED ON PREFIX "" SUFFIX "" OUTPUT_NAME tessarun-simulated)
+  target_link_libraries(tessarun_simulated PRIVATE program workloads)
+  target_link_options(tessarun_simulated PRIVATE LINKER:--no-undefined)
+  add_dependencies(tessarun tessarun_simulated)
 endif()
 
 if(TESSARUN_TESTS)

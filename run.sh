@@ -6,7 +6,10 @@ source "$(dirname "$0")/scripts/setup.sh"
 
 install_packages build
 [[ -f $root/build/cmake_install.cmake ]] || configure build build -DTESSARUN_TESTS=OFF
+# SimGrid may have been installed since.
+[[ ${1:-} != study || -f $root/build/tessarun-simulated ]] || configure build build
 compile build tessarun
+[[ ${1:-} != study ]] || allow_mpirun
 (($# == 0)) || exec "$root/build/tessarun" "$@"
 
 demo() {

@@ -14,7 +14,7 @@ forbid() {
 }
 
 forbid '\.\./' "includes are written from src/" .
-forbid 'mpi\.h' "only common/mpi includes mpi.h" . --exclude-dir=mpi
+forbid 'mpi\.h|smpi/' "only common/mpi includes mpi.h" . --exclude-dir=mpi
 forbid 'workloads' "only main.cpp knows the table of workloads" common worker master
 forbid 'master/' "workers do not depend on the master" worker
 forbid 'master/|worker/' "common depends on neither side" common

@@ -6,6 +6,8 @@
 #include "common/mpi/roll_call.hpp"
 #include "master/launch_checks.hpp"
 #include "master/master.hpp"
+#include "master/study/launchers.hpp"
+#include "worker/account.hpp"
 #include "workloads.hpp"
 
 namespace tessarun {
@@ -19,6 +21,7 @@ ExitCode run_worker(const mpi::World& world) {
   if (launch.workload == worker::Launch::nothing) return ExitCode::complete;
   mpi::RollCall roll_call(world, launch.timeout_seconds);
   if (const auto serve = workloads().at(launch.workload).serve) serve(launch.context(world));
+  worker::gather_accounts(world);
   roll_call.dismiss();
   return ExitCode::complete;
 }
@@ -51,10 +54,12 @@ ExitCode run(const std::vector<std::string>& arguments, Log& log) {
 }  // namespace
 }  // namespace tessarun
 
-int main(int argc, char** argv) {
+// Visible, so that SMPI finds it in the simulated program.
+[[gnu::visibility("default")]] int main(int argc, char** argv) {
   tessarun::Log log;
   try {
-    return static_cast<int>(tessarun::run({argv + 1, argv + argc}, log));
+    return static_cast<int>(
+        tessarun::run(tessarun::master::study::simulated_arguments({argv + 1, argv + argc}), log));
   } catch (const tessarun::InputError& error) {
     if (tessarun::mpi::rank_from_launcher().value_or(0) == 0) log.error(error.what());
     return static_cast<int>(tessarun::ExitCode::bad_input);

@@ -1,12 +1,14 @@
 #include "workloads.hpp"
 
 #include "common/puzzle/estimator.hpp"
+#include "common/puzzle/planner.hpp"
 #include "master/life/commands.hpp"
 #include "master/life/saved_run.hpp"
 #include "master/puzzle/commands.hpp"
 #include "master/puzzle/saved_hunt.hpp"
 #include "master/puzzle/saved_search.hpp"
 #include "master/show.hpp"
+#include "master/study/commands.hpp"
 #include "worker/life/requests.hpp"
 #include "worker/serve.hpp"
 
@@ -23,6 +25,11 @@
 
 namespace tessarun {
 namespace {
+
+template <class... Kernels>
+void serve_in_turn(const worker::Context& context) {
+  (worker::serve<Kernels>(context), ...);
+}
 
 std::unique_ptr<master::Driver> make_checkpoint_shower() {
   std::vector<master::StoredKind> kinds{
@@ -47,7 +54,7 @@ std::vector<master::Workload> workloads() {
        "  tessarun puzzle solve pieces.txt --solutions all.jsonl --picture first.svg\n"
        "  tessarun puzzle solve pieces.txt --checkpoint search.ckpt --time-limit 1:00:00\n"
        "  tessarun puzzle solve pieces.txt --schedule on-demand --cut-level 8 --json",
-       master::make_puzzle_solver, worker::serve<puzzle::Kernel>},
+       master::make_puzzle_solver, serve_in_turn<puzzle::Planner, puzzle::Kernel>},
       {"puzzle generate", "Make a solvable puzzle",
        "  tessarun puzzle generate --size 7x7 --colours 8 --seed 3 -o pieces.txt\n"
        "  tessarun puzzle generate --size 16x16 --colours 22 --frame-colours 5 -o e.txt --solution "
@@ -104,6 +111,18 @@ std::vector<master::Workload> workloads() {
        "  tessarun render compare other.costs --model pillars.model --workers 16 -o splits.html",
        master::make_split_comparer},
 #endif
+      {"study run", "Time a command over ranks, threads and flags, and report how it scales",
+       "  tessarun study run --ranks 1,2,4 -o scaling -- puzzle solve configs/puzzle-small.txt\n"
+       "  tessarun study run --config configs/studies/life-halo-depth.toml -o halos\n"
+       "  tessarun study run --launcher slurm --nodes 1,2,4 --ranks-per-node 32 --exclusive -o big "
+       "-- ...\n"
+       "  tessarun study run --launcher simulate --ranks 16,256 -o weak -- life run --size "
+       "'4096x{1024*cores}'",
+       [] { return master::study::make_runner(workloads); }},
+      {"study report", "Write a study's table and page from its runs so far",
+       "  tessarun study report scaling", master::study::make_reporter},
+      {"study step", "Do one run of a study, as its Slurm jobs do",
+       "  tessarun study step scaling 4x1-0a1b2c3d-1", master::study::make_stepper},
       {"checkpoint show", "Say what a checkpoint, model or cost recording holds",
        "  tessarun checkpoint show search.ckpt", make_checkpoint_shower},
   };

@@ -24,9 +24,9 @@ function(add_suite label)
 endfunction()
 
 # The Life board's tests also run here, in a world of one, where the sanitizers can watch them.
-add_suite(unit LINK life_driver puzzle ZLIB::ZLIB SOURCES
+add_suite(unit LINK life_driver puzzle study ZLIB::ZLIB SOURCES
   base_test.cpp crew_test.cpp life_files_test.cpp life_rule_test.cpp lone_world.cpp
-  piece_file_test.cpp puzzle_search_test.cpp puzzle_tools_test.cpp ../mpi/life_board_test.cpp)
+  piece_file_test.cpp puzzle_search_test.cpp puzzle_tools_test.cpp study_test.cpp ../mpi/life_board_test.cpp)
 
 add_suite(sim LINK master SOURCES fake_network.cpp farm_test.cpp)
 
@@ -49,8 +49,10 @@ target_compile_definitions(launcher PUBLIC
 
 add_suite(e2e LINK launcher image GIF::GIF SOURCES
   command_line_test.cpp failure_test.cpp farm_test.cpp life_play_test.cpp life_test.cpp puzzle_test.cpp
-  puzzle_tools_test.cpp)
+  puzzle_tools_test.cpp study_test.cpp)
 add_dependencies(e2e_tests tessarun queens faulty)
+target_compile_definitions(e2e_tests PRIVATE
+  $<$<BOOL:${simgrid_FOUND}>:TESSARUN_CAN_SIMULATE> $<$<BOOL:${has_rendering}>:TESSARUN_HAS_RENDERING>)
 
 add_executable(puzzle_bench bench/puzzle_bench.cpp)
 target_link_libraries(puzzle_bench PRIVATE puzzle)
@@ -75,7 +77,7 @@ endif()
 
 target_sources(e2e_tests PRIVATE e2e/radiosity_test.cpp)
 
-add_suite(browser LINK scene_exports SOURCES browser.cpp page_test.cpp)
+add_suite(browser LINK scene_exports study SOURCES browser.cpp page_test.cpp study_page_test.cpp)
 
 add_executable(radiosity_bench bench/radiosity_bench.cpp)
 target_link_libraries(radiosity_bench PRIVATE rooms)
@@ -91,7 +93,7 @@ target_sources(e2e_tests PRIVATE e2e/render_test.cpp e2e/stored_files_test.cpp)
 target_sources(browser_tests PRIVATE browser/comparison_test.cpp)
 target_link_libraries(browser_tests PRIVATE render_driver)
 
-add_suite(slurm LINK launcher SOURCES cluster.cpp job_test.cpp)
+add_suite(slurm LINK launcher SOURCES cluster.cpp job_test.cpp study_test.cpp)
 add_dependencies(slurm_tests tessarun)
 
 add_executable(render_bench bench/render_bench.cpp)

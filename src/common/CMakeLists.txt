@@ -1,13 +1,23 @@
 add_library(base STATIC
   base/file_lock.cpp base/files.cpp base/growing_file.cpp base/isa.cpp base/json.cpp base/log.cpp base/machine.cpp base/pages.cpp
-  base/sealed_file.cpp base/signals.cpp base/text.cpp base/word_lines.cpp)
+  base/process.cpp  base/sealed_file.cpp base/signals.cpp base/text.cpp base/timesheet.cpp base/word_lines.cpp)
 target_include_directories(base PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(base
   PUBLIC Boost::serialization fmt::fmt Threads::Threads
   PRIVATE spdlog::spdlog nlohmann_json::nlohmann_json PkgConfig::xxhash)
 
-add_library(mpi_wrappers STATIC mpi/exchange.cpp mpi/mailbox.cpp mpi/roll_call.cpp mpi/world.cpp)
-target_link_libraries(mpi_wrappers PUBLIC base PRIVATE MPI::MPI_CXX)
+set(mpi_sources mpi/exchange.cpp mpi/mailbox.cpp mpi/roll_call.cpp mpi/world.cpp)
+add_library(real_mpi STATIC ${mpi_sources})
+target_link_libraries(real_mpi PUBLIC base PRIVATE MPI::MPI_CXX)
+if(simgrid_FOUND)
+  add_library(simulated_mpi STATIC ${mpi_sources})
+  target_link_libraries(simulated_mpi PUBLIC base PRIVATE PkgConfig::simgrid)
+  target_compile_definitions(simulated_mpi PRIVATE TESSARUN_SIMULATED)
+endif()
+# The program that is being linked chooses, by its property IS_SIMULATED.
+add_library(mpi_wrappers INTERFACE)
+target_link_libraries(mpi_wrappers INTERFACE
+  $<IF:$<BOOL:$<TARGET_PROPERTY:IS_SIMULATED>>,simulated_mpi,real_mpi>)
 
 add_library(farm STATIC farm/messages.cpp)
 target_link_libraries(farm PUBLIC base)

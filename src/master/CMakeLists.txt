@@ -1,6 +1,6 @@
 add_library(master STATIC
   checkpoint.cpp crew.cpp driver.cpp launch_checks.cpp master.cpp progress.cpp run_record.cpp show.cpp
-  stop_reason.cpp version.cpp
+  stop_reason.cpp trace.cpp version.cpp
   cli/command_line.cpp cli/common_options.cpp cli/config_file.cpp cli/option.cpp cli/settings.cpp
   farm/dispatcher.cpp farm/figures.cpp farm/ledger.cpp farm/scheduler.cpp)
 target_link_libraries(master PUBLIC worker PRIVATE CLI11::CLI11 tomlplusplus::tomlplusplus)
@@ -14,6 +14,16 @@ add_library(life_driver STATIC
   life/board.cpp life/play.cpp life/recorder.cpp life/report.cpp life/run.cpp life/saved_run.cpp
   life/start.cpp life/terminal.cpp)
 target_link_libraries(life_driver PUBLIC master life_worker image)
+
+add_library(study STATIC
+  study/analysis.cpp study/choices.cpp study/command.cpp study/execution.cpp study/folder.cpp
+  study/launchers.cpp study/page.cpp study/record.cpp study/report.cpp study/run.cpp study/slurm.cpp
+  study/step.cpp study/study.cpp study/sweep.cpp study/table.cpp)
+target_link_libraries(study PUBLIC master PRIVATE page nlohmann_json::nlohmann_json)
+embed_text(study study_html study/page/study.html)
+embed_text(study study_js study/page/study.js)
+embed_text(study study_charts_js study/page/charts.js)
+embed_text(study study_timeline_js study/page/timeline.js)
 
 if(has_scenes)
   add_library(radiosity_driver STATIC

@@ -20,7 +20,7 @@ farm::Crew make_crew(const std::vector<Machine>& ranks, int threads, MasterRole 
     crew.master_computes = false;
     counts.front() = 0;
   } else if (role != MasterRole::peer &&
-             std::reduce(counts.begin(), counts.end()) > most_workers_with_computing_master) {
+             std::reduce(counts.begin(), counts.end()) > most_workers_with_computing_master(role)) {
     crew.master_computes = false;
     --counts.front();
   }

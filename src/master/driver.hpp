@@ -11,6 +11,7 @@
 #include "common/base/json.hpp"
 #include "common/base/log.hpp"
 #include "master/cli/common_options.hpp"
+#include "master/cli/settings.hpp"
 #include "master/crew.hpp"
 #include "master/ending.hpp"
 #include "worker/context.hpp"
@@ -23,6 +24,7 @@ struct Job {
   const CommonOptions& options;
   Log& log;
   const std::vector<Machine>& machines;  ///< By rank.
+  const Settings& settings;              ///< All that the user gave.
 
   [[nodiscard]] double now() const { return context.world.now(); }
   /// When the user's time limit ends, for computing that began at `start`.
@@ -39,6 +41,11 @@ struct RankFigures {
   double busy_seconds = 0;  ///< The mean over the rank's computing threads.
   std::uint64_t tasks = 0;
   Json::Members extra{};
+
+  // The master fills these in. With busy_seconds, they add up to the compute time.
+  double communication_seconds = 0;
+  double serial_seconds = 0;  ///< Rank 0's scheduling, and the work that it cannot share.
+  double idle_seconds = 0;
 };
 
 /// What a run did: the workload's part of the run record, and of the summary.
@@ -57,6 +64,7 @@ struct Outcome {
   /// Outputs that could not be written. The result is still printed, and the exit code is 1.
   std::vector<std::string> failures;
 
+  bool has_own_time = true;           ///< Worth a line of the summary.
   bool took_standard_output = false;  ///< The summary then goes to standard error.
 
   /// Runs `write`, and notes a std::system_error among the failures.
@@ -80,6 +88,12 @@ class Driver {
 
   /// Whether it makes use of --checkpoint.
   [[nodiscard]] virtual bool can_resume() const { return true; }
+
+  /// Whether running it again continues it even so.
+  [[nodiscard]] virtual bool keeps_own_progress() const { return false; }
+
+  /// False if its result is a measurement, which may differ from run to run.
+  [[nodiscard]] virtual bool repeats_its_result() const { return true; }
 
   /// Reads and checks all input, while the other ranks wait. Only here may InputError be thrown.
   virtual void prepare(const Job& job) = 0;

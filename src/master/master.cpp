@@ -13,6 +13,7 @@
 #include "master/launch_checks.hpp"
 #include "master/run_record.hpp"
 #include "master/stop_reason.hpp"
+#include "master/trace.hpp"
 
 namespace tessarun::master {
 
@@ -42,7 +43,7 @@ ExitCode Master::run(const mpi::World& world) {
   machines_ = worker::gather_machines(world, build_);
   worker::Launch launch;
   worker::Context context{world, {}};
-  const Job job{context, options_, log_, machines_};
+  const Job job{context, options_, log_, machines_, choice_.settings};
   try {
     require_one_build(machines_, log_);
     launch = decide_launch(world);
@@ -78,7 +79,10 @@ ExitCode Master::compute(const Job& job, double start) {
   const mpi::World& world = job.context.world;
   mpi::RollCall roll_call(world, options_.worker_timeout_seconds.value_or(0));
   Outcome outcome = drivers_[choice_.command]->run(job);
-  outcome.ranks.resize(world.size());
+  const std::vector<worker::Account> accounts = worker::gather_accounts(world);
+  add_time_shares(outcome, accounts);
+  outcome.write_output("trace", options_.trace,
+                       [&] { write_trace(options_.trace, accounts, machines_, start); });
   const ExitCode code = conclude(job, outcome, world.now() - start);
   if (code != ExitCode::stopped) {
     record_status(code == ExitCode::complete ? "complete" : "failure");
@@ -92,6 +96,8 @@ ExitCode Master::compute(const Job& job, double start) {
 }
 
 std::string Master::how_to_continue() const {
+  if (drivers_[choice_.command]->keeps_own_progress())
+    return "run the same command again to continue";
   if (!can_resume()) return "this command can only be run again from the start";
   if (options_.checkpoint.empty())
     return "with --checkpoint FILE, a later run could have continued from here";
@@ -126,7 +132,7 @@ worker::Launch Master::decide_launch(const mpi::World& world) {
   const auto parsed = parse_command_line(arguments_, commands_, options);
   if (!std::holds_alternative<Choice>(parsed)) throw InputError("give -h as a word of its own");
   choice_ = std::get<Choice>(parsed);
-  choice_.settings = apply_settings(options + commands_[choice_.command].options, choice_.settings);
+  choice_.settings = apply_settings(commands_[choice_.command].options + options, choice_.settings);
 
   if (options_.quiet) log_.be_quiet();
   choose_checkpoint();
@@ -145,13 +151,14 @@ worker::Launch Master::decide_launch(const mpi::World& world) {
     launch.isa_of_rank.push_back(options_.isa.value_or(machine.best_isa));
   }
   launch.timeout_seconds = options_.worker_timeout_seconds.value_or(0);
+  if (!options_.trace.empty())
+    launch.spans_per_lane = spans_per_lane(world.size(), launch.crew.workers());
   if (const auto warning = pinning_warning(machines_, launch.crew)) log_.warn(*warning);
   return launch;
 }
 
 ExitCode Master::conclude(const Job& job, const Outcome& outcome, double total_seconds) {
-  const RunRecord record{commands_[choice_.command].name, choice_.settings, job, outcome,
-                         total_seconds};
+  const RunRecord record{commands_[choice_.command].name, job, outcome, total_seconds};
   if (outcome.took_standard_output) std::cerr << record.summary();
   const bool printed =
       outcome.took_standard_output || print(options_.json ? record.json() : record.summary());

@@ -20,6 +20,9 @@ Json ranks_of(const RunRecord& record) {
                           {"host", machine.host},
                           {"threads", record.job.context.crew.workers_on(rank)},
                           {"busy_seconds", figures.busy_seconds},
+                          {"communication_seconds", figures.communication_seconds},
+                          {"serial_seconds", figures.serial_seconds},
+                          {"idle_seconds", figures.idle_seconds},
                           {"tasks", figures.tasks},
                           {"isa", name_of(record.job.options.isa.value_or(machine.best_isa))}};
     members.insert(members.end(), figures.extra.begin(), figures.extra.end());
@@ -31,10 +34,18 @@ Json ranks_of(const RunRecord& record) {
 Json options_of(const Settings& settings) {
   Json::Members members;
   for (const auto& [key, setting] : settings) {
-    const auto& [texts, repeats] = setting;
-    members.emplace_back(key, repeats ? Json::array({texts.begin(), texts.end()}) : texts.front());
+    const std::vector<std::string>& texts = setting.texts;
+    members.emplace_back(
+        key, setting.repeats ? Json::array({texts.begin(), texts.end()}) : texts.front());
   }
   return Json::object(members);
+}
+
+bool shares_cpus(const Job& job) {
+  std::vector<int> threads(job.machines.size());
+  for (int rank = 0; rank < std::ssize(threads); ++rank)
+    threads[rank] = job.context.crew.workers_on(rank);
+  return !mpi::is_simulated() && is_oversubscribed(job.machines, threads);
 }
 
 Json provenance_of(const RunRecord& record) {
@@ -44,11 +55,25 @@ Json provenance_of(const RunRecord& record) {
                        {"isa", name_of(record.job.context.isa)},
                        {"mpi", mpi::library_version()},
                        {"cpu", record.job.machines.front().cpu_model},
-                       {"options", options_of(record.settings)},
+                       {"simulated", mpi::is_simulated()},
+                       {"oversubscribed", shares_cpus(record.job)},
+                       {"options", options_of(record.job.settings)},
                        {"slurm_job", slurm_job ? Json(*slurm_job) : Json()}});
 }
 
 }  // namespace
+
+void add_time_shares(Outcome& outcome, const std::vector<worker::Account>& accounts) {
+  outcome.ranks.resize(accounts.size());
+  for (std::size_t rank = 0; rank < accounts.size(); ++rank) {
+    RankFigures& figures = outcome.ranks[rank];
+    double rest = std::max(0.0, outcome.compute_seconds - figures.busy_seconds);
+    figures.communication_seconds = std::min(rest, accounts[rank].message_seconds);
+    rest -= figures.communication_seconds;
+    figures.idle_seconds = rank == 0 ? std::min(rest, accounts[rank].wait_seconds) : rest;
+    figures.serial_seconds = rest - figures.idle_seconds;
+  }
+}
 
 std::string RunRecord::json() const {
   const bool stopped = stopped_early(outcome.ending);
@@ -70,10 +95,13 @@ std::string RunRecord::json() const {
 
 std::string RunRecord::summary() const {
   Outcome::Lines lines = outcome.summary;
-  lines.emplace_back(
-      "time", fmt::format("{} on {}, {} in all, {}", duration_text(outcome.compute_seconds),
-                          counted(job.machines.size(), "rank"),
-                          counted(job.context.crew.workers(), "thread"), name_of(job.context.isa)));
+  if (outcome.has_own_time) {
+    lines.emplace_back(
+        "time",
+        fmt::format("{} on {}, {} in all, {}", duration_text(outcome.compute_seconds),
+                    counted(job.machines.size(), mpi::is_simulated() ? "simulated rank" : "rank"),
+                    counted(job.context.crew.workers(), "thread"), name_of(job.context.isa)));
+  }
   std::string text;
   for (const std::string& row : outcome.table) text += printable(row) + "\n";
   if (!text.empty()) text += "\n";

@@ -2,15 +2,14 @@
 
 #include <string>
 
-#include "master/cli/settings.hpp"
 #include "master/driver.hpp"
+#include "worker/account.hpp"
 
 namespace tessarun::master {
 
 /// Everything known about a finished run.
 struct RunRecord {
   const std::string& command;
-  const Settings& settings;
   const Job& job;
   const Outcome& outcome;
   double total_seconds;
@@ -21,5 +20,8 @@ struct RunRecord {
   /// A few aligned lines for people.
   [[nodiscard]] std::string summary() const;
 };
+
+/// Divides what each rank's compute time leaves over from its busy time.
+void add_time_shares(Outcome& outcome, const std::vector<worker::Account>& accounts);
 
 }  // namespace tessarun::master

@@ -5,7 +5,7 @@
 namespace tessarun::worker {
 
 std::vector<Machine> gather_machines(const mpi::World& world, const std::string& build) {
-  const Machine own = this_machine(build);
+  const Machine own = this_machine(world.host(), build);
   std::vector<Machine> machines;
   for (const Bytes& bytes : world.gather(own.host + '\n' + build + '\n' + to_bytes(own))) {
     std::istringstream lines(bytes);
@@ -19,7 +19,11 @@ std::vector<Machine> gather_machines(const mpi::World& world, const std::string&
 Launch share_launch(const mpi::World& world, const Launch& launch) {
   Bytes bytes = to_bytes(launch);
   world.broadcast(bytes);
-  return from_bytes<Launch>(std::move(bytes));
+  auto shared = from_bytes<Launch>(std::move(bytes));
+  world.timesheet() = {};
+  if (shared.spans_per_lane > 0)
+    world.timesheet().trace(shared.crew.workers_on(world.rank()), shared.spans_per_lane);
+  return shared;
 }
 
 }  // namespace tessarun::worker

@@ -14,7 +14,8 @@ struct Launch {
   int workload = nothing;  ///< A row of the table of workloads.
   farm::Crew crew;
   std::vector<Isa> isa_of_rank;
-  double timeout_seconds = 0;  ///< For the roll call.
+  double timeout_seconds = 0;      ///< For the roll call.
+  std::size_t spans_per_lane = 0;  ///< 0 unless the run is traced.
 
   [[nodiscard]] Context context(const mpi::World& world) const {
     return {world, crew, isa_of_rank[world.rank()]};
@@ -22,14 +23,14 @@ struct Launch {
 
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    archive& workload& crew& isa_of_rank& timeout_seconds;
+    archive& workload& crew& isa_of_rank& timeout_seconds& spans_per_lane;
   }
 };
 
 /// Collective: on rank 0, where every rank runs. Of another build, only the host is known.
 std::vector<Machine> gather_machines(const mpi::World& world, const std::string& build);
 
-/// Collective: every rank gets the launch that rank 0 passes.
+/// Collective: every rank gets the launch that rank 0 passes, and starts its timesheet.
 Launch share_launch(const mpi::World& world, const Launch& launch = {});
 
 }  // namespace tessarun::worker

@@ -1,7 +1,6 @@
 #include "worker/pull_loop.hpp"
 
-#include <algorithm>
-
+#include "common/base/clock.hpp"
 #include "common/base/signals.hpp"
 #include "common/mpi/mailbox.hpp"
 #include "worker/team.hpp"
@@ -9,27 +8,30 @@
 namespace tessarun::worker {
 namespace {
 
-constexpr double signal_check_seconds = 0.02;
+/// Returns whether they were the round's last, which all of a rank's workers get in one letter.
+bool take_orders(Team& team, mpi::Mailbox& mailbox) {
+  while (!team.is_winding_up()) {
+    const auto letter = mailbox.receive();
+    if (!letter) return false;
+    for (farm::Order& order : farm::decode_orders(letter->content)) team.deliver(std::move(order));
+  }
+  return true;
+}
 
 void serve_round(const Context& context, Team& team, mpi::Mailbox& mailbox) {
-  std::ptrdiff_t workers_in_round = context.crew.workers_on(context.world.rank());
-  bool signal_passed_on = false;
-  while (workers_in_round > 0) {
-    while (auto letter = mailbox.receive()) {
-      for (farm::Order& order : farm::decode_orders(std::move(letter->content))) {
-        team.deliver(std::move(order));
-      }
-    }
+  for (bool is_ending = false; !is_ending || team.is_winding_up();) {
+    is_ending = take_orders(team, mailbox);
     const bool computed = team.run_slice();
 
-    const farm::Bundle bundle{team.take_reports(), !signal_passed_on && stop_signal_received()};
-    if (!bundle.reports.empty() || bundle.signalled) {
+    const farm::Bundle bundle{team.take_reports(), stop_signal_received()};
+    if (!bundle.reports.empty()) {
+      const mpi::Stopwatch sending(context.world, &Timesheet::messages);
       mailbox.flush(farm::most_waiting_bytes);
       mailbox.send(0, farm::encode(bundle));
-      signal_passed_on |= bundle.signalled;
-      workers_in_round -= std::ranges::count(bundle.reports, true, &farm::Report::is_last);
-    } else if (!computed) {
-      mailbox.wait(context.world.now() + signal_check_seconds, team.doorbell());
+    } else if (is_ending && team.is_winding_up()) {
+      team.doorbell().wait(1);
+    } else if (!is_ending && !computed) {
+      mailbox.wait(never, team.doorbell());
     }
   }
   mailbox.flush();
@@ -43,8 +45,9 @@ void serve_rounds(const Context& context, farm::KernelHost& host) {
   while (true) {
     Bytes announcement;
     context.world.broadcast(announcement);
-    if (announcement.front() == farm::farm_closes) return;
-    host.begin_round(announcement.substr(1));
+    if (announcement.back() == farm::farm_closes) return;
+    announcement.pop_back();
+    host.begin_round(std::move(announcement));
     serve_round(context, team, mailbox);
   }
 }

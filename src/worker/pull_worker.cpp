@@ -18,7 +18,7 @@ PullWorker::PullWorker(farm::WorkerId id, std::unique_ptr<farm::Executor> execut
 void PullWorker::receive(farm::Order order) {
   switch (order.kind) {
     case farm::Order::Kind::grant:
-      awaiting_grant_ = false;
+      awaiting_grant_ = order.keeps_request;
       last_grant_size_ = order.tasks.size();
       std::ranges::move(order.tasks, std::back_inserter(queue_));
       break;
@@ -30,6 +30,10 @@ void PullWorker::receive(farm::Order order) {
       break;
     case farm::Order::Kind::stop:
       stopping_ = true;
+      break;
+    case farm::Order::Kind::leave:
+      stopping_ = true;
+      draft_.is_awaited = false;
       break;
   }
 }

@@ -23,6 +23,9 @@ class PullWorker {
   /// Requires has_work().
   bool advance(std::uint64_t budget);
 
+  /// The task that advance() will work on. Requires has_work().
+  [[nodiscard]] farm::TaskId next_task() const { return in_hand_ ? *in_hand_ : queue_.front().id; }
+
   /// Whether the master is waiting to hear from this worker, or the queue needs refilling.
   [[nodiscard]] bool must_report() const;
 

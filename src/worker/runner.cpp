@@ -11,19 +11,22 @@ constexpr double largest_budget = 1e15;
 }  // namespace
 
 Runner::Runner(PullWorker worker, std::function<double()> clock, farm::Pace pace,
-               double report_interval_seconds)
+               double report_interval_seconds, Timesheet::Thread* sheet)
     : worker_(std::move(worker)),
       clock_(std::move(clock)),
       pace_(pace),
-      longest_interval_seconds_(report_interval_seconds) {}
+      longest_interval_seconds_(report_interval_seconds),
+      sheet_(sheet) {}
 
 std::optional<farm::Report> Runner::run_slice() {
   const double start = clock_();
   double now = start;
   while (worker_.has_work() && !worker_.must_report() && now - start < pace_.slice_seconds / 2) {
+    const farm::TaskId task = worker_.next_task();
     const bool finished_task = worker_.advance(static_cast<std::uint64_t>(budget_));
     const double before = std::exchange(now, clock_());
     fit_budget(now - before, finished_task);
+    if (sheet_ != nullptr) sheet_->tasks.add(before, now, task);
   }
   unreported_busy_seconds_ += now - start;
 
@@ -31,6 +34,7 @@ std::optional<farm::Report> Runner::run_slice() {
   if (!worker_.must_report() && !is_overdue) return std::nullopt;
   farm::Report report = worker_.report();
   report.busy_seconds = std::exchange(unreported_busy_seconds_, 0);
+  if (sheet_ != nullptr && !report.split_off.empty()) sheet_->splits.add(now, now, ++splits_);
   if (!report.result.empty()) {
     const double growth = pace_.result_bytes / static_cast<double>(report.result.size());
     interval_seconds_ = std::min(report.busy_seconds * growth, longest_interval_seconds_);

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 
+#include "common/base/timesheet.hpp"
 #include "worker/pull_worker.hpp"
 
 namespace tessarun::worker {
@@ -10,8 +11,9 @@ namespace tessarun::worker {
 /// Runs a PullWorker in short slices, so that its thread stays responsive.
 class Runner {
  public:
+  /// `sheet` may be null.
   Runner(PullWorker worker, std::function<double()> clock, farm::Pace pace,
-         double report_interval_seconds);
+         double report_interval_seconds, Timesheet::Thread* sheet);
 
   void receive(farm::Order order) { worker_.receive(std::move(order)); }
 
@@ -28,9 +30,11 @@ class Runner {
   std::function<double()> clock_;
   farm::Pace pace_;
   double longest_interval_seconds_;
+  Timesheet::Thread* sheet_;
   double interval_seconds_ = 0;
   double unreported_busy_seconds_ = 0;
   double budget_ = 1;
+  std::uint64_t splits_ = 0;
 };
 
 }  // namespace tessarun::worker

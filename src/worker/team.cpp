@@ -65,21 +65,22 @@ Team::Team(const Context& context, const farm::KernelHost& host)
     : first_helper_(context.crew.first_worker[context.world.rank()]) {
   const mpi::World& world = context.world;
   const double interval = report_interval_seconds(context.crew.workers());
-  if (world.rank() != 0 || context.crew.master_computes) {
-    main_runner_.emplace(
-        PullWorker(first_helper_++, host.make_executor()), [&world] { return world.now(); },
-        host.pace(), interval);
-  }
-  for (farm::WorkerId id = first_helper_; id < context.crew.first_worker[world.rank() + 1]; ++id) {
-    helpers_.push_back(std::make_unique<Helper>(
-        *this,
-        Runner(PullWorker(id, host.make_executor()), steady_seconds, host.pace(), interval)));
-  }
+  const farm::WorkerId first = first_helper_;
+  const auto runner = [&](farm::WorkerId id, std::function<double()> clock) {
+    return Runner(PullWorker(id, host.make_executor()), std::move(clock), host.pace(), interval,
+                  world.timesheet().thread(id - first));
+  };
+  if (world.rank() != 0 || context.crew.master_computes)
+    main_runner_.emplace(runner(first_helper_++, [&world] { return world.now(); }));
+  for (farm::WorkerId id = first_helper_; id < context.crew.first_worker[world.rank() + 1]; ++id)
+    helpers_.push_back(std::make_unique<Helper>(*this, runner(id, steady_seconds)));
 }
 
 Team::~Team() = default;
 
 void Team::deliver(farm::Order order) {
+  if (order.kind == farm::Order::Kind::stop || order.kind == farm::Order::Kind::leave)
+    ++last_reports_due_;
   if (order.worker < first_helper_) {
     main_runner_.value().receive(std::move(order));
   } else {
@@ -98,6 +99,8 @@ std::vector<farm::Report> Team::take_reports() {
   const std::lock_guard lock(mutex_);
   if (failure_) std::rethrow_exception(failure_);
   if (std::exchange(result_bytes_, 0) >= farm::most_waiting_bytes) reports_taken_.notify_all();
+  last_reports_due_ -= std::ranges::count(reports_, true, &farm::Report::is_last);
+  std::erase_if(reports_, [](const farm::Report& report) { return !report.is_awaited; });
   return std::exchange(reports_, {});
 }
 

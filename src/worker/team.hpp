@@ -28,7 +28,10 @@ class Team {
   /// Computes one slice on the main thread. Returns false if it had nothing to do.
   bool run_slice();
 
-  /// Rethrows whatever a helper has thrown.
+  /// Whether some worker has had its last order of the round, and not yet answered it.
+  [[nodiscard]] bool is_winding_up() const { return last_reports_due_ > 0; }
+
+  /// Those that the master awaits. Rethrows whatever a helper has thrown.
   [[nodiscard]] std::vector<farm::Report> take_reports();
 
   /// Rings when a helper has reported or failed.
@@ -43,6 +46,7 @@ class Team {
 
   farm::WorkerId first_helper_;
   std::optional<Runner> main_runner_;
+  std::ptrdiff_t last_reports_due_ = 0;
   Doorbell doorbell_;
   std::mutex mutex_;
   std::vector<farm::Report> reports_;

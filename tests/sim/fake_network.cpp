@@ -22,15 +22,16 @@ void FakeNetwork::run(master::Scheduler& scheduler, const std::function<void()>&
   constexpr int most_turns = 50'000'000;
   splits_in_flight_ = 0;
   post_orders(scheduler);
-  for (int turn = 0; !scheduler.is_over(); ++turn) {
+  for (int turn = 0; !scheduler.is_over() || loose_ends() > 0; ++turn) {
     if (turn == most_turns) throw std::runtime_error("the round does not end");
     Peer& peer = peers_[random_.below(static_cast<int>(peers_.size()))];
     if (take_turn(peer, scheduler)) {
-      if (after_event) after_event();
+      if (after_event && !scheduler.is_over()) after_event();
       // The master may hear several reports before it answers any.
       if (random_.below(3) == 0) post_orders(scheduler);
     } else if (std::ranges::none_of(peers_, &Peer::is_active)) {
       post_orders(scheduler);
+      if (scheduler.is_over() && std::ranges::none_of(peers_, &Peer::is_active)) return;
       if (loose_ends() == 0) throw std::runtime_error("all wait, and no message is on its way");
     }
   }
@@ -60,6 +61,7 @@ bool FakeNetwork::take_turn(Peer& peer, master::Scheduler& scheduler) {
     peer.worker.receive(std::move(peer.inbound.front()));
     peer.inbound.pop_front();
   } else if (action == 1 && !peer.outbound.empty()) {
+    if (scheduler.is_over()) throw std::runtime_error("a report comes after the round");
     if (peer.outbound.front().answers_split) --splits_in_flight_;
     scheduler.receive(std::move(peer.outbound.front()));
     peer.outbound.pop_front();
@@ -67,7 +69,10 @@ bool FakeNetwork::take_turn(Peer& peer, master::Scheduler& scheduler) {
     peer.worker.advance(1 + random_.below(6));
   } else if (action == 3 &&
              (peer.worker.must_report() || (peer.worker.has_news() && random_.below(4) == 0))) {
-    peer.outbound.push_back(peer.worker.report());
+    farm::Report report = peer.worker.report();
+    if (!report.is_awaited && !report.result.empty())
+      throw std::runtime_error("a result is dropped");
+    if (report.is_awaited) peer.outbound.push_back(std::move(report));
   } else {
     return false;
   }

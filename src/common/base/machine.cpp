@@ -24,6 +24,12 @@ std::string cpu_model() {
   return "unknown";
 }
 
+std::string boot_id() {
+  std::string id;
+  std::ifstream("/proc/sys/kernel/random/boot_id") >> id;
+  return id;
+}
+
 std::vector<int> usable_cpus() {
   std::array<cpu_set_t, 8> mask{};  // One set holds only 1,024 CPUs.
   std::vector<int> cpus;
@@ -49,12 +55,13 @@ std::uint64_t memory_bytes() {
 
 }  // namespace
 
-Machine this_machine(std::string build) {
+Machine this_machine(std::string host, std::string build) {
   std::error_code ignored;
-  return {host_name(),
+  return {std::move(host),
           std::move(build),
           std::filesystem::file_size("/proc/self/exe", ignored),
           cpu_model(),
+          boot_id(),
           usable_cpus(),
           static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN)),
           slurm_number("SLURM_CPUS_PER_TASK"),
@@ -97,6 +104,20 @@ std::vector<int> default_thread_counts(const std::vector<Machine>& ranks) {
     counts.push_back(rank.cpu_allowance > 0 ? std::min(threads, rank.cpu_allowance) : threads);
   }
   return counts;
+}
+
+bool is_oversubscribed(const std::vector<Machine>& ranks, const std::vector<int>& threads) {
+  std::map<std::string, std::map<int, double>> load_of_cpu;
+  for (std::size_t rank = 0; rank < ranks.size(); ++rank) {
+    const Machine& machine = ranks[rank];
+    if (machine.cpu_allowance > 0 && threads[rank] > machine.cpu_allowance) return true;
+    auto& loads = load_of_cpu[machine.boot_id.empty() ? machine.host : machine.boot_id];
+    for (const int cpu : machine.cpus) {
+      loads[cpu] += threads[rank] / static_cast<double>(machine.cpus.size());
+      if (loads[cpu] > 1 + 1e-6) return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace tessarun

@@ -14,6 +14,7 @@ struct Machine {
   std::string build;  ///< The release and the commands of its program.
   std::uint64_t program_bytes = 0;
   std::string cpu_model;
+  std::string boot_id;    ///< Equal for hosts that are containers on one computer.
   std::vector<int> cpus;  ///< Those that the rank may use.
   int host_cpus = 0;
   int cpu_allowance = 0;  ///< Slurm's CPUs per task, or 0 outside Slurm.
@@ -23,11 +24,12 @@ struct Machine {
   /// Without `host` and `build`, which must reach rank 0 from a program of any release.
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    archive& program_bytes& cpu_model& cpus& host_cpus& cpu_allowance& best_isa& memory_bytes;
+    archive& program_bytes& cpu_model& boot_id& cpus& host_cpus& cpu_allowance& best_isa&
+        memory_bytes;
   }
 };
 
-[[nodiscard]] Machine this_machine(std::string build);
+[[nodiscard]] Machine this_machine(std::string host, std::string build);
 
 [[nodiscard]] std::string host_name();
 
@@ -39,5 +41,9 @@ struct Machine {
 /// For each rank, the threads that fill its CPUs: one that several ranks of a host may use is
 /// shared out between them. At least one each.
 [[nodiscard]] std::vector<int> default_thread_counts(const std::vector<Machine>& ranks);
+
+/// Whether, with these threads on each rank, some of them must share a CPU.
+[[nodiscard]] bool is_oversubscribed(const std::vector<Machine>& ranks,
+                                     const std::vector<int>& threads);
 
 }  // namespace tessarun

@@ -19,7 +19,7 @@ namespace tessarun::farm {
 ///       what remains, and returns whether nothing does. The farm sizes the budget by the clock.
 ///   merge(result, other)    is associative and commutative.
 ///
-/// Splittable, Weighable, TakesRounds and Hurried are optional.
+/// Splittable, Weighable, TakesRounds, Hurried and Wired are optional.
 template <class K>
 concept Kernel = requires(const K kernel, typename K::Task task, typename K::Result result,
                           std::uint64_t budget) {
@@ -56,5 +56,9 @@ concept Hurried = requires {
   { K::slice_seconds } -> std::convertible_to<double>;
   { K::result_bytes } -> std::convertible_to<double>;
 };
+
+/// Its tasks, results and rounds hold only what wire.hpp can carry, which is quicker than Boost.
+template <class K>
+concept Wired = K::is_wired;
 
 }  // namespace tessarun::farm

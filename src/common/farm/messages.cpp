@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/base/archive.hpp"
+#include "common/farm/wire.hpp"
 
 namespace tessarun::farm {
 
@@ -11,14 +11,14 @@ int Crew::rank_of(WorkerId worker) const {
          1;
 }
 
-Bytes encode(const std::vector<Order>& orders) { return to_bytes(orders); }
+Bytes encode(const std::vector<Order>& orders) { return to_wire(orders); }
 
-Bytes encode(const Bundle& bundle) { return to_bytes(bundle); }
+Bytes encode(const Bundle& bundle) { return to_wire(bundle); }
 
-std::vector<Order> decode_orders(Bytes bytes) {
-  return from_bytes<std::vector<Order>>(std::move(bytes));
+std::vector<Order> decode_orders(std::string_view bytes) {
+  return from_wire<std::vector<Order>>(bytes);
 }
 
-Bundle decode_bundle(Bytes bytes) { return from_bytes<Bundle>(std::move(bytes)); }
+Bundle decode_bundle(std::string_view bytes) { return from_wire<Bundle>(bytes); }
 
 }  // namespace tessarun::farm

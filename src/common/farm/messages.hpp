@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 #include "common/base/bytes.hpp"
@@ -40,15 +41,17 @@ struct Order {
     grant,  ///< Answers the worker's request for work. Every round starts with one outstanding.
     split,  ///< Give some work away. Answered once, with or without a gift.
     stop,   ///< The round's last order. Answered by the worker's last report.
+    leave,  ///< The same for a worker that has nothing to tell. Its last report may be dropped.
   };
 
   WorkerId worker = 0;
   Kind kind = Kind::grant;
   std::vector<NumberedTask> tasks;
+  bool keeps_request = false;  ///< The grant emptied the queue, so asking again would be wasted.
 
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    archive& worker& kind& tasks;
+    archive& worker& kind& tasks& keeps_request;
   }
 };
 
@@ -65,6 +68,7 @@ struct Report {
   bool wants_work = false;
   bool answers_split = false;
   bool is_last = false;
+  bool is_awaited = true;  ///< False if it answers `leave`. Never sent.
 
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
@@ -108,13 +112,13 @@ struct Crew {
   }
 };
 
-// A round's broadcast is one of these marks, followed by the serialised round if there is one.
+// A round's broadcast is the serialised round, if there is one, followed by one of these marks.
 inline constexpr char round_follows = 'R';
 inline constexpr char farm_closes = 'C';
 
 [[nodiscard]] Bytes encode(const std::vector<Order>& orders);
 [[nodiscard]] Bytes encode(const Bundle& bundle);
-[[nodiscard]] std::vector<Order> decode_orders(Bytes bytes);
-[[nodiscard]] Bundle decode_bundle(Bytes bytes);
+[[nodiscard]] std::vector<Order> decode_orders(std::string_view bytes);
+[[nodiscard]] Bundle decode_bundle(std::string_view bytes);
 
 }  // namespace tessarun::farm

@@ -3,8 +3,27 @@
 #include "common/base/archive.hpp"
 #include "common/farm/executor.hpp"
 #include "common/farm/kernel.hpp"
+#include "common/farm/wire.hpp"
 
 namespace tessarun::farm {
+
+template <class K, class Value>
+[[nodiscard]] Bytes pack(const Value& value) {
+  if constexpr (Wired<K>) {
+    return to_wire(value);
+  } else {
+    return to_bytes(value);
+  }
+}
+
+template <class K, class Value>
+[[nodiscard]] Value unpack(Bytes bytes) {
+  if constexpr (Wired<K>) {
+    return from_wire<Value>(bytes);
+  } else {
+    return from_bytes<Value>(std::move(bytes));
+  }
+}
 
 /// Puts a kernel behind the interfaces of executor.hpp.
 template <Kernel K>
@@ -18,7 +37,7 @@ class TypedHost final : public KernelHost {
 
   void begin_round([[maybe_unused]] Bytes round) override {
     if constexpr (TakesRounds<K>) {
-      kernel_.begin_round(from_bytes<typename K::Round>(std::move(round)));
+      kernel_.begin_round(unpack<K, typename K::Round>(std::move(round)));
     }
   }
 
@@ -32,7 +51,7 @@ class TypedHost final : public KernelHost {
   }
 
   [[nodiscard]] TaskState state_of(const Task& task) const {
-    TaskState state{to_bytes(task)};
+    TaskState state{pack<K>(task)};
     if constexpr (Weighable<K>) state.weight = kernel_.weight(task);
     return state;
   }
@@ -42,7 +61,7 @@ class TypedHost final : public KernelHost {
    public:
     explicit TypedExecutor(const TypedHost& host) : host_(host) {}
 
-    void load(Bytes task) override { task_ = from_bytes<Task>(std::move(task)); }
+    void load(Bytes task) override { task_ = unpack<K, Task>(std::move(task)); }
 
     bool advance(std::uint64_t budget) override {
       return host_.kernel_.advance(task_, result_, budget);
@@ -57,7 +76,7 @@ class TypedHost final : public KernelHost {
 
     [[nodiscard]] TaskState remaining() const override { return host_.state_of(task_); }
 
-    Bytes take_result() override { return to_bytes(std::exchange(result_, {})); }
+    Bytes take_result() override { return pack<K>(std::exchange(result_, {})); }
 
    private:
     const TypedHost& host_;

@@ -42,6 +42,14 @@ int Setup::depth_on(const Box& frame) const {
       owners(frame) > 1);
 }
 
+int Setup::blocks_per_tally(const Box& frame, int depth) const {
+  if (grid.can_grow()) return 1;
+  // Some hundredths of a second.
+  const double updates = (method == Method::tuned ? 5e9 : 1e7) * threads;
+  return static_cast<int>(
+      std::clamp(updates / (Box{frame.x, rows_of(0, frame)}.area() * depth), 1.0, 64.0));
+}
+
 bool Setup::has_slow_blocks(const Box& frame) const {
   return Box{frame.x, rows_of(0, frame)}.area() * max_depth > longest_block_updates * threads / 2;
 }

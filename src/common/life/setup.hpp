@@ -41,6 +41,8 @@ struct Setup {
   /// the memory.
   [[nodiscard]] int deepest_halo(const Box& frame) const;
   [[nodiscard]] int depth_on(const Box& frame) const;
+  /// How many time blocks the ranks may run between two agreements on whether to go on.
+  [[nodiscard]] int blocks_per_tally(const Box& frame, int depth) const;
   /// Whether a time block may take long enough to delay a stop.
   [[nodiscard]] bool has_slow_blocks(const Box& frame) const;
 

@@ -2,8 +2,6 @@
 
 // For this folder's source files only.
 
-#include <mpi.h>
-
 #include <algorithm>
 #include <array>
 #include <exception>
@@ -11,8 +9,7 @@
 #include <string>
 #include <thread>
 
-#include "common/base/clock.hpp"
-#include "common/base/doorbell.hpp"
+#include "common/mpi/ticks.hpp"
 
 namespace tessarun::mpi {
 
@@ -20,6 +17,7 @@ namespace tessarun::mpi {
 inline constexpr std::size_t largest_piece_bytes = std::size_t{1} << 30;
 
 inline void check(int code, const char* call) {
+  note_return();
   if (code == MPI_SUCCESS) return;
   std::array<char, MPI_MAX_ERROR_STRING> text{};
   int length = 0;
@@ -37,7 +35,7 @@ inline bool test(MPI_Request& request, MPI_Status* status = MPI_STATUS_IGNORE) {
   return done != 0;
 }
 
-/// Returns once `is_done()` holds, the bell rings or MPI_Wtime passes `deadline`.
+/// Returns once `is_done()` holds, the bell rings or now() passes `deadline`.
 ///
 /// MPI's own waits burn a core and never time out. This spins briefly, since most answers come at
 /// once, and then sleeps for a tenth of the time that it has waited, up to a millisecond.
@@ -45,12 +43,12 @@ template <class Predicate>
 void poll_until(Predicate is_done, double deadline, Doorbell& doorbell) {
   constexpr double spin_seconds = 100e-6;
   constexpr double longest_sleep_seconds = 1e-3;
-  const double start = MPI_Wtime();
+  const double start = now();
   while (!is_done()) {
-    const double now = MPI_Wtime();
-    const double waited = now - start;
+    const double time = now();
+    const double waited = time - start;
     const double sleep = waited < spin_seconds ? 0 : std::min(waited / 10, longest_sleep_seconds);
-    if (now >= deadline || doorbell.wait(std::min(sleep, deadline - now))) return;
+    if (time >= deadline || pause(std::min(sleep, deadline - time), waited, doorbell)) return;
   }
 }
 
@@ -61,6 +59,7 @@ inline void await(MPI_Request& request) {
 
 /// For a transfer whose other side is known to be ready, and which moves only while it is polled.
 inline void await_eagerly(MPI_Request& request) {
+  if (under_smpi) return check(MPI_Wait(&request, MPI_STATUS_IGNORE), "MPI_Wait");
   while (!test(request)) std::this_thread::yield();
 }
 
@@ -69,9 +68,16 @@ inline void await_eagerly(MPI_Request& request) {
 class Communicator {
  public:
   Communicator() {
+#ifdef TESSARUN_SIMULATED
+    // SMPI lacks MPI_Comm_idup. In this call it would book the other ranks' time as this one's.
+    smpi_bench_end();
+    check(MPI_Comm_dup(MPI_COMM_WORLD, &handle_), "MPI_Comm_dup");
+    smpi_bench_begin();
+#else
     MPI_Request request = MPI_REQUEST_NULL;
     check(MPI_Comm_idup(MPI_COMM_WORLD, &handle_, &request), "MPI_Comm_idup");
     await(request);
+#endif
   }
   Communicator(const Communicator&) = delete;
   Communicator& operator=(const Communicator&) = delete;

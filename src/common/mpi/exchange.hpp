@@ -17,7 +17,7 @@ class Exchange {
   Exchange& operator=(const Exchange&) = delete;
   ~Exchange();
 
-  /// To and from another rank, which must give the same tag and length.
+  /// To and from another rank, which must give the same length, and the same tag below 32767.
   void send(int rank, int tag, std::span<const std::uint8_t> bytes);
   void receive(int rank, int tag, std::span<std::uint8_t> bytes);
 
@@ -30,6 +30,7 @@ class Exchange {
 
  private:
   struct Transfers;
+  const World& world_;
   std::unique_ptr<Transfers> transfers_;  ///< Null in a world of one.
 };
 

@@ -16,6 +16,8 @@ namespace {
 constexpr int envelope_tag = 1;
 constexpr int piece_tag = 2;
 constexpr std::size_t envelope_bytes = std::size_t{64} * 1024;
+// Finished sends are released when there is no mail, or else once they take this much.
+constexpr std::size_t tidy_up_bytes = std::size_t{256} * 1024;
 constexpr std::size_t length_bytes = sizeof(std::uint64_t);
 
 bool fits_envelope(std::uint64_t length) { return length <= envelope_bytes - length_bytes; }
@@ -38,7 +40,8 @@ class Mailbox::Link {
     const std::uint64_t length = content.size();
     Bytes envelope(reinterpret_cast<const char*>(&length), length_bytes);
     if (fits_envelope(length)) {
-      post(rank, envelope_tag, envelope + content, envelope_bytes);
+      envelope += content;
+      post(rank, envelope_tag, std::move(envelope), envelope_bytes);
     } else {
       post(rank, envelope_tag, std::move(envelope), envelope_bytes);
       post(rank, piece_tag, std::move(content), piece_bytes_);
@@ -57,8 +60,9 @@ class Mailbox::Link {
   }
 
   bool has_mail() {
+    if (listening_ == MPI_REQUEST_NULL || test(listening_, &arrival_)) return true;
     unsent_bytes();
-    return listening_ == MPI_REQUEST_NULL || test(listening_, &arrival_);
+    return false;
   }
 
   /// Requires has_mail().
@@ -89,6 +93,7 @@ class Mailbox::Link {
   }
 
   void post(int rank, int tag, Bytes bytes, std::size_t piece_bytes) {
+    if (outgoing_bytes_ > tidy_up_bytes) unsent_bytes();
     outgoing_bytes_ += bytes.size();
     Outgoing& message = outgoing_.emplace_back(Outgoing{std::move(bytes), {}});
     for (std::size_t offset = 0; offset < message.bytes.size(); offset += piece_bytes) {
@@ -131,14 +136,19 @@ Mailbox::~Mailbox() {
   if (std::uncaught_exceptions() > 0) static_cast<void>(link_.release());
 }
 
-void Mailbox::send(int rank, Bytes content) { link_->send(rank, std::move(content)); }
+void Mailbox::send(int rank, Bytes content) {
+  const Stopwatch sending(world_, &Timesheet::messages);
+  link_->send(rank, std::move(content));
+}
 
 std::optional<Letter> Mailbox::receive() {
   if (!link_ || !link_->has_mail()) return std::nullopt;
+  const Stopwatch receiving(world_, &Timesheet::messages);
   return link_->take();
 }
 
 void Mailbox::wait(double deadline, Doorbell& doorbell) {
+  const Stopwatch waiting(world_, &Timesheet::waits);
   if (link_) {
     poll_until([this] { return link_->has_mail(); }, deadline, doorbell);
   } else {
@@ -147,8 +157,10 @@ void Mailbox::wait(double deadline, Doorbell& doorbell) {
 }
 
 void Mailbox::flush(std::size_t allowed_bytes) {
+  if (!link_ || link_->unsent_bytes() <= allowed_bytes) return;
+  const Stopwatch sending(world_, &Timesheet::messages);
   Doorbell silent;
-  if (link_) poll_until([&] { return link_->unsent_bytes() <= allowed_bytes; }, never, silent);
+  poll_until([&] { return link_->unsent_bytes() <= allowed_bytes; }, never, silent);
 }
 
 }  // namespace tessarun::mpi

@@ -30,7 +30,7 @@ class RollCall::Line {
 
   // Silence is counted in rank 0's own turns, so a time in which it was away blames nobody.
   void pulse() {
-    const double now = MPI_Wtime();
+    const double now = mpi::now();
     if (now < next_turn_) return;
     next_turn_ = now + interval_;
     if (!is_master_) return send(beat_tag);
@@ -85,8 +85,9 @@ class RollCall::Line {
 };
 
 RollCall::RollCall(const World& world, double timeout_seconds)
-    : line_(world.size() > 1 && timeout_seconds > 0 ? std::make_unique<Line>(world, timeout_seconds)
-                                                    : nullptr) {}
+    : line_(world.size() > 1 && timeout_seconds > 0 && !under_smpi
+                ? std::make_unique<Line>(world, timeout_seconds)
+                : nullptr) {}
 
 RollCall::~RollCall() = default;
 

@@ -18,7 +18,7 @@ class RankLost : public std::runtime_error {
 /// There is one at a time. Construction and destruction are collective.
 class RollCall {
  public:
-  /// A timeout of 0 watches nothing.
+  /// A timeout of 0 watches nothing. Nor are simulated ranks watched, which share one process.
   RollCall(const World& world, double timeout_seconds);
   RollCall(const RollCall&) = delete;
   RollCall& operator=(const RollCall&) = delete;

@@ -1,5 +1,6 @@
 #include "common/mpi/world.hpp"
 
+#include <bit>
 #include <cstdint>
 #include <cstdlib>
 #include <numeric>
@@ -21,19 +22,21 @@ std::optional<int> rank_from_launcher() {
   return std::nullopt;
 }
 
+bool is_simulated() { return under_smpi; }
+
 std::string library_version() {
   std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> text{};
   int length = 0;
-  check(MPI_Get_library_version(text.data(), &length), "MPI_Get_library_version");
+  MPI_Get_library_version(text.data(), &length);
   const std::string version = text.data();
   return version.substr(0, version.find_first_of(",\n"));
 }
 
-World::World() : started_(rank_from_launcher().has_value()) {
+World::World() : started_(under_smpi || rank_from_launcher()) {
   if (!started_) return;
   int provided = 0;
   check(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided), "MPI_Init_thread");
-  allows_threads_ = provided >= MPI_THREAD_FUNNELED;
+  allows_threads_ = provided >= MPI_THREAD_FUNNELED && !under_smpi;
   check(MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN), "MPI_Comm_set_errhandler");
   check(MPI_Comm_rank(MPI_COMM_WORLD, &rank_), "MPI_Comm_rank");
   check(MPI_Comm_size(MPI_COMM_WORLD, &size_), "MPI_Comm_size");
@@ -43,7 +46,24 @@ World::~World() {
   if (started_) MPI_Finalize();
 }
 
-double World::now() const { return started_ ? MPI_Wtime() : steady_seconds(); }
+// NOLINTBEGIN(readability-convert-member-functions-to-static): under SMPI they need MPI started.
+double World::now() const { return mpi::now(); }
+
+std::string World::host() const {
+  if (!under_smpi) return host_name();
+  std::array<char, MPI_MAX_PROCESSOR_NAME> name{};
+  int length = 0;
+  check(MPI_Get_processor_name(name.data(), &length), "MPI_Get_processor_name");
+  return name.data();
+}
+// NOLINTEND(readability-convert-member-functions-to-static)
+
+void World::meet() const {
+  if (size_ == 1) return;
+  MPI_Request request = MPI_REQUEST_NULL;
+  check(MPI_Ibarrier(MPI_COMM_WORLD, &request), "MPI_Ibarrier");
+  await_eagerly(request);
+}
 
 void World::broadcast(Bytes& bytes) const {
   if (size_ == 1) return;
@@ -51,12 +71,20 @@ void World::broadcast(Bytes& bytes) const {
   std::uint64_t length = bytes.size();
   MPI_Request request = MPI_REQUEST_NULL;
   check(MPI_Ibcast(&length, 1, MPI_UINT64_T, 0, MPI_COMM_WORLD, &request), "MPI_Ibcast");
-  await(request);
+  {
+    const Stopwatch waiting(*this, rank_ == 0 ? &Timesheet::messages : &Timesheet::waits);
+    await(request);
+  }
+  const Stopwatch moving(*this, &Timesheet::messages);
   bytes.resize(length);
   for (std::size_t offset = 0; offset < length; offset += largest_piece_bytes) {
     const auto count = static_cast<int>(std::min(largest_piece_bytes, length - offset));
-    check(MPI_Ibcast(&bytes[offset], count, MPI_BYTE, 0, MPI_COMM_WORLD, &request), "MPI_Ibcast");
-    await_eagerly(request);
+    if (under_smpi) {  // Its non-blocking one has rank 0 send every copy, as no real MPI does.
+      check(MPI_Bcast(&bytes[offset], count, MPI_BYTE, 0, MPI_COMM_WORLD), "MPI_Bcast");
+    } else {
+      check(MPI_Ibcast(&bytes[offset], count, MPI_BYTE, 0, MPI_COMM_WORLD, &request), "MPI_Ibcast");
+      await_eagerly(request);
+    }
   }
 }
 
@@ -67,7 +95,11 @@ std::vector<Bytes> World::gather(const Bytes& bytes) const {
   MPI_Request request = MPI_REQUEST_NULL;
   check(MPI_Igather(&length, 1, MPI_INT, lengths.data(), 1, MPI_INT, 0, MPI_COMM_WORLD, &request),
         "MPI_Igather");
-  await_eagerly(request);
+  {
+    const Stopwatch waiting(*this, &Timesheet::waits);
+    await_eagerly(request);
+  }
+  const Stopwatch moving(*this, &Timesheet::messages);
   std::vector<int> offsets(lengths.size() + 1);
   std::partial_sum(lengths.begin(), lengths.end(), offsets.begin() + 1);
   Bytes all(offsets.back(), '\0');
@@ -84,6 +116,19 @@ std::vector<Bytes> World::gather(const Bytes& bytes) const {
 
 void World::abort(int exit_code) const {
   if (size_ > 1) MPI_Abort(MPI_COMM_WORLD, exit_code);
+}
+
+Stopwatch::Stopwatch(const World& world, Lane Timesheet::*lane) : world_(world) {
+  if (std::exchange(world.timesheet().is_clocked, true)) return;
+  lane_ = &(world.timesheet().*lane);
+  start_ = world.now();
+}
+
+Stopwatch::~Stopwatch() {
+  if (lane_ == nullptr) return;
+  const double end = world_.now();
+  lane_->add(start_, end, std::bit_cast<std::uint64_t>(start_));  // Each is a piece of its own.
+  world_.timesheet().is_clocked = false;
 }
 
 }  // namespace tessarun::mpi

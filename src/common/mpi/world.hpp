@@ -5,11 +5,15 @@
 #include <vector>
 
 #include "common/base/bytes.hpp"
+#include "common/base/timesheet.hpp"
 
 namespace tessarun::mpi {
 
 /// The rank that mpirun or srun gave this process, read from the environment before MPI starts.
 [[nodiscard]] std::optional<int> rank_from_launcher();
+
+/// Whether this is the program that SimGrid's SMPI runs: all ranks in one process, one at a time.
+[[nodiscard]] bool is_simulated();
 
 /// The MPI library's name and version. Does not start MPI.
 [[nodiscard]] std::string library_version();
@@ -30,8 +34,14 @@ class World {
   [[nodiscard]] int size() const { return size_; }
   /// Whether MPI tolerates other threads, which never call it.
   [[nodiscard]] bool allows_threads() const { return allows_threads_; }
-  /// Seconds since some fixed moment.
+  /// Seconds since some fixed moment: steady_seconds(), unless time is simulated. For any thread.
   [[nodiscard]] double now() const;
+  /// This rank's, simulated or real.
+  [[nodiscard]] std::string host() const;
+  [[nodiscard]] Timesheet& timesheet() const { return timesheet_; }
+
+  /// Collective: returns on all ranks at nearly the same moment. They spin while they wait.
+  void meet() const;
 
   /// Collective: gives every rank the `bytes` of rank 0. Ranks sleep while they wait for it.
   void broadcast(Bytes& bytes) const;
@@ -47,6 +57,21 @@ class World {
   bool allows_threads_ = true;
   int rank_ = 0;
   int size_ = 1;
+  mutable Timesheet timesheet_;
+};
+
+/// Books its lifetime in a lane of the main thread, unless another is running.
+class Stopwatch {
+ public:
+  Stopwatch(const World& world, Lane Timesheet::*lane);
+  Stopwatch(const Stopwatch&) = delete;
+  Stopwatch& operator=(const Stopwatch&) = delete;
+  ~Stopwatch();
+
+ private:
+  const World& world_;
+  Lane* lane_ = nullptr;
+  double start_ = 0;
 };
 
 }  // namespace tessarun::mpi

@@ -27,6 +27,7 @@ class Kernel {
   using Problem = puzzle::Problem;
   using Task = puzzle::Task;
   using Result = Findings;
+  static constexpr bool is_wired = true;
 
   Kernel(Problem problem, Isa isa);
   Kernel(const Kernel&) = delete;  // The lister points into the problem.

@@ -63,41 +63,86 @@ Choices hinted_choices_for(const Puzzle& puzzle, Method method) {
   return {trees};
 }
 
-Plan with_best_trees(Plan plan, Choices choices, int population, std::uint64_t seed) {
-  for (std::vector<Tree>& trees : choices) {
-    for (Tree& tree : trees)
-      tree.subtree_nodes = sample_tree_of(plan, tree, population, KeyedRandom(seed)).subtree_nodes;
-    plan.trees.push_back(std::ranges::min(trees, {}, &Tree::estimated_nodes));
-  }
-  return plan;
-}
-
 }  // namespace
 
-Plan make_plan(const Puzzle& puzzle, Method method, std::uint64_t seed, const Hints& hints) {
-  const std::vector<int> anchors =
+std::vector<Planner::Candidate> Planner::candidates_for(const Problem& problem) {
+  const auto& [puzzle, method, seed, hints] = problem;
+  std::vector<int> anchors =
       hints.empty() ? distinct_corners(puzzle) : std::vector{Plan::no_anchor};
+  if (method == Method::reference) anchors.resize(1);
   const Choices choices =
       hints.empty() ? choices_for(puzzle, method) : hinted_choices_for(puzzle, method);
-  const auto best_with = [&](int anchor, int population) {
-    return with_best_trees({puzzle, method, anchor, {}, hints}, choices, population, seed);
+  std::vector<Candidate> candidates;
+  for (const int anchor : anchors) {
+    for (std::size_t slot = 0; slot < choices.size(); ++slot) {
+      for (const Tree& tree : choices[slot]) candidates.push_back({anchor, slot, tree});
+    }
+  }
+  return candidates;
+}
+
+Plan Planner::empty_plan(int anchor) const {
+  return {problem_.puzzle, problem_.method, anchor, {}, problem_.hints};
+}
+
+std::vector<Planner::Task> Planner::tasks() const {
+  const auto sampling = [this](const auto& is_wanted, int population) {
+    std::vector<Task> tasks;
+    for (std::size_t index = 0; index < candidates_.size(); ++index) {
+      if (is_wanted(candidates_[index])) tasks.push_back({index, population});
+    }
+    return tasks;
   };
-  if (method == Method::reference) return best_with(anchors.front(), reference_population);
+  const auto has_first_anchor = [this](const Candidate& candidate) {
+    return candidate.anchor == candidates_.front().anchor;
+  };
+  if (problem_.method == Method::reference) return sampling(has_first_anchor, reference_population);
 
+  const Plan pilot = best_plan({}, sampling(has_first_anchor, pilot_population));
   const double sampled_nodes =
-      std::min(best_with(anchors.front(), pilot_population).estimated_nodes() /
-                   searched_nodes_per_sampled_node,
-               most_sampled_nodes);
-  const auto trees = static_cast<double>(anchors.size() * choices.size() * choices.front().size());
+      std::min(pilot.estimated_nodes() / searched_nodes_per_sampled_node, most_sampled_nodes);
+  const auto per_anchor = std::ranges::count_if(candidates_, has_first_anchor);
+  const auto per_slot = std::ranges::count_if(candidates_, [&](const Candidate& candidate) {
+    return has_first_anchor(candidate) && candidate.slot == 0;
+  });
+  const auto trees =
+      static_cast<double>(candidates_.size() / per_anchor * pilot.trees.size() * per_slot);
   // Most of a small sample would die at the hints.
-  const int smallest_population = hints.empty() ? pilot_population : 8 * pilot_population;
-  const auto population = static_cast<int>(std::clamp<double>(
-      sampled_nodes / (trees * puzzle.size.cells()), smallest_population, largest_population));
+  const int smallest_population = problem_.hints.empty() ? pilot_population : 8 * pilot_population;
+  const auto population =
+      static_cast<int>(std::clamp<double>(sampled_nodes / (trees * problem_.puzzle.size.cells()),
+                                          smallest_population, largest_population));
+  return sampling([](const Candidate&) { return true; }, population);
+}
 
+bool Planner::advance(const Task& task, Result& result, std::uint64_t /*budget*/) const {
+  const Candidate& candidate = candidates_[task.candidate];
+  result[task.candidate] = sample_tree_of(empty_plan(candidate.anchor), candidate.tree,
+                                          task.population, KeyedRandom(problem_.seed))
+                               .subtree_nodes;
+  return true;
+}
+
+Plan Planner::best_plan(Result sampled, const std::vector<Task>& remaining) const {
+  for (const Task& task : remaining) advance(task, sampled, 1);
   std::vector<Plan> plans;
-  plans.reserve(anchors.size());
-  for (const int anchor : anchors) plans.push_back(best_with(anchor, population));
+  for (auto& [index, subtree_nodes] : sampled) {
+    auto [anchor, slot, tree] = candidates_[index];
+    tree.subtree_nodes = std::move(subtree_nodes);
+    if (plans.empty() || plans.back().anchor != anchor) plans.push_back(empty_plan(anchor));
+    std::vector<Tree>& trees = plans.back().trees;
+    if (slot == trees.size()) {
+      trees.push_back(std::move(tree));
+    } else if (tree.estimated_nodes() < trees[slot].estimated_nodes()) {
+      trees[slot] = std::move(tree);
+    }
+  }
   return std::ranges::min(plans, {}, &Plan::estimated_nodes);
+}
+
+Plan make_plan(const Puzzle& puzzle, Method method, std::uint64_t seed, const Hints& hints) {
+  const Planner planner({puzzle, method, seed, hints});
+  return planner.best_plan({}, planner.tasks());
 }
 
 }  // namespace tessarun::puzzle

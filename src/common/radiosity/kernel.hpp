@@ -13,6 +13,7 @@ class Kernel {
   using Round = Sources;
   using Task = Batch;
   using Result = Findings;
+  static constexpr bool is_wired = true;
 
   explicit Kernel(const Problem& problem) : stage_(problem), lights_(problem) {}
 

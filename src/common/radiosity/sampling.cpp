@@ -68,6 +68,7 @@ std::vector<Receiver> later_receivers(const Model& model, const Solution& soluti
   const Survey survey(model, solution, accuracy);
   const std::vector<float> variances = survey.expected_variances();
   std::vector<Receiver> receivers;
+  receivers.reserve(survey.leaves().size());
   for (const ElementId leaf : survey.leaves()) {
     if (!reflects(model, solution.tree[leaf])) continue;
     // For a given number of rays, this makes the mean square error over the area least.

@@ -95,6 +95,7 @@ class Kernel {
     }
   };
 
+  static constexpr bool is_wired = true;
   static constexpr double slice_seconds = 50e-6;
   static constexpr double result_bytes = 48e3;
 

@@ -91,7 +91,9 @@ std::variant<Choice, std::string> parse_command_line(std::vector<std::string> ar
     parser.footer("Examples:\n" + command.examples);
     declare_version(parser);
     declare(parser, command.options, "Options", choice.settings);
-    declare(parser, common, "Options of every command", choice.settings);
+    const Options all = command.options + common;
+    declare(parser, {all.begin() + std::ssize(command.options), all.end()},
+            "Options of every command", choice.settings);
     parsers.push_back(&parser);
   }
 

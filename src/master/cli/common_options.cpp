@@ -24,6 +24,8 @@ Options CommonOptions::declare() {
       seconds_option(
           "--worker-timeout", worker_timeout_seconds,
           "Save and end the job if a rank is silent this long; 0 never does (default: 120)"),
+      output_option("--trace", trace,
+                    "Write each thread's tasks as Chrome trace JSON, for Perfetto", {".json"}),
       choice_option("--progress", progress,
                     {{"auto", ProgressStyle::automatic},
                      {"live", ProgressStyle::live},
@@ -35,17 +37,17 @@ Options CommonOptions::declare() {
 
 Options FarmOptions::declare() {
   return {
-      choice_option("--schedule", policy.schedule,
-                    {{"static", Schedule::fixed_blocks},
-                     {"on-demand", Schedule::on_demand},
-                     {"split", Schedule::split}},
-                    "How workers get their tasks (default: split)"),
-      choice_option("--split-when", policy.split_when,
-                    {{"idle", SplitWhen::idle}, {"low", SplitWhen::low}},
-                    "Split once a worker is idle (default), or when the queue runs low"),
-      integer_option("--tasks-per-message", policy.tasks_per_message, 1, 100'000,
-                     "Tasks in each grant (default: many at first, one towards the end)"),
-      flag_option("--dedicated-master", dedicated_master, "Rank 0 only schedules"),
+      tuning(choice_option("--schedule", policy.schedule,
+                           {{"static", Schedule::fixed_blocks},
+                            {"on-demand", Schedule::on_demand},
+                            {"split", Schedule::split}},
+                           "How workers get their tasks (default: split)")),
+      tuning(choice_option("--split-when", policy.split_when,
+                           {{"idle", SplitWhen::idle}, {"low", SplitWhen::low}},
+                           "Split once a worker is idle (default), or when the queue runs low")),
+      tuning(integer_option("--tasks-per-message", policy.tasks_per_message, 1, 100'000,
+                            "Tasks in each grant (default: many at first, one towards the end)")),
+      tuning(flag_option("--dedicated-master", dedicated_master, "Rank 0 only schedules")),
   };
 }
 

@@ -17,6 +17,7 @@ struct CommonOptions {
   bool json = false;
   bool quiet = false;
   std::filesystem::path config;
+  std::filesystem::path trace;
   int threads = 0;  ///< 0 fills the cores.
   std::optional<Isa> isa;
   std::uint64_t seed = 1;

@@ -37,11 +37,10 @@ toml::table parse_toml(const std::filesystem::path& path) {
   }
 }
 
-}  // namespace
-
-std::vector<ConfigEntry> read_config_file(const std::filesystem::path& path) {
+std::vector<ConfigEntry> entries_of(const toml::table& table, const std::filesystem::path& path,
+                                    const std::string& section) {
   std::vector<ConfigEntry> entries;
-  for (const auto& [name, node] : parse_toml(path)) {
+  for (const auto& [name, node] : table) {
     const std::size_t line = name.source().begin.line;
     std::vector<std::string> values;
     const auto add = [&, &key = name](const toml::node& item) {
@@ -64,8 +63,24 @@ std::vector<ConfigEntry> read_config_file(const std::filesystem::path& path) {
     if (std::ranges::count(entries, key, &ConfigEntry::key) > 0) {
       throw InputError(path, line, fmt::format("{} is given twice", quoted_word(key)));
     }
-    entries.push_back({key, values, line});
+    entries.push_back({key, values, line, section});
   }
+  return entries;
+}
+
+}  // namespace
+
+std::vector<ConfigEntry> read_config_file(const std::filesystem::path& path,
+                                          const std::vector<std::string>& sections) {
+  toml::table file = parse_toml(path);
+  std::vector<ConfigEntry> entries;
+  for (const std::string& section : sections) {
+    if (const toml::table* table = file[section].as_table()) {
+      std::ranges::move(entries_of(*table, path, section), std::back_inserter(entries));
+      file.erase(section);
+    }
+  }
+  std::ranges::move(entries_of(file, path, {}), std::back_inserter(entries));
   return entries;
 }
 

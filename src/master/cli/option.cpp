@@ -32,7 +32,9 @@ Option file_option(std::string names, std::filesystem::path& target, std::string
 }  // namespace
 
 Options operator+(Options options, const Options& more) {
-  options.insert(options.end(), more.begin(), more.end());
+  for (const Option& option : more) {
+    if (std::ranges::count(options, option.key(), &Option::key) == 0) options.push_back(option);
+  }
   return options;
 }
 
@@ -101,6 +103,16 @@ Option files_option(std::vector<std::filesystem::path>& target,
 Option required(Option option) {
   option.required = true;
   return option;
+}
+
+Option tuning(Option option) {
+  option.is_tuning = true;
+  return option;
+}
+
+Option with_section(Option flag) {
+  flag.has_section = true;
+  return flag;
 }
 
 Option or_words(Option option, std::vector<std::string> words) {

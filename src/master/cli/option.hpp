@@ -24,6 +24,9 @@ struct Option {
   bool required = false;
   bool repeats = false;  ///< set() gets every value given, where otherwise the last one wins.
   std::vector<std::string> words{};  ///< Values of a file option that name no file.
+  bool is_tuning = false;            ///< It changes how a result is reached, and never the result.
+  bool has_section =
+      false;  ///< While this flag is on, a config file's [key] overrides the rest of it.
 
   [[nodiscard]] std::string long_name() const { return names.substr(names.rfind(',') + 1); }
   [[nodiscard]] std::string key() const {
@@ -33,6 +36,7 @@ struct Option {
 
 using Options = std::vector<Option>;
 
+/// An option of `options` hides one of `more` that has the same key.
 [[nodiscard]] Options operator+(Options options, const Options& more);
 
 // Each of these stores into `target`, which must outlive the option and holds its default.
@@ -56,6 +60,8 @@ using Options = std::vector<Option>;
                                   const std::function<Option(std::filesystem::path&)>& make);
 
 [[nodiscard]] Option required(Option option);
+[[nodiscard]] Option tuning(Option option);
+[[nodiscard]] Option with_section(Option flag);
 [[nodiscard]] Option or_words(Option option, std::vector<std::string> words);
 
 [[nodiscard]] std::uint64_t parse_integer(const std::string& text, std::uint64_t lowest,

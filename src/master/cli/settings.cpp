@@ -29,9 +29,16 @@ void store(const Option& option, const std::string& text, const std::string& whe
 }
 
 void apply_config(const Options& options, const fs::path& path, Settings& settings) {
-  for (auto [key, values, line] : read_config_file(path)) {
+  std::vector<std::string> sections;
+  for (const Option& option : options) {
+    if (option.has_section) sections.push_back(option.key());
+  }
+  const auto is_on = [&](const std::string& flag) {
+    return settings.contains(flag) && lower_case(settings[flag].texts.front()) == "true";
+  };
+  for (auto [key, values, line, section] : read_config_file(path, sections)) {
     const auto option = std::ranges::find(options, key, &Option::key);
-    if (option == options.end() || key == "config") {
+    if (option == options.end() || key == "config" || option->has_section) {
       throw InputError(
           path, line,
           fmt::format("{} is no setting of this command; --help lists them", quoted_word(key)));
@@ -39,12 +46,12 @@ void apply_config(const Options& options, const fs::path& path, Settings& settin
     if (values.size() != 1 && !option->repeats) {
       throw InputError(path, line, fmt::format("{} is not a single value", quoted_word(key)));
     }
-    if (settings.contains(key)) continue;
+    if (settings.contains(key) || (!section.empty() && !is_on(section))) continue;
     for (std::string& value : values) {
       if (names_file(*option, value)) value = (path.parent_path() / value).string();
       store(*option, value, fmt::format("{}:{}: {}", path.string(), line, key));
     }
-    if (!values.empty()) settings[key] = {values, option->repeats};
+    settings[key] = {values, option->repeats, true};
   }
 }
 
@@ -77,6 +84,7 @@ Settings apply_settings(const Options& options, Settings typed) {
       store(option, text, option.long_name());
   }
   if (typed.contains("config")) apply_config(options, typed["config"].texts.front(), typed);
+  std::erase_if(typed, [](const auto& entry) { return entry.second.texts.empty(); });
   for (const Option& option : options) {
     if (option.required && !typed.contains(option.key())) {
       throw InputError(fmt::format("the argument '{}' is missing ({}); --help shows examples",

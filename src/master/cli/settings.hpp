@@ -11,6 +11,7 @@ namespace tessarun::master {
 struct Setting {
   std::vector<std::string> texts;  ///< Exactly one, unless the option repeats.
   bool repeats = false;
+  bool is_from_config = false;
 };
 
 /// For each option that was given, by Option::key().

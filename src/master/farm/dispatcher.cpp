@@ -25,11 +25,12 @@ Dispatcher::~Dispatcher() noexcept(false) {
   context_.world.broadcast(announcement);
 }
 
-void Dispatcher::announce(const Bytes& round) {
+void Dispatcher::announce(Bytes& round) {
   if (context_.world.size() == 1) return;
   bytes_sent_ += round.size() * (context_.world.size() - 1);
-  Bytes announcement = farm::round_follows + round;
-  context_.world.broadcast(announcement);
+  round.push_back(farm::round_follows);
+  context_.world.broadcast(round);
+  round.pop_back();
 }
 
 Ending Dispatcher::run(Scheduler& scheduler, double deadline,
@@ -47,13 +48,14 @@ Ending Dispatcher::run(Scheduler& scheduler, double deadline,
     return std::nullopt;
   };
 
+  const auto is_over = [&] { return scheduler.is_over() && !team_.is_winding_up(); };
   while (true) {
     const bool heard = collect_reports(scheduler);
-    if (scheduler.is_over()) break;
+    if (is_over()) break;
     if (!early_ending) early_ending = reason_to_stop();
     if (early_ending) scheduler.cancel();
     send(scheduler.take_orders());
-    if (!team_.run_slice() && !heard) {
+    if (!team_.run_slice() && !heard && !is_over()) {
       mailbox_.wait(early_ending ? never : std::min(deadline, next_watch), team_.doorbell());
     }
   }
@@ -70,7 +72,7 @@ bool Dispatcher::collect_reports(Scheduler& scheduler) {
   apply(team_.take_reports());
   for (int letters = 1; auto letter = mailbox_.receive(); ++letters) {
     bytes_sent_ += letter->content.size();
-    farm::Bundle bundle = farm::decode_bundle(std::move(letter->content));
+    farm::Bundle bundle = farm::decode_bundle(letter->content);
     other_rank_signalled_ |= bundle.signalled;
     apply(std::move(bundle.reports));
     if (letters % most_letters_between_orders == 0) break;

@@ -20,8 +20,8 @@ class Dispatcher {
   /// Collective: releases the other ranks, unless an exception is ending the job.
   ~Dispatcher() noexcept(false);
 
-  /// Collective: starts a round on the other ranks.
-  void announce(const Bytes& round);
+  /// Collective: starts a round on the other ranks. `round` is only borrowed, to spare a copy.
+  void announce(Bytes& round);
 
   /// Sets the workers going on the tasks so far, of which there must be one.
   void give_head_start(Scheduler& scheduler) { send(scheduler.take_orders()); }

@@ -26,7 +26,8 @@ class Farm {
     [[nodiscard]] double remaining_weight() const { return ledger_.weight(); }
     [[nodiscard]] std::vector<Task> remaining() const {
       std::vector<Task> tasks;
-      for (const auto& [id, task] : ledger_.tasks()) tasks.push_back(from_bytes<Task>(task.bytes));
+      for (const auto& [id, task] : ledger_.tasks())
+        tasks.push_back(farm::unpack<K, Task>(task.bytes));
       return tasks;
     }
 
@@ -71,7 +72,7 @@ class Farm {
   /// `round` reaches every rank's kernel before any of the tasks.
   template <farm::TakesRounds Same = K>
   Outcome run(const typename Same::Round& round, std::vector<Task> tasks, Control control = {}) {
-    return run_round(to_bytes(round), std::move(tasks), std::move(control));
+    return run_round(farm::pack<K>(round), std::move(tasks), std::move(control));
   }
 
   /// Summed over the runs so far.
@@ -101,7 +102,7 @@ class Farm {
 
     Result result = std::move(control.start);
     const auto merge = [&](Bytes bytes) {
-      auto part = from_bytes<Result>(std::move(bytes));
+      auto part = farm::unpack<K, Result>(std::move(bytes));
       if (control.on_arrival) control.on_arrival(part);
       K::merge(result, std::move(part));
     };

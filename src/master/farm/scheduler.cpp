@@ -94,7 +94,10 @@ std::vector<Order> Scheduler::take_orders() {
   if (cancelled_ || ledger_.tasks().empty()) {
     stopped_ = true;
     for (WorkerId id = 0; id < std::ssize(workers_); ++id) {
-      orders_.push_back({id, Order::Kind::stop, {}});
+      const Worker& worker = workers_[id];
+      const bool is_silent = worker.tasks_held == 0 && worker.wants_work && !worker.asked_to_split;
+      if (is_silent) ++last_reports_;
+      orders_.push_back({id, is_silent ? Order::Kind::leave : Order::Kind::stop, {}});
     }
   } else {
     grant_from_queue();
@@ -113,7 +116,8 @@ void Scheduler::grant(WorkerId id, std::deque<TaskId>& from, std::size_t count) 
     }
     worker.tasks_held += order.tasks.size();
     worker.last_grant = ++grants_;
-    worker.wants_work = false;
+    order.keeps_request = order.tasks.size() == 1 && queue_.empty() && worker.reserved.empty();
+    worker.wants_work = order.keeps_request;
     worker.refused_split = false;
   });
 }

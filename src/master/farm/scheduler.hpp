@@ -45,7 +45,7 @@ class Scheduler {
   /// The orders that the events so far call for. Each worker must get its own in sequence.
   [[nodiscard]] std::vector<farm::Order> take_orders();
 
-  /// Every worker has sent its last report, so no message is in flight.
+  /// Every worker has sent its last report or needs none, so no report is in flight.
   [[nodiscard]] bool is_over() const { return last_reports_ == workers_.size(); }
 
   [[nodiscard]] const Ledger& ledger() const { return ledger_; }

@@ -64,6 +64,7 @@ class LifeRunner final : public Driver {
     };
     const double start_time = job.now();
     outcome.ending = evolve(job, board, save);
+    static_cast<void>(board.figures());  // Other ranks may be some blocks behind.
     outcome.compute_seconds = job.now() - start_time - saving_seconds_;
     outcome.try_to_write([&] { checkpoint_->save(save); });
 

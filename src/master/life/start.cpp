@@ -61,14 +61,15 @@ Options LifeStart::declare() {
          density_ = parse_amount(text);
          if (density_.value_or(2) > 1) throw InputError("a number from 0 to 1");
        }},
-      choice_option("--kernel", setup_.method,
-                    {{"tuned", life::Method::tuned}, {"reference", life::Method::reference}},
-                    "A bit a cell, blocked in time (default), or a byte a cell"),
-      choice_option("--threading", setup_.threading,
-                    {{"threads", life::Threading::threads}, {"openmp", life::Threading::openmp}},
-                    "Explicit threads and barriers (default), or OpenMP"),
-      integer_option("--halo-depth", setup_.wanted_depth, 1, life::max_depth,
-                     "Generations between halo exchanges (default: chosen for the board)"),
+      tuning(choice_option("--kernel", setup_.method,
+                           {{"tuned", life::Method::tuned}, {"reference", life::Method::reference}},
+                           "A bit a cell, blocked in time (default), or a byte a cell")),
+      tuning(choice_option(
+          "--threading", setup_.threading,
+          {{"threads", life::Threading::threads}, {"openmp", life::Threading::openmp}},
+          "Explicit threads and barriers (default), or OpenMP")),
+      tuning(integer_option("--halo-depth", setup_.wanted_depth, 1, life::max_depth,
+                            "Generations between halo exchanges (default: chosen for the board)")),
       {"--max-memory", "SIZE",
        "For each rank's cells, such as 4G (default: 80% of its share of the host's)",
        Option::Role::value,

@@ -56,9 +56,10 @@ void PuzzleInput::read() {
 }
 
 Option puzzle_kernel_option(puzzle::Method& method) {
-  return choice_option("--kernel", method,
-                       {{"tuned", puzzle::Method::tuned}, {"reference", puzzle::Method::reference}},
-                       "The batched search (default), or plain backtracking");
+  return tuning(
+      choice_option("--kernel", method,
+                    {{"tuned", puzzle::Method::tuned}, {"reference", puzzle::Method::reference}},
+                    "The batched search (default), or plain backtracking"));
 }
 
 void report_board(const puzzle::Board& board, Outcome& outcome) {

@@ -31,6 +31,8 @@ class PuzzleHunter final : public Driver {
                               "Stop at this many matched edges (default: all)")};
   }
 
+  [[nodiscard]] bool repeats_its_result() const override { return false; }
+
   void prepare(const Job& job) override {
     input_.read();
     target_ = std::min(target_, puzzle::Board{input_.puzzle.size}.edges());

@@ -53,14 +53,17 @@ class PuzzleSolver final : public Driver {
                        "List only the N smallest, which bounds the memory (default: 1000000)"),
         output_option("--picture", picture_file_, "Draw the smallest solution as SVG", {".svg"}),
         puzzle_kernel_option(method_),
-        integer_option("--cut-level", cut_level_, 1, puzzle::max_cells,
-                       "Pieces placed in each first task (default: chosen for the workers)")};
+        tuning(
+            integer_option("--cut-level", cut_level_, 1, puzzle::max_cells,
+                           "Pieces placed in each first task (default: chosen for the workers)"))};
     return input_.declare() + options + farm_options_.declare();
   }
 
   [[nodiscard]] MasterRole master_role() const override {
     return farm_options_.dedicated_master ? MasterRole::dedicated : MasterRole::scheduler;
   }
+
+  [[nodiscard]] bool repeats_its_result() const override { return !wants_any_; }
 
   void prepare(const Job& job) override {
     if (part_ && cut_level_ > 0)
@@ -83,16 +86,18 @@ class PuzzleSolver final : public Driver {
       job.log.info(fmt::format("resuming from {}, with {} left", job.options.checkpoint.string(),
                                counted(search_.tasks.size(), "task")));
     } else {
-      search_.problem = {
-          puzzle::make_plan(puzzle, method_, part_ ? 1 : job.options.seed, input_.hints), keep};
+      search_.problem.solutions_to_keep = keep;
       job.log.info(fmt::format("{}x{} board", puzzle.size.width, puzzle.size.height));
-      if (!obstacle_) cut_first_tasks(job);
+      // Such a cut may have to be refused, so it cannot wait for the other ranks' help.
+      if (cut_level_ > 0)
+        begin_search(job, puzzle::make_plan(puzzle, method_, job.options.seed, input_.hints));
     }
   }
 
   Outcome run(const Job& job) override {
     Outcome outcome;
     outcome.resumed = resumed_;
+    plan_on_all_ranks(job);
     const FarmStats stats = search(job, outcome);
     outcome.try_to_write([&] {
       checkpoint_->save([&](std::streambuf& file) {
@@ -125,7 +130,19 @@ class PuzzleSolver final : public Driver {
     return fmt::format("{:016x}", hash_of(bytes));
   }
 
-  void cut_first_tasks(const Job& job) {
+  /// Collective, whether or not there is a plan already.
+  void plan_on_all_ranks(const Job& job) {
+    Farm<puzzle::Planner> farm(job.context,
+                               {input_.puzzle, method_, part_ ? 1 : job.options.seed, input_.hints},
+                               {.schedule = Schedule::on_demand});
+    if (!plan().trees.empty()) return;
+    auto sampled = farm.run(farm.kernel().tasks());
+    begin_search(job, farm.kernel().best_plan(std::move(sampled.result), sampled.remaining));
+  }
+
+  void begin_search(const Job& job, puzzle::Plan chosen) {
+    search_.problem.plan = std::move(chosen);
+    if (obstacle_) return;
     const std::uint64_t wanted =
         tasks_per_worker(farm_options_.policy.schedule) * job.context.crew.workers();
     puzzle::Cut cut;

@@ -77,11 +77,11 @@ Options RadiosityChoices::declare() {
           "--kernel", method,
           {{"tuned", radiosity::Method::tuned}, {"reference", radiosity::Method::reference}},
           "Ray packets with light sampling (default), or plain random rays"),
-      integer_option("--batch-size", batch_size, 1, 1'000'000'000,
-                     "Samples in a batch (default: chosen for each pass)"),
-      integer_option("--batches-in-flight", batches_in_flight, 1, 100'000,
-                     "The most batches that one worker holds (default: 8)"),
-      flag_option("--dedicated-master", dedicated_master, "Rank 0 casts no batches")};
+      tuning(integer_option("--batch-size", batch_size, 1, 1'000'000'000,
+                            "Samples in a batch (default: chosen for each pass)")),
+      tuning(integer_option("--batches-in-flight", batches_in_flight, 1, 100'000,
+                            "The most batches that one worker holds (default: 8)")),
+      tuning(flag_option("--dedicated-master", dedicated_master, "Rank 0 casts no batches"))};
   return results + staging_options(staging) + effort;
 }
 

@@ -13,10 +13,10 @@ using radiosity::Findings;
 using Phase = radiosity::Solver::Phase;
 using RadiosityFarm = Farm<radiosity::Kernel>;
 
-// In samples: from a fraction of a millisecond to a few.
+// In samples: from a fraction of a millisecond to some tens.
 constexpr double smallest_batch = 2048;
-constexpr double largest_batch = 32768;
-constexpr double batches_per_worker = 32;
+constexpr double largest_batch = 131072;
+constexpr double batches_per_worker = 12;
 
 }  // namespace
 

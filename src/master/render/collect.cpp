@@ -66,6 +66,8 @@ class CostCollector final : public Driver {
 
   [[nodiscard]] MasterRole master_role() const override { return shoot_.master_role(); }
 
+  [[nodiscard]] bool repeats_its_result() const override { return false; }
+
   void prepare(const Job& job) override {
     shoot_.prepare(job);
     const render::Grid tiles = shoot_.tiles();

@@ -29,12 +29,12 @@ class Renderer final : public Driver {
                    choice_option("--format", frame_format_,
                                  {{"png", image::Format::png}, {"exr", image::Format::exr}},
                                  "Of the frames in a folder (default: png)"),
-                   choice_option("--split", balancing_.split, splits,
-                                 "How the screen is shared out (default: forest)"),
-                   input_option("--model", model_file_,
-                                "From `render train` (default: the forest trains itself)"),
-                   flag_option("--no-steal", balancing_.forbids_stealing,
-                               "Leave the forest's split as predicted"),
+                   tuning(choice_option("--split", balancing_.split, splits,
+                                        "How the screen is shared out (default: forest)")),
+                   tuning(input_option("--model", model_file_,
+                                       "From `render train` (default: the forest trains itself)")),
+                   tuning(flag_option("--no-steal", balancing_.forbids_stealing,
+                                      "Leave the forest's split as predicted")),
                    output_option("--frame-log", log_file_,
                                  "Each frame's regions and their times, as CSV", {".csv"})};
   }

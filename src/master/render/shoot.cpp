@@ -69,7 +69,8 @@ Options Shoot::declare() {
       or_words(input_option("scene", scene_, "OBJ, glTF, a radiosity result, or builtin:pillars"),
                {std::string(render::pillars_name)});
   return Options{required(scene)} + path_options() + light_options() +
-         Options{flag_option("--dedicated-master", dedicated_master_, "Rank 0 draws nothing")};
+         Options{
+             tuning(flag_option("--dedicated-master", dedicated_master_, "Rank 0 draws nothing"))};
 }
 
 void Shoot::prepare(const Job& job) {

@@ -17,7 +17,7 @@ class Shoot {
   void prepare(const Job& job);
 
   [[nodiscard]] MasterRole master_role() const {
-    return dedicated_master_ ? MasterRole::dedicated : MasterRole::scheduler;
+    return dedicated_master_ ? MasterRole::dedicated : MasterRole::hurried;
   }
   [[nodiscard]] const render::Director& director() const { return *director_; }
   [[nodiscard]] render::Grid tiles() const { return {brief_.width, brief_.height}; }

@@ -59,6 +59,8 @@ class ModelTrainer final : public Driver {
 
   [[nodiscard]] bool can_resume() const override { return false; }
 
+  [[nodiscard]] bool repeats_its_result() const override { return false; }
+
   void prepare(const Job& /*job*/) override {
     for (const std::filesystem::path& path : inputs_)
       recordings_.push_back(render::read_recording(path));

@@ -75,7 +75,7 @@ Bytes Shard::copy(Range rows) const {
   return batch;
 }
 
-// The tally is of the state before a block, and is read after it. A rank may thus run a block ahead
+// The tally is of the state before some blocks, and is read after them. A rank may thus run ahead
 // of the others, instead of meeting them at a barrier. Slow blocks are worth the
 // barrier, which halves the wait for a stop.
 Shard::Advance Shard::advance(std::uint64_t generations, const Watch& watch) {
@@ -92,8 +92,11 @@ Shard::Advance Shard::advance(std::uint64_t generations, const Watch& watch) {
       if (tally.pause() != Pause::none) return {done.generations, tally.pause()};
     }
 
-    std::uint64_t steps = std::min<std::uint64_t>(figures_.depth, generations - done.generations);
-    if (strip_) run_block(static_cast<int>(steps));
+    const std::uint64_t depth = figures_.depth;
+    std::uint64_t steps = std::min(depth * setup_.blocks_per_tally(frame_, figures_.depth),
+                                   generations - done.generations);
+    for (std::uint64_t step = 0; strip_ && step < steps; step += depth)
+      run_block(static_cast<int>(std::min(depth, steps - step)));
     wait_for(tally_);
 
     const double cells = Box{frame_.x, rows()}.area();
@@ -186,15 +189,21 @@ void Shard::run_block(int generations) {
 }
 
 void Shard::compute(int generations, const std::vector<Range>& rows) {
+  Timesheet& sheet = context_.world.timesheet();
   const double start = context_.world.now();
-  threads_->run(strip_->plan(generations, rows), [this](int job, int thread) {
+  const double message_seconds = sheet.messages.seconds();
+  threads_->run(strip_->plan(generations, rows), [&](int job, int thread) {
     if (thread == 0) {
       halos_.push_on();
       tally_.push_on();
     }
+    Timesheet::Thread* const traced = sheet.thread(thread);
+    const double job_start = traced != nullptr ? context_.world.now() : 0;
     strip_->compute(job, thread);
+    if (traced != nullptr) traced->tasks.add(job_start, context_.world.now(), figures_.blocks);
   });
-  figures_.compute_seconds += context_.world.now() - start;
+  figures_.compute_seconds +=
+      context_.world.now() - start - (sheet.messages.seconds() - message_seconds);
 }
 
 void Shard::wait_for(mpi::Exchange& exchange) {

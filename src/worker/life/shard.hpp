@@ -37,7 +37,7 @@ class Shard {
     }
   };
 
-  /// Told the generations done before each time block. Returning false makes that block the last.
+  /// Told the generations done before each run of time blocks. Returning false makes it the last.
   using Watch = std::function<bool(std::uint64_t)>;
 
   Shard(const Context& context, const life::Setup& setup, const life::Box& frame);

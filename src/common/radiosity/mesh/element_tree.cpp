@@ -1,6 +1,7 @@
 #include "common/radiosity/mesh/element_tree.hpp"
 
 #include <boost/container_hash/hash.hpp>
+#include <unordered_map>
 
 namespace tessarun::radiosity {
 namespace {
@@ -40,6 +41,7 @@ void ElementTree::add(std::array<PointId, 3> corners, std::uint32_t patch) {
 
 std::vector<ElementId> ElementTree::leaves() const {
   std::vector<ElementId> found;
+  found.reserve(size());
   for (ElementId id = 0; id < size(); ++id) {
     if (is_leaf(id)) found.push_back(id);
   }

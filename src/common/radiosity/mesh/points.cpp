@@ -4,18 +4,23 @@ namespace tessarun::radiosity {
 
 PointId Points::add(Vector position) {
   positions_.push_back(position);
+  latest_from_.push_back(none);
   return static_cast<PointId>(positions_.size() - 1);
 }
 
 std::optional<PointId> Points::inside(PointId from, PointId to) const {
-  const auto found = inner_.find(edge_key(from, to));
-  return found == inner_.end() ? std::nullopt : std::optional(found->second);
+  for (auto index = latest_from_[std::max(from, to)]; index != none; index = earlier_[index]) {
+    const Division& division = divisions_[index];
+    if (std::min(division.from, division.to) == std::min(from, to)) return division.inner;
+  }
+  return std::nullopt;
 }
 
 void Points::note(Division division) {
-  if (inner_.emplace(edge_key(division.from, division.to), division.inner).second) {
-    divisions_.push_back(division);
-  }
+  std::uint32_t& latest = latest_from_.at(std::max(division.from, division.to));
+  if (inside(division.from, division.to)) return;
+  earlier_.push_back(std::exchange(latest, static_cast<std::uint32_t>(divisions_.size())));
+  divisions_.push_back(division);
 }
 
 PointId Points::on_edge(PointId from, PointId to, double fraction, double slack) {

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 #include <optional>
-#include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "common/radiosity/problem.hpp"
@@ -35,7 +35,8 @@ class Points {
   void serialize(Archive& archive, unsigned /*version*/) {
     serialize_raw(archive, positions_, divisions_);
     if constexpr (Archive::is_loading::value) {
-      for (const auto& [from, to, inner] : divisions_) inner_.emplace(edge_key(from, to), inner);
+      latest_from_.assign(positions_.size(), none);
+      for (const Division& division : std::exchange(divisions_, {})) note(division);
     }
   }
 
@@ -46,11 +47,16 @@ class Points {
     PointId inner;
   };
 
+  static constexpr std::uint32_t none = UINT32_MAX;
+
   void note(Division division);
 
   std::vector<Vector> positions_;
   std::vector<Division> divisions_;
-  std::unordered_map<std::uint64_t, PointId> inner_;
+  // The divisions, chained by their later end. That has few edges, since a point that many faces
+  // share is older than most of its neighbours.
+  std::vector<std::uint32_t> latest_from_;  ///< By point.
+  std::vector<std::uint32_t> earlier_;      ///< By division.
 };
 
 }  // namespace tessarun::radiosity

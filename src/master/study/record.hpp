@@ -1,0 +1,50 @@
+#pragma once
+
+// What a study reads back from the files of a run.
+
+#include <filesystem>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "common/base/timesheet.hpp"
+
+namespace tessarun::master::study {
+
+struct RankTimes {
+  int threads = 0;
+  double compute = 0;
+  double communication = 0;
+  double serial = 0;
+  double idle = 0;
+};
+
+/// For each fact, such as "CPU", all the values that it had.
+using Provenance = std::map<std::string, std::set<std::string>>;
+
+struct Record {
+  double seconds = 0;
+  std::string result;  ///< As text, since counts may be too long for a number.
+  double work = 0;     ///< In the workload's unit, or 0 if it has none.
+  double imbalance = 0;
+  bool is_oversubscribed = false;
+  int hosts = 0;
+  std::vector<RankTimes> ranks;
+  Provenance provenance;
+};
+
+/// Throws InputError unless it is the record of a complete run.
+[[nodiscard]] Record read_record(const std::filesystem::path& path);
+
+struct TimelineRow {
+  int rank = 0;
+  int thread = 0;
+  Lane tasks;
+  Lane splits;
+};
+
+/// Some threads of a trace, evenly picked, and coarse enough to draw. Throws InputError.
+[[nodiscard]] std::vector<TimelineRow> read_timeline(const std::filesystem::path& path);
+
+}  // namespace tessarun::master::study

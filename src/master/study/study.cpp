@@ -1,0 +1,61 @@
+#include "master/study/study.hpp"
+
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+#include <cctype>
+#include <numeric>
+
+#include "common/base/random.hpp"
+#include "common/base/text.hpp"
+
+namespace tessarun::master::study {
+
+std::string Point::values_text() const {
+  std::string text;
+  for (const auto& [flag, value] : values)
+    text.append(text.empty() ? "" : ", ").append(flag).append("=").append(value);
+  return text;
+}
+
+std::string Point::description() const {
+  std::string text = counted(layout.ranks, "rank");
+  if (layout.threads > 1) text += " x " + counted(layout.threads, "thread");
+  if (layout.nodes() > 0) text += " on " + counted(layout.nodes(), "node");
+  return values.empty() ? text : text + ", " + values_text();
+}
+
+std::vector<Run> Study::runs_in_order() const {
+  std::vector<Run> runs;
+  for (int repeat = 1; repeat <= repeats; ++repeat) {
+    std::vector<std::size_t> order(points.size());
+    std::iota(order.begin(), order.end(), 0);
+    KeyedRandom random(seed, {static_cast<std::uint64_t>(repeat)});
+    shuffle(order, random);
+    for (const std::size_t index : order) runs.push_back({points[index], repeat});
+  }
+  return runs;
+}
+
+bool Study::continues(const Study& earlier) const {
+  return conditions == earlier.conditions && repeats >= earlier.repeats &&
+         std::ranges::all_of(earlier.points, [this](const Point& point) {
+           return std::ranges::count(points, point.name, &Point::name) > 0;
+         });
+}
+
+std::string as_typed(const Words& words) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("%+,-./:=@_").find(static_cast<char>(letter)) != std::string_view::npos;
+  };
+  std::string text;
+  for (const std::string& word : words) {
+    if (!text.empty()) text += ' ';
+    text += !word.empty() && std::ranges::all_of(word, is_plain)
+                ? word
+                : "'" + boost::replace_all_copy(word, "'", "'\\''") + "'";
+  }
+  return text;
+}
+
+}  // namespace tessarun::master::study

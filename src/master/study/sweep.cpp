@@ -1,0 +1,199 @@
+#include "master/study/sweep.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <boost/algorithm/string.hpp>
+
+#include "common/base/errors.hpp"
+#include "common/base/sealed_file.hpp"
+#include "common/base/text.hpp"
+#include "master/study/command.hpp"
+
+namespace tessarun::master::study {
+namespace {
+
+constexpr int most_ranks = 100'000;
+constexpr std::size_t most_points = 2000;
+
+/// At commas, of which `\,` is none.
+Words items_of(const std::string& list) {
+  Words items(1);
+  for (const char letter : list) {
+    if (letter != ',') {
+      items.back() += letter;
+    } else if (items.back().ends_with('\\')) {
+      items.back().back() = ',';
+    } else {
+      items.emplace_back();
+    }
+  }
+  for (std::string& item : items) boost::trim(item);
+  return items;
+}
+
+Option counts_option(std::string name, std::vector<int>& counts, int highest, std::string help) {
+  return {.names = std::move(name),
+          .value_name = "N,N...",
+          .help = std::move(help),
+          .set =
+              [&counts, highest](const std::string& text) {
+                for (const std::string& item : items_of(text))
+                  counts.push_back(static_cast<int>(parse_integer(item, 1, highest)));
+              },
+          .repeats = true};
+}
+
+Sweep::Variation parse_variation(const std::string& text) {
+  const std::size_t equals = text.find('=');
+  Sweep::Variation variation{boost::trim_copy_if(text.substr(0, equals), boost::is_any_of("- ")),
+                             items_of(text.substr(equals + 1))};
+  if (equals == std::string::npos || variation.flag.empty() ||
+      std::ranges::count(variation.values, "") > 0)
+    throw InputError("a flag and its values, such as schedule=static,split");
+  if (is_layout_word(variation.flag) || variation.flag == "ranks-per-node")
+    throw InputError("another flag; this one has a list of its own, such as --threads 1,2,4");
+  return variation;
+}
+
+void require_few(std::size_t points) {
+  if (points > most_points)
+    throw InputError(fmt::format(
+        "the study has over {} settings, which is the limit; sweep fewer values", most_points));
+}
+
+std::vector<int> or_else(const std::vector<int>& counts, int usual) {
+  return counts.empty() ? std::vector{usual} : counts;
+}
+
+std::vector<Layout> placements_of(const Sweep& sweep) {
+  if (!sweep.ranks.empty() && !sweep.nodes.empty() && !sweep.ranks_per_node.empty())
+    throw InputError(
+        "give at most two of --ranks, --nodes and --ranks-per-node; they imply the third");
+  std::vector<Layout> layouts;
+  const auto add = [&layouts](std::int64_t ranks, int per_node) {
+    if (ranks > most_ranks)
+      throw InputError(fmt::format("{} ranks are over the limit of {}", ranks, most_ranks));
+    layouts.push_back(
+        {static_cast<int>(ranks), 1, static_cast<int>(std::min<std::int64_t>(per_node, ranks))});
+    require_few(layouts.size());
+  };
+  const bool places = !sweep.nodes.empty() || !sweep.ranks_per_node.empty();
+  for (const int per_node : or_else(sweep.ranks_per_node, places ? 1 : 0)) {
+    for (const int nodes : or_else(sweep.nodes, 1)) {
+      if (sweep.ranks.empty()) add(std::int64_t{nodes} * std::max(per_node, 1), per_node);
+      for (const int ranks : sweep.ranks) {
+        if (ranks % nodes == 0) add(ranks, sweep.nodes.empty() ? per_node : ranks / nodes);
+      }
+    }
+  }
+  if (layouts.empty())
+    throw InputError("none of --ranks can be shared equally between any of --nodes");
+  return layouts;
+}
+
+std::vector<Values> combinations_of(const std::vector<Sweep::Variation>& variations) {
+  std::vector<Values> combinations(1);
+  for (const auto& [flag, values] : variations) {
+    if (std::ranges::count(variations, flag, &Sweep::Variation::flag) > 1)
+      throw InputError(
+          fmt::format("--vary names {} twice; give its values as one list", quoted_word(flag)));
+    require_few(combinations.size() * values.size());
+    for (const Values& start : std::exchange(combinations, {})) {
+      for (const std::string& value : values)
+        combinations.emplace_back(start).emplace_back(flag, value);
+    }
+  }
+  return combinations;
+}
+
+/// Makes points of a command with placeholders.
+class PointMaker {
+ public:
+  PointMaker(const Words& command, const CommandChecker& checker)
+      : command_(command), checker_(checker) {}
+
+  /// `layout.threads` may be 0, for what the command says.
+  [[nodiscard]] Point make(Layout layout, const Values& values) const {
+    const CheckedCommand checked = checker_.check(
+        fill(command_, {layout.ranks, std::max(layout.threads, 1), layout.ranks_per_node}, values));
+    if (layout.threads == 0) layout.threads = std::max(checked.threads, 1);
+    Point point{{}, layout, values};
+    point.words =
+        with_flag(fill(command_, layout, values), "threads", std::to_string(layout.threads));
+    point.name = fmt::format(
+        "{}x{}-{:08x}", layout.ranks, layout.threads,
+        hash_of(fmt::format("{} {}", layout.ranks_per_node, as_typed(point.words))) >> 32);
+    point.problem = as_typed(fill(command_, layout, without_tuning(values, checked, "")));
+    point.family = as_typed(fill(command_, {}, without_tuning(values, checked, "kernel")));
+    return point;
+  }
+
+  /// The same problem and kernel on one core, and otherwise with the defaults.
+  [[nodiscard]] Point baseline_for(const Point& point) const {
+    return make({1, 1, std::min(point.layout.ranks_per_node, 1)},
+                without_tuning(point.values, checker_.check(point.words), "kernel"));
+  }
+
+ private:
+  [[nodiscard]] Values without_tuning(Values values, const CheckedCommand& checked,
+                                      std::string_view kept) const {
+    std::erase_if(values, [&](const auto& value) {
+      return value.first != kept && checked.tuning_flags.contains(value.first) &&
+             !has_placeholder(command_, value.first);
+    });
+    return values;
+  }
+
+  const Words& command_;
+  const CommandChecker& checker_;
+};
+
+}  // namespace
+
+Options Sweep::declare() {
+  return {
+      counts_option("--ranks", ranks, most_ranks, "The ranks of each run (default: 1)"),
+      counts_option("--nodes", nodes, most_ranks, "The nodes that they are spread over"),
+      counts_option("--ranks-per-node", ranks_per_node, most_ranks, "With --ranks or --nodes"),
+      counts_option("--threads", threads, 4096, "Threads per rank (default: the command's, or 1)"),
+      {.names = "--vary",
+       .value_name = "FLAG=A,B...",
+       .help = "Also sweep a flag of the command, or a {FLAG} in its words; may be repeated",
+       .set = [this](const std::string& text) { variations.push_back(parse_variation(text)); },
+       .repeats = true},
+      flag_option("--no-baseline", skips_baseline,
+                  "Add no one-core runs; judge a run by its own summed compute time")};
+}
+
+void Sweep::spread(Study& study, const std::vector<Workload>& workloads) const {
+  const std::vector<Values> combinations = combinations_of(variations);
+  const std::vector<Layout> placements = placements_of(*this);
+  require_few(combinations.size() * placements.size() * threads.size());
+  require_few(combinations.size() * placements.size());
+  const CommandChecker checker(workloads);
+  const PointMaker maker(study.command, checker);
+  std::vector<Point>& points = study.points;
+  for (const Values& values : combinations) {
+    for (const int thread_count : or_else(threads, 0)) {
+      for (Layout layout : placements) {
+        layout.threads = thread_count;
+        Point point = maker.make(layout, values);
+        if (std::ranges::count(points, point.name, &Point::name) == 0)
+          points.push_back(std::move(point));
+      }
+    }
+  }
+  for (std::size_t index = 0; index < points.size() && !skips_baseline; ++index) {
+    const auto is_baseline = [&](const Point& other) {
+      return other.layout.cores() == 1 && other.family == points[index].family;
+    };
+    if (std::ranges::none_of(points, is_baseline))
+      points.insert(points.begin() + std::ptrdiff_t(index), maker.baseline_for(points[index]));
+  }
+  study.is_weak = grows(study.command);
+  study.compares_results = std::ranges::all_of(
+      points, [&](const Point& point) { return checker.check(point.words).repeats_its_result; });
+}
+
+}  // namespace tessarun::master::study

@@ -1,0 +1,25 @@
+#pragma once
+
+// A study's figures as rows of cells, for the terminal, results.csv and the page.
+
+#include <variant>
+
+#include "common/base/json.hpp"
+#include "master/study/analysis.hpp"
+
+namespace tessarun::master::study {
+
+using Cell = std::variant<std::monostate, bool, int, double, std::string>;
+using Cells = std::vector<std::pair<std::string, Cell>>;
+
+/// The same columns for each row of a study.
+[[nodiscard]] Cells cells_of(const Study& study, const Row& row);
+
+[[nodiscard]] Json::Members json_of(const Cells& cells);
+[[nodiscard]] std::string csv_of(const Study& study, const std::vector<Row>& rows);
+[[nodiscard]] Words terminal_table(const Study& study, const std::vector<Row>& rows);
+
+/// All that qualifies a row's figures: "simulated, 1 failed".
+[[nodiscard]] std::string remarks_on(const Study& study, const Row& row);
+
+}  // namespace tessarun::master::study

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+
+#include "common/base/machine.hpp"
+#include "worker/account.hpp"
+
+namespace tessarun::master {
+
+/// What each lane may keep, so that a trace of any length stays small enough to open.
+[[nodiscard]] std::size_t spans_per_lane(int ranks, int workers);
+
+/// Writes Chrome's trace event format, with time counted from `origin`. Throws std::system_error.
+void write_trace(const std::filesystem::path& path, const std::vector<worker::Account>& accounts,
+                 const std::vector<Machine>& machines, double origin);
+
+}  // namespace tessarun::master

@@ -1,0 +1,215 @@
+#include <unistd.h>
+
+#include <csignal>
+
+#include "common/base/files.hpp"
+#include "e2e/program.hpp"
+
+namespace tessarun::test {
+namespace {
+
+namespace fs = std::filesystem;
+using nlohmann::json;
+using testing::HasSubstr;
+
+const Words small_life{"--", "life", "run", "--size", "200x200", "--generations", "50"};
+const Words endless_life{"--", "life", "run", "--size", "2000x2000", "--generations", "{steps}"};
+
+class Studies : public testing::Test {
+ protected:
+  [[nodiscard]] Words study(const Words& flags, int repeats = 1) const {
+    return Words{"study",    "run",  "-o",       folder,
+                 "--mpirun", MPIRUN, "--repeat", std::to_string(repeats)} +
+           flags;
+  }
+
+  [[nodiscard]] static json result_of(const Words& words, int exit_code = 0) {
+    const Finished finished = run(Words{"--json"} + words);
+    EXPECT_EQ(finished.exit_code, exit_code) << finished.errors;
+    return finished.record()["result"];
+  }
+
+  /// Their paths and the times of their writing.
+  [[nodiscard]] std::map<fs::path, fs::file_time_type> records() const {
+    std::map<fs::path, fs::file_time_type> found;
+    for (const auto& entry : fs::directory_iterator(folder + "/runs")) {
+      if (entry.path().extension() == ".json" && !entry.path().stem().has_extension())
+        found[entry.path()] = entry.last_write_time();
+    }
+    return found;
+  }
+
+  Scratch scratch;
+  std::string folder = scratch.path("my $study");
+};
+
+TEST_F(Studies, SweepRanksThreadsAndFlagsAndAddTheBaseline) {
+  const json result = result_of(
+      study(Words{"--ranks", "2,3", "--threads", "1,2", "--vary", "halo-depth=1,8"} + small_life));
+  EXPECT_EQ(result["runs"], 9);
+  EXPECT_EQ(result["results_agree"], true);
+  EXPECT_EQ(result["settings"][0]["cores"], 1);
+  EXPECT_EQ(result["settings"][0]["efficiency"], 1);
+  std::set<std::tuple<std::size_t, int, int>> seen;
+  for (const auto& [path, time] : records()) {
+    const json record = json::parse(read_file(path));
+    seen.emplace(record["ranks"].size(), record["ranks"][0]["threads"],
+                 record["work"]["halo_depth"]);
+  }
+  EXPECT_THAT(seen,
+              testing::IsSupersetOf({std::tuple{2U, 1, 1}, {2U, 2, 8}, {3U, 1, 8}, {3U, 2, 1}}));
+  EXPECT_THAT(read_file(folder + "/results.csv"),
+              testing::StartsWith("ranks,threads,nodes,cores,\"vary_halo-depth\",seconds,"));
+}
+
+TEST_F(Studies, MarkMoreThreadsThanCpus) {
+  const std::string too_many = std::to_string(sysconf(_SC_NPROCESSORS_ONLN) + 1);
+  const json settings =
+      result_of(study(Words{"--threads", "1," + too_many} + small_life))["settings"];
+  EXPECT_EQ(settings[0]["oversubscribed"], false);
+  EXPECT_EQ(settings[1]["oversubscribed"], true);
+}
+
+TEST_F(Studies, GrowTheProblemForWeakScaling) {
+  const json result = result_of(study(
+      {"--ranks", "1,3", "--", "life", "run", "--size", "100x{70*cores}", "--generations", "10"}));
+  EXPECT_EQ(result["results_agree"], true);
+  std::set<int> updates;
+  for (const auto& [path, time] : records())
+    updates.insert(json::parse(read_file(path))["work"]["cell_updates"].get<int>());
+  EXPECT_THAT(updates, testing::ElementsAre(70'000, 210'000));
+}
+
+TEST_F(Studies, ContinueAfterASignalAndTakeMoreRepeats) {
+  const Words words = Words{"--ranks", "1,2"} + small_life;
+  const Running first(study(words, 4), alone);
+  const json dry = result_of(study(Words{"--dry-run"} + words, 4));
+  const std::string trace = dry["commands"][0].back();
+  first.signal_after(trace.substr(trace.find('=') + 1), SIGINT);
+  EXPECT_EQ(first.wait().exit_code, 75);
+  const auto before = records();
+  EXPECT_EQ(result_of({"study", "report", folder})["pending"], 8 - before.size());
+
+  EXPECT_EQ(result_of(study(words, 5))["runs"], 10);
+  EXPECT_THAT(records(), testing::IsSupersetOf(before));
+  expect_refusal(study(Words{"--ranks", "1"} + small_life, 5), "holds another study");
+  expect_refusal(study(Words{"--bind", "core"} + words, 5), "holds another study");
+}
+
+TEST_F(Studies, ShowFailedRunsAndRetryThemWhenAsked) {
+  const std::string pattern = scratch.file("=1+1 <b>;.rle", "x = 1, y = 1, rule = WireWorld\nA!");
+  const Words words{"--vary", "file=" + pattern, "--", "life", "run", "{file}"};
+  EXPECT_EQ(result_of(study(words), 1)["settings"][0]["status"], "failed");
+  EXPECT_THAT(read_file(folder + "/report.html"),
+              testing::AllOf(HasSubstr("WireWorld"), testing::Not(HasSubstr("<b>;"))));
+  write_file(pattern, "3o!");
+  EXPECT_EQ(result_of(study(words), 1)["failed"], 1);
+  EXPECT_EQ(result_of(study(Words{"--retry-failed"} + words))["runs"], 1);
+}
+
+TEST_F(Studies, EndARunAtItsLimit) {
+  const Finished finished =
+      run(study(Words{"--run-limit", "0.5", "--vary", "steps=1000000000"} + endless_life));
+  EXPECT_EQ(finished.exit_code, 1);
+  EXPECT_THAT(finished.out, HasSubstr("1 FAILED"));
+  EXPECT_THAT(finished.errors, HasSubstr("passed the --run-limit"));
+}
+
+TEST_F(Studies, NoticeResultsThatDiffer) {
+  const Words words{"--", "life", "run", scratch.file("p.rle", "3o!")};
+  EXPECT_EQ(result_of(study(words))["results_agree"], true);
+  write_file(words.back(), "2o$2o!");
+  EXPECT_EQ(result_of(study(words, 2), 1)["results_agree"], false);
+}
+
+TEST_F(Studies, KeepUsersTextAsTextInTheTable) {
+  static_cast<void>(scratch.file("=a,b.rle", "3o!"));
+  const std::string config = scratch.file("s.toml", R"(command = ["life", "run", "{f}"]
+vary = ['f==a\,b.rle'])");
+  EXPECT_EQ(result_of(study({"--config", config}))["runs"], 1);
+  EXPECT_THAT(read_file(folder + "/results.csv"), HasSubstr(R"(,"'=a,b.rle",)"));
+}
+
+TEST_F(Studies, AreCheckedBeforeAnythingRuns) {
+  expect_refusal(study(Words{"--vary", "halo-dpeth=1,2"} + small_life), "--help lists the options");
+  expect_refusal(study(Words{"--vary", "halo-depth=1,999"} + small_life), "from 1 to 64");
+  expect_refusal(study({"--", "puzzle", "solve", "nowhere.txt"}), "No such file");
+  expect_refusal(study(small_life + Words{"--checkpoint", scratch.path("c")}), "would resume");
+  expect_refusal(study(Words{"--ranks", "1,,2"} + small_life), "whole number");
+  expect_refusal(study(Words{"--exclusive"} + small_life), "is for --launcher slurm");
+  expect_refusal(study(small_life), "without mpirun", 2);
+  expect_refusal({"study", "report", folder}, "no study here");
+  EXPECT_FALSE(fs::exists(folder));
+}
+
+TEST_F(Studies, AllReadyMadeOnesPassADryRunAtBothSizes) {
+  int studies = 0;
+  for (const auto& entry : fs::directory_iterator(source_path("configs/studies"))) {
+    if (entry.path().extension() != ".toml") continue;
+#ifndef TESSARUN_HAS_RENDERING
+    if (entry.path().filename().string().starts_with("r")) continue;
+#endif
+    SCOPED_TRACE(entry.path());
+    const Words words = study({"--dry-run", "--config", entry.path()});
+    EXPECT_NE(result_of(words)["commands"], result_of(words + Words{"--full"})["commands"]);
+    ++studies;
+  }
+  EXPECT_GE(studies, 9);
+}
+
+#ifdef TESSARUN_CAN_SIMULATE
+
+TEST_F(Studies, SimulatedRanksFindWhatRealOnesDo) {
+  const std::string pieces =
+      scratch.file("a board's pieces.txt", read_file(source_path("tests/data/pieces-6x5.txt")));
+  const json result = result_of(study({"--launcher", "simulate", "--ranks", "3,40",
+                                       "--ranks-per-node", "8", "--", "puzzle", "solve", pieces}));
+  EXPECT_EQ(result["settings"][2]["nodes"], 5);
+  EXPECT_EQ(result["settings"][2]["simulated"], true);
+  EXPECT_EQ(result["settings"][2]["oversubscribed"], false);
+  const json real = record_of({"puzzle", "solve", pieces})["result"];
+  for (const auto& [path, time] : records())
+    EXPECT_EQ(json::parse(read_file(path))["result"], real);
+}
+
+// 50 exchanges of halos, each of which must cross the network once. The time is the model's.
+TEST_F(Studies, SimulatedTimeFollowsTheDescribedLatency) {
+  const json result = result_of(study(Words{"--launcher", "simulate", "--latency", "100000",
+                                            "--core-speed", "1000", "--ranks", "4"} +
+                                      small_life + Words{"--halo-depth", "1"}));
+  EXPECT_EQ(result["results_agree"], true);
+  EXPECT_NEAR(result["settings"][1]["seconds"], 5.3, 0.4);
+}
+
+#endif
+
+TEST(Traces, HoldEveryTaskAndTheRecordAccountsForAllTime) {
+  const Scratch scratch;
+  const json record =
+      record_of({"puzzle", "solve", source_path("configs/puzzle-small.txt"), "--cut-level", "1",
+                 "--threads", "2", "--trace", scratch.path("t.json")},
+                2);
+  std::map<int, double> active_seconds;
+  int splits = 0;
+  const json trace = json::parse(read_file(scratch.path("t.json")));
+  for (const json& event : trace["traceEvents"]) {
+    if (event.value("cat", "") == "split") splits += event["args"]["count"].get<int>();
+    if (event.value("cat", "") != "task") continue;
+    active_seconds[event["pid"]] += event["args"]["active_us"].get<double>() / 1e6;
+    EXPECT_GE(event["ts"], 0);
+  }
+  EXPECT_GE(splits, 3);
+  EXPECT_EQ(splits, record["work"]["splits"]);
+  for (const json& rank : record["ranks"]) {
+    EXPECT_NEAR(active_seconds[rank["rank"]] / 2, rank["busy_seconds"], 1e-4);
+    double seconds = 0;
+    for (const char* part :
+         {"busy_seconds", "communication_seconds", "serial_seconds", "idle_seconds"})
+      seconds += rank[part].get<double>();
+    EXPECT_NEAR(seconds, record["seconds"]["compute"], 1e-9);
+    EXPECT_GT(rank["communication_seconds"], 0);
+  }
+}
+
+}  // namespace
+}  // namespace tessarun::test
