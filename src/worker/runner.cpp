@@ -39,6 +39,13 @@ std::optional<farm::Report> Runner::run_slice() {
     const double growth = pace_.result_bytes / static_cast<double>(report.result.size());
     interval_seconds_ = std::min(report.busy_seconds * growth, longest_interval_seconds_);
   }
+  // The master asks again only after the next report, and others may be idle until then.
+  if (report.refuses_split()) {
+    interval_seconds_ = std::min(interval_seconds_, refusal_seconds_);
+    refusal_seconds_ *= 2;
+  } else if (report.answers_split || !report.finished.empty()) {
+    refusal_seconds_ = pace_.slice_seconds;
+  }
   return report;
 }
 

@@ -33,6 +33,7 @@ class Runner {
   Timesheet::Thread* sheet_;
   double interval_seconds_ = 0;
   double unreported_busy_seconds_ = 0;
+  double refusal_seconds_ = pace_.slice_seconds;
   double budget_ = 1;
   std::uint64_t splits_ = 0;
 };

@@ -92,8 +92,20 @@ TEST_F(Studies, ContinueAfterASignalAndTakeMoreRepeats) {
 
   EXPECT_EQ(result_of(study(words, 5))["runs"], 10);
   EXPECT_THAT(records(), testing::IsSupersetOf(before));
-  expect_refusal(study(Words{"--ranks", "1"} + small_life, 5), "holds another study");
+  EXPECT_EQ(result_of(study(Words{"--ranks", "3"} + small_life))["runs"], 15);
+  expect_refusal(study(words + Words{"--rule", "B36/S23"}), "its command is");
+  expect_refusal(study(Words{"--warm-up", "1"} + words), "it has 0 warm-ups");
   expect_refusal(study(Words{"--bind", "core"} + words, 5), "holds another study");
+  fs::remove(folder + "/study.json");
+  expect_refusal(study(words), "belongs to no study.json");
+}
+
+TEST_F(Studies, TuningThatFollowsTheRanksLeavesTheScalingStrong) {
+  const json settings = result_of(study(Words{"--ranks", "1,2", "--vary", "k=1,2"} + small_life +
+                                        Words{"--halo-depth", "{{k}*ranks}"}))["settings"];
+  ASSERT_EQ(settings.size(), 4U);
+  EXPECT_EQ(settings[1]["baseline_seconds"], settings[3]["baseline_seconds"]);
+  EXPECT_TRUE(settings[3]["karp_flatt"].is_number());
 }
 
 TEST_F(Studies, ShowFailedRunsAndRetryThemWhenAsked) {
@@ -137,6 +149,11 @@ TEST_F(Studies, AreCheckedBeforeAnythingRuns) {
   expect_refusal(study(small_life + Words{"--checkpoint", scratch.path("c")}), "would resume");
   expect_refusal(study(Words{"--ranks", "1,,2"} + small_life), "whole number");
   expect_refusal(study(Words{"--exclusive"} + small_life), "is for --launcher slurm");
+  expect_refusal(study(Words{"--dry-run", "--launcher", "simulate", "--threads", "2"} + small_life),
+                 "one thread each");
+  expect_refusal(
+      study(Words{"--full", "--config", scratch.file("s.toml", "ranks = 2")} + small_life),
+      "no [full] section");
   expect_refusal(study(small_life), "without mpirun", 2);
   expect_refusal({"study", "report", folder}, "no study here");
   EXPECT_FALSE(fs::exists(folder));

@@ -104,8 +104,8 @@ TEST(StudyCommand, FillsPlaceholdersOnceAndLeavesOtherBraces) {
   EXPECT_THAT(fill({"{10*cores}x{100*ranks^0.5}", "{a}{b}", "{c", "{1*x}", "--", "z"}, {4, 3},
                    {{"a", "{b}"}, {"b", "2"}, {"flag", "x y"}}),
               ElementsAre("120x200", "{b}2", "{c", "{1*x}", "--flag=x y", "--", "z"));
-  EXPECT_TRUE(grows({"{2*nodes}"}));
-  EXPECT_FALSE(grows({"{size}"}));
+  EXPECT_THAT(fill({"{{w}*nodes}"}, {8, 1, 4}, {{"w", "7"}, {"size", "{3*ranks}"}}),
+              ElementsAre("14", "--size=24"));
 }
 
 TEST(StudyOrder, EachRepeatHasEveryPointInAnOrderOfItsOwn) {

@@ -70,6 +70,10 @@ struct Report {
   bool is_last = false;
   bool is_awaited = true;  ///< False if it answers `leave`. Never sent.
 
+  [[nodiscard]] bool refuses_split() const {
+    return answers_split && split_off.empty() && returned.empty();
+  }
+
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
     archive& worker& result& finished& remaining& split_off& returned;

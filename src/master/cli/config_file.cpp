@@ -46,10 +46,12 @@ std::vector<ConfigEntry> entries_of(const toml::table& table, const std::filesys
     const auto add = [&, &key = name](const toml::node& item) {
       const auto value = as_typed(item);
       if (!value) {
-        throw InputError(path, line,
-                         fmt::format("{} is not a single value; write plain `flag = value` lines, "
-                                     "without sections",
-                                     quoted_word(key.str())));
+        throw InputError(
+            path, line,
+            fmt::format(
+                "{} is not a single value; write plain `flag = value` or `flag = [list]` lines, "
+                "without sections",
+                quoted_word(key.str())));
       }
       values.push_back(*value);
     };

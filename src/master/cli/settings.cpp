@@ -36,7 +36,12 @@ void apply_config(const Options& options, const fs::path& path, Settings& settin
   const auto is_on = [&](const std::string& flag) {
     return settings.contains(flag) && lower_case(settings[flag].texts.front()) == "true";
   };
-  for (auto [key, values, line, section] : read_config_file(path, sections)) {
+  const std::vector<ConfigEntry> entries = read_config_file(path, sections);
+  for (const std::string& section : sections) {
+    if (is_on(section) && std::ranges::count(entries, section, &ConfigEntry::section) == 0)
+      throw InputError(path, fmt::format("it has no [{0}] section for --{0}", section));
+  }
+  for (auto [key, values, line, section] : entries) {
     const auto option = std::ranges::find(options, key, &Option::key);
     if (option == options.end() || key == "config" || option->has_section) {
       throw InputError(

@@ -80,8 +80,7 @@ void Scheduler::receive(farm::Report report) {
     if (worker.tasks_held == 0) worker.weight_held = 0;
     worker.wants_work |= report.wants_work;
     worker.asked_to_split &= !report.answers_split;
-    worker.refused_split =
-        report.answers_split && report.split_off.empty() && report.returned.empty();
+    worker.refused_split = report.refuses_split();
   });
 
   queue_.insert(queue_.end(), report.returned.rbegin(), report.returned.rend());

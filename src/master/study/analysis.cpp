@@ -77,7 +77,8 @@ void name_curves(const Study& study, std::vector<Row>& rows) {
       varies(study, std::mem_fn(&Layout::ranks)) && varies(study, std::mem_fn(&Layout::threads));
   const bool by_packing = std::ranges::any_of(study.points, [&](const Point& one) {
     return std::ranges::any_of(study.points, [&](const Point& other) {
-      return one.layout.ranks == other.layout.ranks && one.layout.nodes() != other.layout.nodes();
+      return one.layout.ranks == other.layout.ranks &&
+             one.layout.ranks_per_node != other.layout.ranks_per_node;
     });
   });
   for (Row& row : rows) {

@@ -44,6 +44,18 @@ void require_fitting_flags(const Settings& settings, const Conditions& condition
   refuse_unless(!conditions.is_simulated(), {"bind"}, "mpirun or slurm");
 }
 
+/// Two of these on the command line imply the third, whatever the config file says.
+Sweep with_typed_layout(Sweep sweep, const Settings& settings) {
+  std::vector<std::vector<int>*> untyped;
+  for (const auto& [key, counts] : {std::pair{"ranks", &sweep.ranks},
+                                    {"nodes", &sweep.nodes},
+                                    {"ranks-per-node", &sweep.ranks_per_node}}) {
+    if (!settings.contains(key) || settings.at(key).is_from_config) untyped.push_back(counts);
+  }
+  if (untyped.size() == 1) untyped.front()->clear();
+  return sweep;
+}
+
 class WorkingFolder {
  public:
   explicit WorkingFolder(const fs::path& folder) { current_path(folder); }
@@ -123,8 +135,12 @@ Study Choices::plan(const Job& job, const std::vector<Workload>& workloads) cons
   }
   {
     const WorkingFolder as_the_runs(planned.conditions.folder);
-    sweep.spread(planned, workloads);
+    with_typed_layout(sweep, job.settings).spread(planned, workloads);
   }
+  if (planned.conditions.is_simulated() &&
+      std::ranges::any_of(planned.points,
+                          [](const Point& point) { return point.layout.threads > 1; }))
+    throw InputError("simulated ranks have one thread each; use --ranks-per-node to fill a node");
   if (planned.title.empty())
     planned.title = "Scaling of " + as_typed({planned.command[0], planned.command[1]});
   require_storable(planned);

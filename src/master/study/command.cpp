@@ -78,14 +78,23 @@ CheckedCommand checked(const Words& words, const std::vector<Workload>& workload
   const auto* choice = std::get_if<Choice>(&parsed);
   if (choice == nullptr) throw InputError("it would only print text");
   const Options options = commands[choice->command].options + common.declare();
-  require_files(options, apply_settings(options, choice->settings));
+  const Settings settings = apply_settings(options, choice->settings);
+  require_files(options, settings);
   if (!common.checkpoint.empty())
     throw InputError("with --checkpoint, one run would resume from another; leave it out");
   if (!common.trace.empty()) throw InputError("a study keeps traces of its own; leave out --trace");
 
   CheckedCommand result{common.threads, drivers[choice->command]->repeats_its_result()};
-  for (const Option& option : options) {
+  result.problem = fmt::format("{} {} {}", commands[choice->command].name, common.seed,
+                               common.isa ? name_of(*common.isa) : "auto");
+  for (const Option& option : commands[choice->command].options) {
     if (option.is_tuning) result.tuning_flags.insert(option.key());
+    if (!settings.contains(option.key())) continue;
+    const std::string text = as_typed(settings.at(option.key()).texts);
+    if (option.key() == "kernel") result.kernel = text;
+    if (!option.is_tuning && option.role != Option::Role::output_file &&
+        option.role != Option::Role::folder)
+      result.problem += fmt::format(" {}={}", option.key(), text);
   }
   return result;
 }
@@ -99,18 +108,20 @@ bool has_placeholder(const Words& command, const std::string& name) {
       command, [&](const std::string& word) { return boost::contains(word, "{" + name + "}"); });
 }
 
-bool grows(const Words& command) { return fill(command, {}, {}) != command; }
-
 Words fill(Words command, const Layout& layout, const Values& values) {
   Values flags = values;
   std::erase_if(flags, [&](const auto& value) { return has_placeholder(command, value.first); });
   for (std::string& word : command) {
-    word = replaced(std::move(word), [&](const std::string& text) {
-      const auto value = std::ranges::find(values, text, &Values::value_type::first);
-      return value != values.end() ? value->second : size_by_rule(text, layout);
+    word = replaced(std::move(word), [&](const std::string& name) {
+      const auto value = std::ranges::find(values, name, &Values::value_type::first);
+      return value != values.end() ? std::optional(value->second) : std::nullopt;
     });
   }
+  std::ranges::sort(flags);
   for (const auto& [flag, value] : flags) command = with_flag(std::move(command), flag, value);
+  for (std::string& word : command)
+    word = replaced(std::move(word),
+                    [&](const std::string& rule) { return size_by_rule(rule, layout); });
   return command;
 }
 

@@ -14,10 +14,8 @@ namespace tessarun::master::study {
 
 [[nodiscard]] bool has_placeholder(const Words& command, const std::string& name);
 
-/// Whether it has a rule for weak scaling, such as {4096*cores} or {2000*ranks^0.5}.
-[[nodiscard]] bool grows(const Words& command);
-
-/// Applies those rules, and gives each value to its {placeholder}, or else as a flag.
+/// Gives each value to its {placeholder}, or else as a flag. Then applies the rules for weak
+/// scaling, such as {4096*cores} or {2000*ranks^0.5}.
 [[nodiscard]] Words fill(Words command, const Layout& layout, const Values& values);
 
 /// The flag overrides any that is there.
@@ -26,6 +24,8 @@ namespace tessarun::master::study {
 struct CheckedCommand {
   int threads = 0;
   bool repeats_its_result = true;
+  std::string problem;  ///< All that decides the result.
+  std::string kernel;
   std::set<std::string> tuning_flags;
 };
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <boost/algorithm/string.hpp>
+
 #include "common/base/clock.hpp"
 #include "common/base/errors.hpp"
 #include "common/base/files.hpp"
@@ -17,10 +19,13 @@ using Kind = Folder::Kind;
 /// The program's own message if there is one, or else the first words of the launcher's.
 std::string cause_in(const std::string& log) {
   std::size_t start = log.find("error: ");
+  const char* const ending = start != std::string::npos ? "\n" : "\n\n";
   start = start != std::string::npos ? start + std::string_view("error: ").size()
                                      : log.find_first_not_of("-\n ");
   if (start == std::string::npos || log.compare(start, 5, "info:") == 0) return {};
-  return ": " + log.substr(start, std::min<std::size_t>(log.find('\n', start) - start, 300));
+  return ": " + boost::trim_copy(boost::replace_all_copy(
+                    log.substr(start, std::min<std::size_t>(log.find(ending, start) - start, 400)),
+                    "\n", " "));
 }
 
 /// Empty if the run succeeded.

@@ -27,14 +27,14 @@ Words mpirun_words(const Study& study, const Layout& layout) {
   Words words{study.mpirun, "-n", std::to_string(layout.ranks)};
   if (!mpi::library_version().starts_with("Open MPI")) {
     if (layout.ranks_per_node > 0)
-      words.insert(words.end(), {"-ppn", std::to_string(layout.ranks_per_node)});
+      words.insert(words.end(), {"-ppn", std::to_string(layout.fullest_node())});
     words.insert(
         words.end(),
         {"-bind-to", binding == "core" ? fmt::format("core:{}", layout.threads) : binding});
     return words;
   }
   std::string mapping =
-      layout.ranks_per_node > 0 ? fmt::format("ppr:{}:node", layout.ranks_per_node) : "slot";
+      layout.ranks_per_node > 0 ? fmt::format("ppr:{}:node", layout.fullest_node()) : "slot";
   if (binding == "core") mapping += fmt::format(":PE={}", layout.threads);
   if (layout.ranks_per_node == 0 && (binding == "socket" || binding == "numa")) mapping = binding;
   words.insert(words.end(), {"--oversubscribe", "--map-by", mapping, "--bind-to", binding});
@@ -91,9 +91,6 @@ void require_launcher(const Study& study) {
     return require_program("sbatch", "run it on the cluster's login node");
   if (!study.conditions.is_simulated())
     return require_program(study.mpirun, "load your MPI, or see --mpirun");
-  if (std::ranges::any_of(study.points,
-                          [](const Point& point) { return point.layout.threads > 1; }))
-    throw InputError("simulated ranks have one thread each; use --ranks-per-node to fill a node");
   constexpr std::string_view advice =
       "install SimGrid (libsimgrid-dev) and build again, as ./run.sh does";
   require_program("smpirun", advice);
@@ -124,7 +121,7 @@ Process launch_of(const Study& study, const Run& run, const Folder& folder) {
 void prepare_launch(const Study& study, const Run& run, const Folder& folder) {
   if (!study.conditions.is_simulated()) return;
   const int ranks = run.point.layout.ranks;
-  const int per_node = std::max(run.point.layout.ranks_per_node, 1);
+  const int per_node = std::max(run.point.layout.fullest_node(), 1);
   std::string hosts;
   for (int rank = 0; rank < ranks; ++rank) hosts += fmt::format("node-{}\n", rank / per_node);
   write_file(folder.file(run, Kind::hosts), hosts);

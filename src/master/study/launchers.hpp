@@ -9,7 +9,7 @@ namespace tessarun::master::study {
 
 [[nodiscard]] std::filesystem::path this_program();
 
-/// Throws InputError unless the study's launcher is here and can run its points.
+/// Throws InputError unless the study's launcher is here.
 void require_launcher(const Study& study);
 
 /// Under Slurm, it is for use within the run's job.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "common/base/errors.hpp"
@@ -64,7 +65,10 @@ Values conditions_of(const Study& study) {
                {"Runs", fmt::format("{} of each setting, in an order shuffled by seed {}, after {}",
                                     study.repeats, study.seed, counted(study.warm_ups, "warm-up"))},
                {"Launcher", conditions.launcher}};
-  if (conditions.is_simulated()) {
+  if (conditions.is_simulated() &&
+      std::ranges::count(conditions.launcher_options, "-platform") > 0) {
+    facts.emplace_back("Simulated cluster", "the platform file among the launcher options");
+  } else if (conditions.is_simulated()) {
     facts.emplace_back(
         "Simulated cluster",
         fmt::format("{} µs latency, {} Gbit/s links to one switch, and cores {} times as fast as "
@@ -77,9 +81,10 @@ Values conditions_of(const Study& study) {
   if (!conditions.launcher_options.empty())
     facts.emplace_back("Launcher options", as_typed(conditions.launcher_options));
   if (conditions.uses_slurm() && !study.sbatch_options.empty())
-    facts.emplace_back("sbatch options", as_typed(study.sbatch_options));
+    facts.emplace_back("sbatch options, at the latest start", as_typed(study.sbatch_options));
   if (study.run_limit_seconds > 0)
-    facts.emplace_back("Limit of a run", duration_text(study.run_limit_seconds));
+    facts.emplace_back("Limit of a run, at the latest start",
+                       duration_text(study.run_limit_seconds));
   return facts;
 }
 

@@ -63,23 +63,19 @@ class Runner final : public Driver {
   void take_over_earlier_study() {
     is_resumed_ = folder_->has_study();
     if (!is_resumed_) {
-      for (const char* name : {"results.csv", "report.html", "job.sbatch"}) {
-        if (exists(folder_->path() / name))
+      for (const char* name : {"results.csv", "report.html", "job.sbatch", "runs"}) {
+        if (exists(folder_->path() / name) && !is_empty(folder_->path() / name))
           throw InputError(choices_.output / name,
-                           "a study would overwrite it; name another folder");
+                           "it belongs to no study.json here, and would be overwritten or misread; "
+                           "name another folder");
       }
       return;
     }
     const Study earlier = folder_->read_study();
-    if (!study_.continues(earlier)) {
-      throw InputError(
-          choices_.output,
-          fmt::format(
-              "it holds another study, of `{}` in {}; settings and repeats can be added to that "
-              "one, but for other changes name another folder",
-              as_typed(earlier.command), earlier.conditions.folder));
-    }
-    study_.started = earlier.started;
+    if (const std::string difference = study_.difference_from(earlier); !difference.empty())
+      throw InputError(choices_.output,
+                       fmt::format("it holds another study: {}; name another folder", difference));
+    study_.continue_from(earlier);
   }
 
   [[nodiscard]] bool is_complete(const Run& run) const {

@@ -51,7 +51,7 @@ Process submission_of(const Study& study, const Run& run, const Folder& folder) 
               fmt::format("--cpus-per-task={}", layout.threads)};
   if (layout.nodes() > 0) {
     needs.push_back(fmt::format("--nodes={}", layout.nodes()));
-    needs.push_back(fmt::format("--ntasks-per-node={}", layout.ranks_per_node));
+    needs.push_back(fmt::format("--ntasks-per-node={}", layout.fullest_node()));
   }
   if (study.conditions.is_exclusive) needs.emplace_back("--exclusive");
   return submission(study, folder, defaults, needs, {"study", "step", folder.path(), run.name()});

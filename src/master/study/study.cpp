@@ -36,11 +36,27 @@ std::vector<Run> Study::runs_in_order() const {
   return runs;
 }
 
-bool Study::continues(const Study& earlier) const {
-  return conditions == earlier.conditions && repeats >= earlier.repeats &&
-         std::ranges::all_of(earlier.points, [this](const Point& point) {
-           return std::ranges::count(points, point.name, &Point::name) > 0;
-         });
+std::string Study::difference_from(const Study& earlier) const {
+  if (command != earlier.command) return "its command is " + as_typed(earlier.command);
+  if (conditions.folder != earlier.conditions.folder)
+    return "it ran in " + earlier.conditions.folder;
+  if (conditions.launcher != earlier.conditions.launcher)
+    return "its launcher is " + earlier.conditions.launcher;
+  if (warm_ups != earlier.warm_ups) return "it has " + counted(earlier.warm_ups, "warm-up");
+  if (mpirun != earlier.mpirun) return "its --mpirun is " + earlier.mpirun;
+  if (conditions != earlier.conditions)
+    return "its binding, launcher options or simulated cluster differ";
+  return {};
+}
+
+void Study::continue_from(const Study& earlier) {
+  started = earlier.started;
+  repeats = std::max(repeats, earlier.repeats);
+  is_weak |= earlier.is_weak;
+  compares_results &= earlier.compares_results;
+  for (const Point& point : earlier.points) {
+    if (std::ranges::count(points, point.name, &Point::name) == 0) points.push_back(point);
+  }
 }
 
 std::string as_typed(const Words& words) {

@@ -2,6 +2,7 @@
 
 // What a study is to run. docs/studies.md describes it for users.
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <utility>
@@ -15,13 +16,14 @@ using Values = std::vector<std::pair<std::string, std::string>>;
 struct Layout {
   int ranks = 1;
   int threads = 1;
-  int ranks_per_node = 0;  ///< 0 leaves it to the launcher.
+  int ranks_per_node = 0;  ///< The most; 0 leaves it to the launcher.
 
   [[nodiscard]] int cores() const { return ranks * threads; }
   /// 0 if that is left to the launcher.
   [[nodiscard]] int nodes() const {
     return ranks_per_node == 0 ? 0 : (ranks - 1) / ranks_per_node + 1;
   }
+  [[nodiscard]] int fullest_node() const { return std::min(ranks_per_node, ranks); }
   bool operator==(const Layout&) const = default;
 };
 
@@ -82,8 +84,11 @@ struct Study {
   /// Each repeat takes all points in an order of its own, so that drift hits them alike.
   [[nodiscard]] std::vector<Run> runs_in_order() const;
 
-  /// Whether it has all the runs of `earlier`, under the same conditions.
-  [[nodiscard]] bool continues(const Study& earlier) const;
+  /// What keeps its times from being compared with those of `earlier`. Empty if nothing does.
+  [[nodiscard]] std::string difference_from(const Study& earlier) const;
+
+  /// Takes in all the runs of `earlier`.
+  void continue_from(const Study& earlier);
 };
 
 /// For people to read or paste: quoted as a shell would need it.

@@ -69,13 +69,13 @@ std::vector<int> or_else(const std::vector<int>& counts, int usual) {
 std::vector<Layout> placements_of(const Sweep& sweep) {
   if (!sweep.ranks.empty() && !sweep.nodes.empty() && !sweep.ranks_per_node.empty())
     throw InputError(
-        "give at most two of --ranks, --nodes and --ranks-per-node; they imply the third");
+        "give at most two of --ranks, --nodes and --ranks-per-node; they imply the third. In a "
+        "[full] section, `ranks = []` drops a list");
   std::vector<Layout> layouts;
   const auto add = [&layouts](std::int64_t ranks, int per_node) {
     if (ranks > most_ranks)
       throw InputError(fmt::format("{} ranks are over the limit of {}", ranks, most_ranks));
-    layouts.push_back(
-        {static_cast<int>(ranks), 1, static_cast<int>(std::min<std::int64_t>(per_node, ranks))});
+    layouts.push_back({static_cast<int>(ranks), 1, per_node});
     require_few(layouts.size());
   };
   const bool places = !sweep.nodes.empty() || !sweep.ranks_per_node.empty();
@@ -124,27 +124,27 @@ class PointMaker {
     point.name = fmt::format(
         "{}x{}-{:08x}", layout.ranks, layout.threads,
         hash_of(fmt::format("{} {}", layout.ranks_per_node, as_typed(point.words))) >> 32);
-    point.problem = as_typed(fill(command_, layout, without_tuning(values, checked, "")));
-    point.family = as_typed(fill(command_, {}, without_tuning(values, checked, "kernel")));
+    point.problem = checker_.check(point.words).problem;
+    point.family = one_core_problem(values) + " " + checked.kernel;
     return point;
+  }
+
+  [[nodiscard]] std::string one_core_problem(const Values& values) const {
+    return checker_.check(fill(command_, {}, values)).problem;
   }
 
   /// The same problem and kernel on one core, and otherwise with the defaults.
   [[nodiscard]] Point baseline_for(const Point& point) const {
-    return make({1, 1, std::min(point.layout.ranks_per_node, 1)},
-                without_tuning(point.values, checker_.check(point.words), "kernel"));
+    const std::set<std::string> tuning = checker_.check(point.words).tuning_flags;
+    Values values = point.values;
+    std::erase_if(values, [&](const auto& value) {
+      return value.first != "kernel" && tuning.contains(value.first) &&
+             !has_placeholder(command_, value.first);
+    });
+    return make({1, 1, std::min(point.layout.ranks_per_node, 1)}, values);
   }
 
  private:
-  [[nodiscard]] Values without_tuning(Values values, const CheckedCommand& checked,
-                                      std::string_view kept) const {
-    std::erase_if(values, [&](const auto& value) {
-      return value.first != kept && checked.tuning_flags.contains(value.first) &&
-             !has_placeholder(command_, value.first);
-    });
-    return values;
-  }
-
   const Words& command_;
   const CommandChecker& checker_;
 };
@@ -191,7 +191,9 @@ void Sweep::spread(Study& study, const std::vector<Workload>& workloads) const {
     if (std::ranges::none_of(points, is_baseline))
       points.insert(points.begin() + std::ptrdiff_t(index), maker.baseline_for(points[index]));
   }
-  study.is_weak = grows(study.command);
+  study.is_weak = std::ranges::any_of(points, [&](const Point& point) {
+    return point.problem != maker.one_core_problem(point.values);
+  });
   study.compares_results = std::ranges::all_of(
       points, [&](const Point& point) { return checker.check(point.words).repeats_its_result; });
 }
