@@ -4,6 +4,7 @@
 #include <set>
 
 #include "common/base/random.hpp"
+#include "common/life/tuned/sheet_kernel.hpp"
 #include "master/crew.hpp"
 #include "master/life/board.hpp"
 #include "mpi/world.hpp"
@@ -95,6 +96,7 @@ Cells random_cells(const Box& box, KeyedRandom& random) {
 
 life::Rule random_rule(const Grid& grid, KeyedRandom& random) {
   if (random.below(2) == 0) return {};
+  if (random.below(2) == 0) return life::tuned::popular_rules[random.below(life::tuned::popular_rules.size())];
   const int allowed_births = grid.can_grow() ? 0x1fe : 0x1ff;
   return {static_cast<std::uint16_t>(random.below(512) & allowed_births),
           static_cast<std::uint16_t>(random.below(512))};

@@ -21,7 +21,7 @@ struct Timed {
     records.push_back(std::move(record));
   }
 
-  std::vector<Row> rows() const {
+  [[nodiscard]] std::vector<Row> rows() const {
     std::vector<Row> rows;
     for (const Point& point : study.points) rows.push_back({&point, {records[rows.size()]}});
     analyse(study, rows);

@@ -89,7 +89,8 @@ Process::Answer Process::ask(const std::function<bool()>& should_stop) const {
 bool is_installed(const std::string& program) {
   std::vector<std::string> folders{""};
   if (program.find('/') == std::string::npos)
-    boost::split(folders, environment_variable("PATH").value_or(""), boost::is_any_of(":"));
+    boost::split(folders, environment_variable("PATH").value_or(""),
+                 [](char letter) { return letter == ':'; });
   return std::ranges::any_of(folders, [&](const fs::path& folder) {
     return access((folder / program).c_str(), X_OK) == 0;
   });

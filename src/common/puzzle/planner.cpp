@@ -105,8 +105,8 @@ std::vector<Planner::Task> Planner::tasks() const {
   const auto per_slot = std::ranges::count_if(candidates_, [&](const Candidate& candidate) {
     return has_first_anchor(candidate) && candidate.slot == 0;
   });
-  const auto trees =
-      static_cast<double>(candidates_.size() / per_anchor * pilot.trees.size() * per_slot);
+  const std::size_t anchors = candidates_.size() / per_anchor;
+  const auto trees = static_cast<double>(anchors * pilot.trees.size() * per_slot);
   // Most of a small sample would die at the hints.
   const int smallest_population = problem_.hints.empty() ? pilot_population : 8 * pilot_population;
   const auto population =

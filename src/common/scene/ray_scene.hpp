@@ -36,9 +36,12 @@ class RayScene {
   /// `fronts` are coherent, and pass through the backs of faces.
   enum class Rays : std::uint8_t { scattered, coherent, fronts };
 
+  /// Whether `fronts` will be cast. Being ready for them slows all other rays by a tenth.
+  enum class Fronts : std::uint8_t { allowed, never };
+
   /// A part that can move begins at each of `part_starts`, in rising order, and runs to the next.
   RayScene(std::span<const Corners32> triangles, Isa isa,
-           std::span<const std::uint32_t> part_starts = {});
+           std::span<const std::uint32_t> part_starts = {}, Fronts fronts = Fronts::allowed);
 
   /// One transform for each part, from where it was given. One that is flat or not finite hides its
   /// part. No ray may be under way.
@@ -72,6 +75,7 @@ class RayScene {
     return instance == RTC_INVALID_GEOMETRY_ID ? primitive : part_starts_[instance - 1] + primitive;
   }
 
+  Fronts fronts_;
   std::vector<std::uint32_t> part_starts_;
   std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)> device_;
   SceneHandle scene_;

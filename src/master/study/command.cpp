@@ -26,7 +26,8 @@ std::optional<int> count_of(std::string_view word, const Layout& layout) {
 /// Of "BASE*COUNT" or "BASE*COUNT^POWER".
 std::optional<std::string> size_by_rule(const std::string& rule, const Layout& layout) {
   Words parts;
-  boost::split(parts, boost::erase_all_copy(rule, " "), boost::is_any_of("*^"));
+  boost::split(parts, boost::erase_all_copy(rule, " "),
+               [](char letter) { return letter == '*' || letter == '^'; });
   if (parts.size() < 2 || parts.size() > 3 || rule.find('*') > rule.find('^')) return std::nullopt;
   const auto base = parse_amount(parts[0]);
   const auto count = count_of(parts[1], layout);

@@ -46,8 +46,10 @@ Option counts_option(std::string name, std::vector<int>& counts, int highest, st
 
 Sweep::Variation parse_variation(const std::string& text) {
   const std::size_t equals = text.find('=');
-  Sweep::Variation variation{boost::trim_copy_if(text.substr(0, equals), boost::is_any_of("- ")),
-                             items_of(text.substr(equals + 1))};
+  Sweep::Variation variation{
+      boost::trim_copy_if(text.substr(0, equals),
+                          [](char letter) { return letter == '-' || letter == ' '; }),
+      items_of(text.substr(equals + 1))};
   if (equals == std::string::npos || variation.flag.empty() ||
       std::ranges::count(variation.values, "") > 0)
     throw InputError("a flag and its values, such as schedule=static,split");
@@ -66,6 +68,12 @@ std::vector<int> or_else(const std::vector<int>& counts, int usual) {
   return counts.empty() ? std::vector{usual} : counts;
 }
 
+int within_limit(std::int64_t ranks) {
+  if (ranks > most_ranks)
+    throw InputError(fmt::format("{} ranks are over the limit of {}", ranks, most_ranks));
+  return static_cast<int>(ranks);
+}
+
 std::vector<Layout> placements_of(const Sweep& sweep) {
   if (!sweep.ranks.empty() && !sweep.nodes.empty() && !sweep.ranks_per_node.empty())
     throw InputError(
@@ -73,9 +81,7 @@ std::vector<Layout> placements_of(const Sweep& sweep) {
         "[full] section, `ranks = []` drops a list");
   std::vector<Layout> layouts;
   const auto add = [&layouts](std::int64_t ranks, int per_node) {
-    if (ranks > most_ranks)
-      throw InputError(fmt::format("{} ranks are over the limit of {}", ranks, most_ranks));
-    layouts.push_back({static_cast<int>(ranks), 1, per_node});
+    layouts.push_back({within_limit(ranks), 1, per_node});
     require_few(layouts.size());
   };
   const bool places = !sweep.nodes.empty() || !sweep.ranks_per_node.empty();

@@ -20,6 +20,17 @@ class BitRows {
   /// wrap around. Up to 16 bytes after those in `to` are spoilt.
   void read(Coord y, Range bytes, std::uint8_t* to) const;
 
+  /// Starts bringing `bytes` of these rows into the second cache.
+  void fetch(Range rows, Range bytes) const {
+    constexpr Coord line_bytes = 64;
+    for (Coord y = rows.begin; y < rows.end; ++y) {
+      for (Coord x = bytes.begin; x < bytes.end; x += line_bytes)
+        __builtin_prefetch(row(y) + x, 0, 2);
+      __builtin_prefetch(row(y) + bytes.end - 1, 0, 2);
+      asm volatile("");  // GCC drops a loop that only prefetches.
+    }
+  }
+
   /// Drops the bits beyond the right edge.
   void write(Coord y, Range bytes, const std::uint8_t* from) const;
 

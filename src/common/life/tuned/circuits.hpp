@@ -41,6 +41,17 @@ struct Logic {
     return no ^ ((no ^ yes) & mask);
   }
 
+  /// Any function of three bits, as for `ternary`. Without that, the compiler folds the constants.
+  template <int Table>
+  [[gnu::always_inline]] static Vector apply(Vector a, Vector b, Vector c) {
+    if constexpr (has_ternary) return Lanes::template ternary<Table>(a, b, c);
+    const auto of_c = [c](int pair) __attribute__((always_inline)) {
+      return select(c, Vector{} - (Table >> (2 * pair + 1) & 1U),
+                    Vector{} - (Table >> 2 * pair & 1U));
+    };
+    return select(a, select(b, of_c(3), of_c(2)), select(b, of_c(1), of_c(0)));
+  }
+
   /// a ^ (b & c)
   [[gnu::always_inline]] static Vector add_product(Vector a, Vector b, Vector c) {
     if constexpr (has_ternary) return Lanes::template ternary<0x78>(a, b, c);
@@ -56,8 +67,7 @@ struct Logic {
 
 // A circuit goes down `columns` adjacent columns. take<Phase>() is given each row's cells in turn,
 // with one more at either side, and gives the next state of the row before, except for the
-// first two rows, whose phases are -2 and -1. The others count from 0, modulo `phases`.
-inline constexpr int phases = 6;
+// first two rows, whose phases are -2 and -1. The others count from 0, modulo its `phases`.
 
 /// B3/S23 in 8 three-input operations. The last four tables were found by search, and published at
 /// binary-banter.github.io/game-of-life.
@@ -70,6 +80,7 @@ class TernaryConway {
   using Vector = typename Lanes::Vector;
 
   static constexpr int columns = 2;
+  static constexpr int phases = 6;
 
   explicit TernaryConway(RuleTerms /*terms*/) {}
 
@@ -143,6 +154,7 @@ class BinaryConway {
   using Vector = typename Lanes::Vector;
 
   static constexpr int columns = 1;
+  static constexpr int phases = 6;
 
   explicit BinaryConway(RuleTerms /*terms*/) {}
 
@@ -173,14 +185,83 @@ template <class Lanes>
 using ConwayCircuit =
     std::conditional_t<Logic<Lanes>::has_ternary, TernaryConway<Lanes>, BinaryConway<Lanes>>;
 
+/// The populations of the 3x3 blocks down one column, in 8 three-input operations.
+template <class Lanes>
+class BlockCounter {
+ public:
+  using Vector = typename Lanes::Vector;
+
+  struct Block {
+    Vector cell;
+    Vector ones;
+    Vector twos;
+    Vector fours;
+    Vector eights;
+  };
+
+  [[gnu::always_inline]] Block take(const Vector* cells) {
+    using L = Logic<Lanes>;
+    const Sum below = L::add(cells[0], cells[2], cells[1]);
+    const Sum low = L::add(above_.ones, middle_.ones, below.ones);
+    const Sum high = L::add(above_.twos, middle_.twos, below.twos);
+    const Vector fours = L::add_product(high.twos, low.twos, high.ones);
+    const Block block{cell_, low.ones, low.twos ^ high.ones, fours, high.twos & ~fours};
+    above_ = middle_;
+    middle_ = below;
+    cell_ = cells[1];
+    return block;
+  }
+
+ private:
+  using Sum = typename Logic<Lanes>::Sum;
+
+  Sum above_{};
+  Sum middle_{};
+  Vector cell_{};
+};
+
+/// A rule that is compiled in: a table of the population's low bits for dead cells, and one for
+/// live.
+template <class Lanes, Rule Fixed>
+class FixedCircuit {
+ public:
+  using Vector = typename Lanes::Vector;
+
+  static constexpr int columns = 1;
+  static constexpr int phases = 3;
+
+  explicit FixedCircuit(RuleTerms /*terms*/) {}
+
+  template <int Phase>
+  [[gnu::always_inline]] void take(const Vector* cells, Vector* next) {
+    using L = Logic<Lanes>;
+    const auto block = counter_.take(cells);
+    *next =
+        L::select(block.cell, L::template apply<live_table>(block.fours, block.twos, block.ones),
+                  L::template apply<dead_table>(block.fours, block.twos, block.ones));
+    if constexpr (flips != 0)
+      *next ^= L::template apply<flips>(block.eights, block.cell, block.ones);
+  }
+
+ private:
+  static constexpr int dead_table = Fixed.birth & 0xff;
+  // A live cell counts itself, so low bits of 0 mean seven neighbours.
+  static constexpr int live_table = (Fixed.survival << 1 & 0xff) | (Fixed.survival >> 7 & 1);
+  // Eight neighbours have the low bits of none.
+  static constexpr int flips = ((Fixed.birth ^ Fixed.birth >> 8) & 1) << 4 |
+                               ((Fixed.survival ^ Fixed.survival >> 8) & 1) << 7;
+
+  BlockCounter<Lanes> counter_;
+};
+
 /// A rule that is known only at run time, from its RuleTerms.
 template <class Lanes>
 class GeneralCircuit {
  public:
   using Vector = typename Lanes::Vector;
-  using Sum = typename Logic<Lanes>::Sum;
 
   static constexpr int columns = 1;
+  static constexpr int phases = 3;
 
   explicit GeneralCircuit(RuleTerms terms) {
     for (int term = 0; term < term_count; ++term) terms_[term] = Vector{} - (terms >> term & 1U);
@@ -189,18 +270,10 @@ class GeneralCircuit {
   template <int Phase>
   [[gnu::always_inline]] void take(const Vector* cells, Vector* next) {
     using L = Logic<Lanes>;
-    const Sum below = L::add(cells[0], cells[2], cells[1]);
-    const Sum low = L::add(above_.ones, middle_.ones, below.ones);
-    const Sum high = L::add(above_.twos, middle_.twos, below.twos);
-    const Vector ones = low.ones;
-    const Vector twos = low.twos ^ high.ones;
-    const Vector fours = L::add_product(high.twos, low.twos, high.ones);
-    const Vector eights = high.twos & ~fours;
-
-    const Vector cell = cell_;
-    above_ = middle_;
-    middle_ = below;
-    cell_ = cells[1];
+    const auto block = counter_.take(cells);
+    const Vector cell = block.cell;
+    const Vector ones = block.ones;
+    const Vector twos = block.twos;
     // Horner's scheme, so that nearly every operation adds to the result of the one before.
     const Vector both = ones & cell;
     const auto add_terms = [&](Vector sum, int first) __attribute__((always_inline)) {
@@ -215,16 +288,15 @@ class GeneralCircuit {
         L::add_product(L::add_product(without, ones, terms_[2]), both, terms_[3]);
     const Vector with_eights =
         L::add_product(L::add_product(terms_[16], cell, terms_[17]), ones, terms_[18]);
-    *next = L::add_product(L::add_product(low_terms, fours, with_fours), eights, with_eights);
+    *next = L::add_product(L::add_product(low_terms, block.fours, with_fours), block.eights,
+                           with_eights);
   }
 
  private:
   static constexpr int term_count = 19;
 
   Vector terms_[term_count];
-  Sum above_{};
-  Sum middle_{};
-  Vector cell_{};
+  BlockCounter<Lanes> counter_;
 };
 
 }  // namespace tessarun::life::tuned

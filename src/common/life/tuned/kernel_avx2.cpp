@@ -20,6 +20,6 @@ TESSARUN_END_TARGET
 
 namespace tessarun::life::tuned {
 
-SheetKernel avx2_kernel(bool is_conway) { return Planes<Avx2Lanes>::kernel(is_conway); }
+SheetKernel avx2_kernel(Rule rule) { return Planes<Avx2Lanes>::kernel(rule); }
 
 }  // namespace tessarun::life::tuned

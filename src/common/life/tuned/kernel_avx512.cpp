@@ -31,6 +31,6 @@ TESSARUN_END_TARGET
 
 namespace tessarun::life::tuned {
 
-SheetKernel avx512_kernel(bool is_conway) { return Planes<Avx512Lanes>::kernel(is_conway); }
+SheetKernel avx512_kernel(Rule rule) { return Planes<Avx512Lanes>::kernel(rule); }
 
 }  // namespace tessarun::life::tuned

@@ -11,6 +11,6 @@ struct PortableLanes {
 
 }  // namespace
 
-SheetKernel portable_kernel(bool is_conway) { return Planes<PortableLanes>::kernel(is_conway); }
+SheetKernel portable_kernel(Rule rule) { return Planes<PortableLanes>::kernel<0>(rule); }
 
 }  // namespace tessarun::life::tuned

@@ -9,9 +9,16 @@ namespace tessarun::life::tuned {
 template <class Lanes>
 class Planes {
  public:
-  static SheetKernel kernel(bool is_conway) {
+  /// The first `Compiled` of the popular rules get a circuit of their own.
+  template <std::size_t Compiled = popular_rules.size()>
+  static SheetKernel kernel(Rule rule) {
+    if constexpr (Compiled > 0) {
+      constexpr Rule last = popular_rules[Compiled - 1];
+      if (rule != last) return kernel<Compiled - 1>(rule);
+      return {bytes, Lanes::chunk_rows, to_planes, from_planes, step<FixedCircuit<Lanes, last>>};
+    }
     return {bytes, Lanes::chunk_rows, to_planes, from_planes,
-            is_conway ? step<ConwayCircuit<Lanes>> : step<GeneralCircuit<Lanes>>};
+            rule == Rule{} ? step<ConwayCircuit<Lanes>> : step<GeneralCircuit<Lanes>>};
   }
 
  private:
@@ -107,6 +114,7 @@ class Planes {
 
    private:
     static constexpr int columns = Circuit::columns;
+    static constexpr int phases = Circuit::phases;
 
     template <int Phase>
     [[gnu::always_inline]] static void take(Circuit& circuit, const std::uint8_t* row,

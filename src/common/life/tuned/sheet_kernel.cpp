@@ -20,12 +20,11 @@ RuleTerms terms_of(Rule rule) {
 }
 
 SheetKernel sheet_kernel([[maybe_unused]] Isa isa, Rule rule) {
-  const bool is_conway = rule == Rule{};
 #ifdef __x86_64__
-  if (isa == Isa::avx512) return avx512_kernel(is_conway);
-  if (isa == Isa::avx2) return avx2_kernel(is_conway);
+  if (isa == Isa::avx512) return avx512_kernel(rule);
+  if (isa == Isa::avx2) return avx2_kernel(rule);
 #endif
-  return portable_kernel(is_conway);
+  return portable_kernel(rule);
 }
 
 }  // namespace tessarun::life::tuned

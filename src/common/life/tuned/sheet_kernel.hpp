@@ -8,6 +8,7 @@
 // before the first and after the last are then the last and the first again, read one byte off.
 // A ninth vector between those two holds the bytes that such reads run into.
 
+#include <array>
 #include <cstdint>
 #include <type_traits>
 
@@ -22,6 +23,18 @@ inline constexpr int vectors_per_row = 9;
 /// Bit 2t + c is the coefficient of the product of the bits that are set in t, and of the cell if
 /// c.
 using RuleTerms = std::uint32_t;
+
+/// With vectors, these have circuits of their own. Bit n is for n neighbours.
+inline constexpr std::array<Rule, 8> popular_rules{{
+    {0b001001000, 0b000001100},  // HighLife, B36/S23
+    {0b111001000, 0b111011000},  // Day & Night, B3678/S34678
+    {0b000000100, 0b000000000},  // Seeds, B2/S
+    {0b000001000, 0b111111111},  // Life without Death, B3/S012345678
+    {0b001001000, 0b000100110},  // 2x2, B36/S125
+    {0b111101000, 0b111100000},  // Diamoeba, B35678/S5678
+    {0b000001000, 0b000111110},  // Maze, B3/S12345
+    {0b101001000, 0b000110100},  // Morley, B368/S245
+}};
 
 /// Rows are consecutive and aligned to a vector.
 struct SheetKernel {
@@ -45,8 +58,8 @@ struct SheetKernel {
 
 [[nodiscard]] SheetKernel sheet_kernel(Isa isa, Rule rule);
 
-[[nodiscard]] SheetKernel portable_kernel(bool is_conway);
-[[nodiscard]] SheetKernel avx2_kernel(bool is_conway);
-[[nodiscard]] SheetKernel avx512_kernel(bool is_conway);
+[[nodiscard]] SheetKernel portable_kernel(Rule rule);
+[[nodiscard]] SheetKernel avx2_kernel(Rule rule);
+[[nodiscard]] SheetKernel avx512_kernel(Rule rule);
 
 }  // namespace tessarun::life::tuned

@@ -39,11 +39,23 @@ void SheetRunner::run(const Sheet& sheet, int generations, const BitRows& from, 
     for (int generation = 1; generation <= generations; ++generation) {
       rows = {std::max<Coord>(generation, chunk.begin - generation), chunk.end - generation};
       if (rows.empty()) break;
+      fetch_ahead(pass, chunk.part(generation - 1, generations));
       kernel_.step(window_row(generation - 1, rows.begin), window_row(generation, rows.begin),
                    static_cast<int>(rows.size()), masks == nullptr ? nullptr : masks + rows.begin,
                    terms_);
     }
     if (!rows.empty()) write_chunk(pass, rows);
+  }
+}
+
+// A patch's rows lie far apart, which defeats the processor's own prefetching. So between the
+// steps, a few at a time are fetched of those that the chunk will write and the next one read.
+void SheetRunner::fetch_ahead(const Pass& pass, Range rows) const {
+  if (rows.empty()) return;
+  for (const auto& [box, offset] : pass.sheet.patches) {
+    const Range ys = rows.shifted(box.y.begin - pass.generations);
+    pass.from.fetch(ys.shifted(kernel_.chunk_rows).within(box.y.grown(pass.generations)), box.x);
+    pass.to.fetch(ys.shifted(-pass.generations).within(box.y), box.x);
   }
 }
 

@@ -33,6 +33,7 @@ class SheetRunner {
   };
 
   [[nodiscard]] std::uint8_t* window_row(int generation, Coord row) const;
+  void fetch_ahead(const Pass& pass, Range rows) const;
   void slide_windows(const Pass& pass, Coord next_row);
   void read_chunk(const Pass& pass, Range rows);
   void write_chunk(const Pass& pass, Range rows);

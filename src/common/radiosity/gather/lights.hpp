@@ -39,13 +39,9 @@ class Lights {
 
   [[nodiscard]] Odds odds_for(const Receiver& receiver) const;
 
-  /// Picks by `number`, in [0, 1), and stretches what is left of it back to that range. Requires a
-  /// possible group.
-  [[nodiscard]] const Emitter& pick(const Odds& odds, float& number) const {
-    int chosen = 0;
-    for (int group = 1; group <= odds.last_possible; ++group) {
-      chosen += static_cast<int>(odds.below[group] <= number);
-    }
+  /// Picks by `number`, in [0, 1), within the `chosen` group, which is the last whose `below` does
+  /// not exceed it. Stretches what is left of the number back to that range.
+  [[nodiscard]] const Emitter& pick(const Odds& odds, int chosen, float& number) const {
     number = std::min((number - odds.below[chosen]) / odds.chance[chosen], 1.0F);
     const Group& group = groups_[chosen];
     return emitters_[group.end - group.first == 1 ? group.first : pick_member(group, number)];

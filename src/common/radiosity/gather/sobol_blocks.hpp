@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace tessarun::radiosity {
@@ -26,7 +27,10 @@ class SobolBlocks {
   [[nodiscard]] const std::uint32_t* coordinates(int dimension, std::uint32_t place) const {
     return &coordinates_[dimension][place];
   }
-  [[nodiscard]] std::uint32_t index_at(std::uint32_t place) const { return indices_[place]; }
+  [[nodiscard]] std::span<const std::uint32_t> indices_at(std::uint32_t place,
+                                                          std::size_t count) const {
+    return {&indices_[place], count};
+  }
 
  private:
   std::array<Point, 31> direction_numbers_{};

@@ -28,7 +28,7 @@ std::vector<scene::Corners32> corners_of(const std::vector<Pane>& panes) {
 
 Stage::Stage(Problem problem)
     : problem_(std::move(problem)),
-      opaque_(shifted_patches(problem_), problem_.isa),
+      opaque_(shifted_patches(problem_), problem_.isa, {}, scene::RayScene::Fronts::never),
       panes_(corners_of(problem_.panes), problem_.isa) {}
 
 float Stage::transmittance(Vector32 origin, Vector32 direction, float end) const {

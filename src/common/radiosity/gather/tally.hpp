@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "common/radiosity/batch.hpp"
@@ -12,15 +13,28 @@ class Tally {
   explicit Tally(const Receiver& receiver)
       : receiver_(receiver), groups_(receiver.samples / samples_per_group) {}
 
-  /// The sample with this number, counted from the receiver's first, was taken at
-  /// corner + u * edge1 + v * edge2.
+  /// Sample `first + numbers[i]`, counted from the receiver's first, was taken at
+  /// corner + u[i] * edge1 + v[i] * edge2.
+  void add(std::uint32_t first, std::span<const std::uint32_t> numbers, const float* u,
+           const float* v, const Rgb* irradiance) {
+    // Copies, which can stay in registers while the groups are written.
+    const Rgb reflectance = receiver_.reflectance;
+    Sums<float> sums = recent_;
+    double squares = squares_;
+    for (std::size_t index = 0; index < numbers.size(); ++index) {
+      const float brightness = dot(irradiance[index], reflectance);
+      groups_[(first + numbers[index]) / samples_per_group] += brightness;
+      sums.irradiance += irradiance[index];
+      sums.moments += Vector32{1, u[index], v[index]} * brightness;
+      sums.places += Vector32{1, u[index], v[index]};
+      squares += double{brightness} * brightness;
+    }
+    recent_ = sums;
+    squares_ = squares;
+  }
+
   void add(std::uint32_t sample, float u, float v, Rgb irradiance) {
-    const float brightness = dot(irradiance, receiver_.reflectance);
-    groups_[sample / samples_per_group] += brightness;
-    recent_.irradiance += irradiance;
-    recent_.moments += Vector32{1, u, v} * brightness;
-    recent_.places += Vector32{1, u, v};
-    squares_ += double{brightness} * brightness;
+    add(0, {&sample, 1}, &u, &v, &irradiance);
   }
 
   /// Call it every thousand samples or so, before single precision runs out.

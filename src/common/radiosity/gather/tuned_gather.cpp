@@ -1,4 +1,9 @@
+// The tuned gather takes a receiver's samples in packets of 16, each quantity as an array over the
+// lanes. Look-ups go lane by lane, and the arithmetic between them is in loops without branches,
+// which the compiler turns into vectors. Embree traces each packet whole.
+
 #include <bit>
+#include <cstring>
 #include <numbers>
 
 #include "common/radiosity/gather/gather.hpp"
@@ -28,6 +33,9 @@ std::pair<float, float> on_circle(float turn) {
   return {cosine * cosine - sine * sine, 2 * sine * cosine};
 }
 
+/// Without a branch.
+float positive_part(float value) { return (value + std::abs(value)) / 2; }
+
 Vector32 origin_of(const RTCRay16& rays, int lane) {
   return {rays.org_x[lane], rays.org_y[lane], rays.org_z[lane]};
 }
@@ -43,6 +51,51 @@ void aim(RTCRay16& rays, int lane, Vector32 direction, float end) {
   rays.tnear[lane] = 0;
   rays.tfar[lane] = end;
 }
+
+using Quad = float __attribute__((vector_size(16)));
+using Ids = std::int32_t __attribute__((vector_size(16)));
+
+template <class Value>
+Value loaded(const void* from) {
+  Value value;
+  std::memcpy(&value, from, sizeof value);
+  return value;
+}
+
+/// Fork::next() for four lanes, whose forks are transposed in registers.
+Ids next_of_four(const Fork* forks, const ElementId* elements, Quad u, Quad v) {
+  static_assert(sizeof(Fork) == sizeof(Quad));
+  const auto fork = [&](int lane) { return loaded<Quad>(&forks[elements[lane]]); };
+  const Quad slopes01 = __builtin_shufflevector(fork(0), fork(1), 0, 4, 1, 5);
+  const Quad slopes23 = __builtin_shufflevector(fork(2), fork(3), 0, 4, 1, 5);
+  const Quad rest01 = __builtin_shufflevector(fork(0), fork(1), 2, 6, 3, 7);
+  const Quad rest23 = __builtin_shufflevector(fork(2), fork(3), 2, 6, 3, 7);
+  const Quad side = __builtin_shufflevector(slopes01, slopes23, 0, 1, 4, 5) * u +
+                    __builtin_shufflevector(slopes01, slopes23, 2, 3, 6, 7) * v +
+                    __builtin_shufflevector(rest01, rest23, 0, 1, 4, 5);
+  return std::bit_cast<Ids>(__builtin_shufflevector(rest01, rest23, 2, 3, 6, 7)) - (side > 0);
+}
+
+struct Triples {
+  Lanes<float> x;
+  Lanes<float> y;
+  Lanes<float> z;
+
+  Vector32 operator[](int lane) const { return {x[lane], y[lane], z[lane]}; }
+  void set(int lane, Vector32 value) {
+    x[lane] = value.x;
+    y[lane] = value.y;
+    z[lane] = value.z;
+  }
+};
+
+/// A point on an emitter for each lane.
+struct LightPoints {
+  Triples place;
+  Triples normal;
+  Lanes<float> density;
+  Lanes<const Lights::Emitter*> emitter;
+};
 
 class Gathering {
  public:
@@ -73,9 +126,8 @@ class Gathering {
       for (std::uint32_t place = size; place < 2 * size; place += packet_size) {
         draw_numbers(place, mask);
         take_samples();
-        for (int lane = 0; lane < packet_size; ++lane) {
-          tally_.add(done + sobol_.index_at(place + lane), u_[lane], v_[lane], irradiance_[lane]);
-        }
+        tally_.add(done, sobol_.indices_at(place, packet_size), u_.data(), v_.data(),
+                   irradiance_.data());
       }
       tally_.carry();
       done += size;
@@ -127,18 +179,20 @@ class Gathering {
   /// All lanes step down their trees together and without branches, so that the loads overlap.
   [[nodiscard]] Lanes<ElementId> leaves_hit() const {
     const RTCHit16& hits = packet_.hit;
-    const Fork* forks = sources_.forks.data();
     Lanes<ElementId> elements;
     for (int lane = 0; lane < packet_size; ++lane) {
       elements[lane] = hits.primID[lane] == scene::no_triangle ? 0 : hits.primID[lane];
     }
-    for (ElementId moved = 1; moved != 0;) {
-      moved = 0;
-      for (int lane = 0; lane < packet_size; ++lane) {
-        const ElementId next = forks[elements[lane]].next(hits.u[lane], hits.v[lane]);
-        moved |= next ^ elements[lane];
-        elements[lane] = next;
+    for (bool has_moved = true; has_moved;) {
+      Ids moved{};
+      for (int lane = 0; lane < packet_size; lane += 4) {
+        const Ids next = next_of_four(sources_.forks.data(), &elements[lane],
+                                      loaded<Quad>(&hits.u[lane]), loaded<Quad>(&hits.v[lane]));
+        moved |= next ^ loaded<Ids>(&elements[lane]);
+        std::memcpy(&elements[lane], &next, sizeof next);
       }
+      const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(moved);
+      has_moved = (halves[0] | halves[1]) != 0;
     }
     return elements;
   }
@@ -183,30 +237,57 @@ class Gathering {
     }
   }
 
-  void sample_lights() {
-    Lanes<Rgb> unshadowed;
+  [[nodiscard]] LightPoints pick_light_points() const {
+    Lanes<int> groups{};
+    for (int group = 1; group <= odds_.last_possible; ++group) {
+#pragma GCC unroll 1
+      for (int lane = 0; lane < packet_size; ++lane)
+        groups[lane] += static_cast<int>(odds_.below[group] <= numbers_[1][lane]);
+    }
+    Lanes<float> along;
+    for (int lane = 0; lane < packet_size; ++lane) along[lane] = std::sqrt(numbers_[0][lane]);
+    LightPoints points;
     for (int lane = 0; lane < packet_size; ++lane) {
       float number = numbers_[1][lane];
-      const Lights::Emitter& emitter = lights_.pick(odds_, number);
-      const float density = odds_.chance[emitter.group] * emitter.density;
-      const float along = std::sqrt(numbers_[0][lane]);
-      const Vector32 to_light = emitter.corner + emitter.edge1 * (along - along * number) +
-                                emitter.edge2 * (along * number) - origin_of(packet_.ray, lane);
-      float end = 1;
-      if (emitter.is_lamp) {
-        const Lamp& lamp = stage_.problem().lamps[emitter.index];
-        unshadowed[lane] = lamp.irradiance(to_light, receiver_.normal) / density;
-        end = lamp_ray_end(to_light);
-      } else {
-        // The power heuristic: `form` is the density with which a cosine ray finds this point.
-        const float square = dot(to_light, to_light) + ray_gap * ray_gap;
-        const float form = std::max(dot(to_light, receiver_.normal), 0.0F) *
-                           std::max(-dot(to_light, emitter.normal), 0.0F) / (pi * square * square);
-        const float ratio = form / density;
-        unshadowed[lane] = emitter.emission * (ratio / (1 + ratio * ratio));
-      }
-      aim(packet_.ray, lane, to_light, sum(unshadowed[lane]) > 0 ? end : -1);
+      const Lights::Emitter& emitter = lights_.pick(odds_, groups[lane], number);
+      points.place.set(lane, emitter.corner + emitter.edge1 * (along[lane] - along[lane] * number) +
+                                 emitter.edge2 * (along[lane] * number));
+      points.normal.set(lane, emitter.normal);
+      points.density[lane] = odds_.chance[groups[lane]] * emitter.density;
+      points.emitter[lane] = &emitter;
     }
+    return points;
+  }
+
+  void sample_lights() {
+    const LightPoints points = pick_light_points();
+    const Vector32 normal = receiver_.normal;
+    Lanes<float> weights;
+    for (int lane = 0; lane < packet_size; ++lane) {
+      const Vector32 to_light = points.place[lane] - origin_of(packet_.ray, lane);
+      // The power heuristic: `form` is the density with which a cosine ray finds this point.
+      const float square = dot(to_light, to_light) + ray_gap * ray_gap;
+      const float form = positive_part(dot(to_light, normal)) *
+                         positive_part(-dot(to_light, points.normal[lane])) /
+                         (pi * square * square);
+      const float ratio = form / points.density[lane];
+      weights[lane] = ratio / (1 + ratio * ratio);
+      aim(packet_.ray, lane, to_light, 1);
+    }
+    Lanes<Rgb> unshadowed;
+    for (int lane = 0; lane < packet_size; ++lane) {
+      const Lights::Emitter& emitter = *points.emitter[lane];
+      unshadowed[lane] = emitter.emission * weights[lane];
+      if (emitter.is_lamp) {
+        const Vector32 to_lamp = direction_of(packet_.ray, lane);
+        unshadowed[lane] = stage_.problem().lamps[emitter.index].irradiance(to_lamp, normal) /
+                           points.density[lane];
+        packet_.ray.tfar[lane] = lamp_ray_end(to_lamp);
+      }
+      weights[lane] = sum(unshadowed[lane]);
+    }
+    for (int lane = 0; lane < packet_size; ++lane)
+      packet_.ray.tfar[lane] = weights[lane] > 0 ? packet_.ray.tfar[lane] : -1;
     add_unless_blocked(unshadowed);
   }
 
