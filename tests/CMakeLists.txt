@@ -54,11 +54,15 @@ add_dependencies(e2e_tests tessarun queens faulty)
 target_compile_definitions(e2e_tests PRIVATE
   $<$<BOOL:${simgrid_FOUND}>:TESSARUN_CAN_SIMULATE> $<$<BOOL:${has_rendering}>:TESSARUN_HAS_RENDERING>)
 
-add_executable(puzzle_bench bench/puzzle_bench.cpp)
-target_link_libraries(puzzle_bench PRIVATE puzzle)
+add_custom_target(benchmarks)
+function(add_benchmark workload library)
+  add_executable(${workload}_bench bench/${workload}_bench.cpp)
+  target_link_libraries(${workload}_bench PRIVATE test_support ${library})
+  add_dependencies(benchmarks ${workload}_bench)
+endfunction()
 
-add_executable(life_bench bench/life_bench.cpp)
-target_link_libraries(life_bench PRIVATE life_driver)
+add_benchmark(puzzle puzzle)
+add_benchmark(life life_driver)
 
 if(NOT has_scenes)
   return()
@@ -79,8 +83,7 @@ target_sources(e2e_tests PRIVATE e2e/radiosity_test.cpp)
 
 add_suite(browser LINK scene_exports study SOURCES browser.cpp page_test.cpp study_page_test.cpp)
 
-add_executable(radiosity_bench bench/radiosity_bench.cpp)
-target_link_libraries(radiosity_bench PRIVATE rooms)
+add_benchmark(radiosity rooms)
 
 if(NOT has_rendering)
   return()
@@ -96,5 +99,4 @@ target_link_libraries(browser_tests PRIVATE render_driver)
 add_suite(slurm LINK launcher SOURCES cluster.cpp job_test.cpp study_test.cpp)
 add_dependencies(slurm_tests tessarun)
 
-add_executable(render_bench bench/render_bench.cpp)
-target_link_libraries(render_bench PRIVATE render)
+add_benchmark(render render)

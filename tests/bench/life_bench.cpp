@@ -1,67 +1,111 @@
-// Cell updates a second on one core, for each kernel, on half-full tori. The cases take turns, and
-// the best of each counts, so that a noisy machine treats them alike.
+// Cell updates a second on one core, on half-full tori: against the reference kernel, the rate of
+// the core's logic units, and Golly's bgolly if it is installed.
 
-#include <fmt/core.h>
-
-#include "common/base/text.hpp"
+#include "bench/contest.hpp"
+#include "common/base/process.hpp"
+#include "common/life/files/rle_writer.hpp"
 #include "master/life/board.hpp"
+#include "support/scratch.hpp"
 
 namespace {
 
 using namespace tessarun;
+using bench::Entrant;
+using bench::seconds_for;
 
-struct Case {
-  std::string name;
-  life::Setup setup;
-  double best_rate = 0;
-};
-
-double updates_per_second(const mpi::World& world, const life::Setup& setup) {
-  const life::Box box = setup.grid.cells();
-  const bool is_classic = setup.method == life::Method::reference || setup.wanted_depth == 1;
-  const std::uint64_t generations = is_classic ? 2 : 384;
+template <class Use>
+double with_soup(const life::Setup& setup, Use use) {
+  const mpi::World world;
   farm::Crew crew;
   crew.add_rank(1);
   const worker::Context context{world, crew, setup.isa};
-  master::LifeBoard board(context, setup, box);
-  board.sow({box});
-  const double start = world.now();
-  board.advance(generations);
-  return box.area() * static_cast<double>(generations) / (world.now() - start);
+  master::LifeBoard board(context, setup, setup.grid.cells());
+  board.sow({setup.grid.cells()});
+  return use(board);
 }
 
-void compare_kernels(const mpi::World& world, life::Coord width, life::Coord height) {
-  constexpr int repeats = 7;
+double updates_per_second(const life::Setup& setup) {
+  const bool is_classic = setup.method == life::Method::reference || setup.wanted_depth == 1;
+  const int generations = is_classic ? 2 : 384;
+  return with_soup(setup, [&](master::LifeBoard& board) {
+    return setup.grid.cells().area() * generations /
+           seconds_for([&] { board.advance(generations); });
+  });
+}
+
+/// Without the time that it takes to read the file.
+double golly_updates_per_second(const life::Grid& torus) {
+  constexpr int generations = 40;
+  const test::Scratch scratch;
+  const auto seconds_to = [&](int last) {
+    const Process golly{
+        {"bgolly", "-q", "-q", "-m", std::to_string(last), scratch.path("soup.rle")}};
+    return seconds_for([&] {
+      if (golly.ask([] { return false; }).exit_code != 0) throw std::runtime_error("bgolly failed");
+    });
+  };
+  return with_soup({.rule = {}, .grid = torus}, [&](master::LifeBoard& board) {
+    life::RleWriter writer(scratch.path("soup.rle"), {}, torus, torus.cells(), 0);
+    board.stream(torus.cells(), [&writer](const Bytes& batch) {
+      for (const life::RowPiece& piece : life::pieces_of(batch)) writer.add(piece);
+    });
+    writer.commit();
+    return torus.cells().area() * generations / (seconds_to(generations + 1) - seconds_to(1));
+  });
+}
+
+/// If the core did nothing but Conway's 8 operations on 512 cells, or 19 on 256.
+double logic_limit([[maybe_unused]] Isa isa) {
+  constexpr int rounds = 10'000'000;
+  const double seconds = seconds_for([&] {
+#ifdef __x86_64__
+    for (int round = 0; round < rounds && isa == Isa::avx512; ++round)
+      asm volatile(
+          ".irp n,0,1,2,3,4,5,6,7,8,9,10,11\nvpternlogq $0x96, %%zmm12, %%zmm13, %%zmm\\n\n.endr" ::
+              : "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9",
+                "xmm10", "xmm11");
+    for (int round = 0; round < rounds && isa == Isa::avx2; ++round)
+      asm volatile(".irp n,0,1,2,3,4,5,6,7,8,9,10,11\nvpxor %%ymm12, %%ymm\\n, %%ymm\\n\n.endr" ::
+                       : "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8",
+                         "xmm9", "xmm10", "xmm11");
+    asm volatile("vzeroupper");
+#endif
+  });
+  return 12.0 * rounds * (isa == Isa::avx512 ? 512.0 / 8 : 256.0 / 19) / seconds;
+}
+
+void compare_kernels(life::Coord width, life::Coord height, bool with_golly) {
   const life::Grid torus = life::Grid::with(life::Edge::wrap, width, height);
-  const Isa best = supported_isas().back();
-  std::vector<Case> cases{{"reference", {{}, torus, life::Method::reference}}};
+  std::vector<Entrant> entrants;
+  const auto enter = [&](const std::string& name, const life::Setup& setup,
+                         const std::vector<std::string>& baselines) {
+    entrants.push_back({name, [setup] { return updates_per_second(setup); }, baselines});
+  };
+  enter("reference", {{}, torus, life::Method::reference}, {});
+  if (with_golly) entrants.push_back({"bgolly", [&] { return golly_updates_per_second(torus); }});
   for (const Isa isa : supported_isas()) {
-    for (const char* rule : {"B3/S23", "B36/S23"}) {
-      cases.push_back({fmt::format("{} {}", name_of(isa), rule),
-                       {.rule = life::parse_rule(rule), .grid = torus, .isa = isa}});
-    }
+    const std::string name(name_of(isa));
+    const std::string limit = name + " limit";
+    if (isa != Isa::portable) entrants.push_back({limit, [isa] { return logic_limit(isa); }});
+    enter(name, {.rule = {}, .grid = torus, .isa = isa}, {limit, "reference", "bgolly"});
+    for (const char* rule : {"B36/S23", "B34/S34"})
+      enter(name + " " + rule, {.rule = life::parse_rule(rule), .grid = torus, .isa = isa},
+            {limit});
   }
-  cases.push_back(
-      {"dead edges",
-       {.rule = {}, .grid = life::Grid::with(life::Edge::dead, width, height), .isa = best}});
-  cases.push_back({"halo depth 1", {.rule = {}, .grid = torus, .wanted_depth = 1, .isa = best}});
-  for (int repeat = 0; repeat < repeats; ++repeat) {
-    for (Case& one : cases)
-      one.best_rate = std::max(one.best_rate, updates_per_second(world, one.setup));
-  }
-  fmt::print("{}x{}\n", width, height);
-  for (const Case& one : cases) {
-    fmt::print("  {:<17} {:>7} updates/s {:6.0f}x\n", one.name, with_si_prefix(one.best_rate),
-               one.best_rate / cases.front().best_rate);
-  }
+  const Isa best = supported_isas().back();
+  const std::string usual(name_of(best));
+  enter("dead edges",
+        {.rule = {}, .grid = life::Grid::with(life::Edge::dead, width, height), .isa = best},
+        {usual});
+  enter("halo depth 1", {.rule = {}, .grid = torus, .wanted_depth = 1, .isa = best}, {usual});
+  bench::hold_contest(fmt::format("Life, {}x{}: updates a second", width, height), entrants);
 }
 
 }  // namespace
 
 int main() try {
-  const mpi::World world;
-  compare_kernels(world, 2000, 2000);
-  compare_kernels(world, 10001, 7003);
+  compare_kernels(2000, 2000, is_installed("bgolly"));
+  compare_kernels(10001, 7003, false);
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);
   return 1;

@@ -3,8 +3,7 @@
 #include <fmt/core.h>
 #include <sys/resource.h>
 
-#include "common/base/clock.hpp"
-#include "common/base/text.hpp"
+#include "bench/contest.hpp"
 #include "common/puzzle/cut.hpp"
 #include "common/puzzle/kernel.hpp"
 #include "common/puzzle/piece_file.hpp"
@@ -15,7 +14,7 @@ namespace {
 using namespace tessarun;
 
 double nodes_per_second(const puzzle::Puzzle& pieces, puzzle::Method method, Isa isa) {
-  constexpr double seconds_per_kernel = 2;
+  constexpr double seconds_per_kernel = 0.3;
   const puzzle::Plan plan = make_plan(pieces, method, 1);
   const puzzle::Kernel kernel({plan, 0}, isa);
   puzzle::Findings findings;
@@ -30,13 +29,17 @@ double nodes_per_second(const puzzle::Puzzle& pieces, puzzle::Method method, Isa
 
 void compare_kernels(const std::string& file) {
   const puzzle::Puzzle pieces = puzzle::read_piece_file(file);
-  const double reference = nodes_per_second(pieces, puzzle::Method::reference, Isa::portable);
-  fmt::print("{}\n  reference {:>8} nodes/s\n", file, with_si_prefix(reference));
+  std::vector<bench::Entrant> entrants{
+      {"reference",
+       [&] { return nodes_per_second(pieces, puzzle::Method::reference, Isa::portable); }}};
   for (const Isa isa : supported_isas()) {
-    const double rate = nodes_per_second(pieces, puzzle::Method::tuned, isa);
-    fmt::print("  {:<9} {:>8} nodes/s {:6.1f}x\n", name_of(isa), with_si_prefix(rate),
-               rate / reference);
+    entrants.push_back({std::string(name_of(isa)),
+                        [&, isa] { return nodes_per_second(pieces, puzzle::Method::tuned, isa); },
+                        {"reference"}});
   }
+  bench::hold_contest(
+      fmt::format("Puzzle, {}x{}: nodes a second", pieces.size.width, pieces.size.height), entrants,
+      5);
 }
 
 }  // namespace

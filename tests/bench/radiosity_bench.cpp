@@ -1,9 +1,11 @@
-// Time and memory on one core for a room of spheres, at two numbers of triangles.
+// A room of spheres on one core: rays a second against the reference kernel, and then time and
+// memory at two numbers of triangles.
 
 #include <fmt/core.h>
 #include <sys/resource.h>
 
-#include "common/base/clock.hpp"
+#include "bench/contest.hpp"
+#include "common/radiosity/sampling.hpp"
 #include "support/rooms.hpp"
 
 namespace {
@@ -26,9 +28,35 @@ Rooms room_of_spheres(int spheres) {
   return rooms;
 }
 
+/// Of 64 samples at each leaf of a finished solve.
+void compare_kernels() {
+  const Bake bake(room_of_spheres(4), {.accuracy = {0.05, 1024}});
+  const auto rays_per_second = [&bake](radiosity::Method method, Isa isa) {
+    radiosity::Problem problem = bake.model.problem;
+    problem.method = method;
+    problem.isa = isa;
+    radiosity::Kernel kernel(problem);
+    kernel.begin_round(bake.solver.sources());
+    radiosity::Batch work{first_receivers(bake.model, bake.solver.state().solution)};
+    for (radiosity::Receiver& receiver : work.receivers) receiver.samples = 64;
+    radiosity::Findings findings;
+    const double seconds = bench::seconds_for([&] { kernel.advance(work, findings, UINT64_MAX); });
+    return static_cast<double>(findings.rays) / seconds;
+  };
+  std::vector<bench::Entrant> entrants{
+      {"reference",
+       [&] { return rays_per_second(radiosity::Method::reference, supported_isas().back()); }}};
+  for (const Isa isa : supported_isas())
+    entrants.push_back({std::string(name_of(isa)),
+                        [&, isa] { return rays_per_second(radiosity::Method::tuned, isa); },
+                        {"reference"}});
+  bench::hold_contest("Radiosity: rays a second", entrants);
+}
+
 }  // namespace
 
 int main() try {
+  compare_kernels();
   double first_seconds = 0;
   for (const int spheres : {31, 313}) {
     const Rooms rooms = room_of_spheres(spheres);

@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "common/base/clock.hpp"
+#include "bench/contest.hpp"
 #include "common/render/balance/lessons.hpp"
 #include "common/render/balance/splitter.hpp"
 #include "common/render/kernel.hpp"
@@ -13,17 +13,12 @@ namespace {
 
 using namespace tessarun;
 using namespace tessarun::render;
+using bench::seconds_for;
 
 constexpr int frames = 120;
 constexpr int frame_step = 5;
+constexpr int rounds = 3;
 constexpr Grid tiles{1280, 720};
-
-template <class Work>
-double seconds_for(Work work) {
-  const double start = steady_seconds();
-  work();
-  return steady_seconds() - start;
-}
 
 struct Case {
   Case(const Set& set, std::string label, int lights, bool shadows, Isa isa)
@@ -52,6 +47,7 @@ struct Case {
   Director director;
   Kernel kernel;
   double seconds = 0;
+  std::vector<double> rounds;
 };
 
 /// Probes, features, forecast, correction and a split for 16, with a forest of the default size.
@@ -89,17 +85,22 @@ void time_planning_and_encoding(Case& lit) {
 }  // namespace
 
 int main() try {
+  fmt::print("Rendering, {}x{}\n", tiles.width, tiles.height);
   const Set set = set_of(pillars());
   for (const Isa isa : supported_isas()) {
     std::array cases{Case(set, "unlit", 0, false, isa), Case(set, "512 lights", 512, false, isa),
                      Case(set, "1000 lights", 1000, false, isa),
                      Case(set, "512 with shadows", 512, true, isa)};
-    for (int frame = 0; frame < frames; frame += frame_step) {
-      for (Case& one : cases) one.draw(frame);
+    for (int round = 0; round < rounds; ++round) {
+      for (int frame = round * frame_step; frame < frames; frame += rounds * frame_step) {
+        for (Case& one : cases) one.draw(frame);
+      }
+      for (Case& one : cases) one.rounds.push_back(std::exchange(one.seconds, 0));
     }
     for (const Case& one : cases) {
-      fmt::print("{:<9} {:<17} {:6.1f} frames/s {:6.2f}x\n", name_of(isa), one.name,
-                 frames / one.seconds / frame_step, one.seconds / cases[0].seconds);
+      fmt::print("  {:<9} {:<17} {:6.1f} frames/s   {} x the unlit time\n", name_of(isa), one.name,
+                 frames / (rounds * mean_of(one.rounds)) / frame_step,
+                 bench::ratio_text(one.rounds, cases[0].rounds));
     }
     if (isa == supported_isas().back()) time_planning_and_encoding(cases[1]);
   }

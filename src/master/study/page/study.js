@@ -2,6 +2,7 @@
 
 const element = (id) => document.getElementById(id);
 const measured = data.rows.filter((row) => row.seconds !== null);
+const timeRange = Math.max(...measured.map((row) => row.seconds)) / Math.min(...measured.map((row) => row.seconds));
 const percent = (share, digits) => (share === null ? '–' : `${(100 * share).toFixed(digits)}%`);
 const scaled = (value, factor) => (value === null ? null : value * factor);
 const marked = (text, rows) => (qualifiers(rows).length > 0 ? `${text} (${qualifiers(rows).join(', ')})` : text);
@@ -66,7 +67,7 @@ function drawScaling(curves) {
   const fits = fitted.map(({ colour, rows: [{ amdahl_serial: serial }] }, index) =>
     [index === 0 ? 'Amdahl fit' : '', colour, (cores) => 1 / (serial + (1 - serial) / cores)]);
   draw({
-    name: 'time', title: 'Time', axis: 'Seconds', logarithmic: data.weak ? 0 : 10,
+    name: 'time', title: 'Time', axis: 'Seconds', logarithmic: data.weak ? 0 : (timeRange < 200 ? 2 : 10),
     caption: 'Median compute time, with its confidence interval.',
     measure: (row) => [row.seconds, row.seconds_low, row.seconds_high],
   });
@@ -91,8 +92,7 @@ function drawScaling(curves) {
 
 function drawShares() {
   // Times that differ by orders of magnitude would leave most bars unreadable.
-  const times = measured.map((row) => row.seconds);
-  const inSeconds = Math.max(...times) < 10 * Math.min(...times);
+  const inSeconds = timeRange < 10;
   drawActivities(element('shares'), {
     name: 'shares',
     title: marked('Time by setting', measured.filter((row) => !row.oversubscribed)),
