@@ -80,6 +80,17 @@ TEST(StoredFiles, AModelAndARecordingStillServe) {
             6);
 }
 
+TEST(StoredFiles, AStudyStillGivesItsReport) {
+  const Scratch scratch;
+  std::filesystem::copy(stored("study-v1"), scratch.path("s"),
+                        std::filesystem::copy_options::recursive);
+  const json result = record_of({"study", "report", scratch.path("s")})["result"];
+  EXPECT_EQ(result["runs"], 2);
+  EXPECT_NEAR(result["settings"][1]["speedup"], 8.6859e-05 / 7.24336e-05, 1e-4);
+  EXPECT_THAT(read_file(scratch.path("s/report.html")),
+              testing::HasSubstr(R"("timeline": [{"rank": 0)"));
+}
+
 TEST(StoredFiles, ARunRecordKeepsEveryFieldOfSchemaOne) {
   const json old = json::parse(read_file(stored("record-v1.json"))).flatten();
   const json now =
