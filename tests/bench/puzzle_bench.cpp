@@ -14,7 +14,7 @@ namespace {
 using namespace tessarun;
 
 double nodes_per_second(const puzzle::Puzzle& pieces, puzzle::Method method, Isa isa) {
-  constexpr double seconds_per_kernel = 0.3;
+  constexpr double seconds_per_kernel = 1.5;  // A large board takes tenths to find its dive depth.
   const puzzle::Plan plan = make_plan(pieces, method, 1);
   const puzzle::Kernel kernel({plan, 0}, isa);
   puzzle::Findings findings;

@@ -96,7 +96,8 @@ Cells random_cells(const Box& box, KeyedRandom& random) {
 
 life::Rule random_rule(const Grid& grid, KeyedRandom& random) {
   if (random.below(2) == 0) return {};
-  if (random.below(2) == 0) return life::tuned::popular_rules[random.below(life::tuned::popular_rules.size())];
+  if (random.below(2) == 0)
+    return life::tuned::popular_rules[random.below(life::tuned::popular_rules.size())];
   const int allowed_births = grid.can_grow() ? 0x1fe : 0x1ff;
   return {static_cast<std::uint16_t>(random.below(512) & allowed_births),
           static_cast<std::uint16_t>(random.below(512))};
