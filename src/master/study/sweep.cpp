@@ -116,27 +116,24 @@ std::vector<Values> combinations_of(const std::vector<Sweep::Variation>& variati
 /// Makes points of a command with placeholders.
 class PointMaker {
  public:
-  PointMaker(const Words& command, const CommandChecker& checker)
-      : command_(command), checker_(checker) {}
+  /// Notes in `study` what its points have in common.
+  PointMaker(Study& study, const CommandChecker& checker) : study_(study), checker_(checker) {}
 
   /// `layout.threads` may be 0, for what the command says.
   [[nodiscard]] Point make(Layout layout, const Values& values) const {
-    const CheckedCommand checked = checker_.check(
-        fill(command_, {layout.ranks, std::max(layout.threads, 1), layout.ranks_per_node}, values));
-    if (layout.threads == 0) layout.threads = std::max(checked.threads, 1);
+    const CheckedCommand on_one_core = checker_.check(fill(study_.command, {}, values));
+    if (layout.threads == 0) layout.threads = std::max(on_one_core.threads, 1);
     Point point{{}, layout, values};
     point.words =
-        with_flag(fill(command_, layout, values), "threads", std::to_string(layout.threads));
+        with_flag(fill(study_.command, layout, values), "threads", std::to_string(layout.threads));
     point.name = fmt::format(
         "{}x{}-{:08x}", layout.ranks, layout.threads,
         hash_of(fmt::format("{} {}", layout.ranks_per_node, as_typed(point.words))) >> 32);
     point.problem = checker_.check(point.words).problem;
-    point.family = one_core_problem(values) + " " + checked.kernel;
+    point.family = on_one_core.problem + " " + on_one_core.kernel;
+    study_.is_weak |= point.problem != on_one_core.problem;
+    study_.compares_results &= on_one_core.repeats_its_result;
     return point;
-  }
-
-  [[nodiscard]] std::string one_core_problem(const Values& values) const {
-    return checker_.check(fill(command_, {}, values)).problem;
   }
 
   /// The same problem and kernel on one core, and otherwise with the defaults.
@@ -145,13 +142,13 @@ class PointMaker {
     Values values = point.values;
     std::erase_if(values, [&](const auto& value) {
       return value.first != "kernel" && tuning.contains(value.first) &&
-             !has_placeholder(command_, value.first);
+             !has_placeholder(study_.command, value.first);
     });
     return make({1, 1, std::min(point.layout.ranks_per_node, 1)}, values);
   }
 
  private:
-  const Words& command_;
+  Study& study_;
   const CommandChecker& checker_;
 };
 
@@ -178,7 +175,7 @@ void Sweep::spread(Study& study, const std::vector<Workload>& workloads) const {
   require_few(combinations.size() * placements.size() * threads.size());
   require_few(combinations.size() * placements.size());
   const CommandChecker checker(workloads);
-  const PointMaker maker(study.command, checker);
+  const PointMaker maker(study, checker);
   std::vector<Point>& points = study.points;
   for (const Values& values : combinations) {
     for (const int thread_count : or_else(threads, 0)) {
@@ -197,11 +194,6 @@ void Sweep::spread(Study& study, const std::vector<Workload>& workloads) const {
     if (std::ranges::none_of(points, is_baseline))
       points.insert(points.begin() + std::ptrdiff_t(index), maker.baseline_for(points[index]));
   }
-  study.is_weak = std::ranges::any_of(points, [&](const Point& point) {
-    return point.problem != maker.one_core_problem(point.values);
-  });
-  study.compares_results = std::ranges::all_of(
-      points, [&](const Point& point) { return checker.check(point.words).repeats_its_result; });
 }
 
 }  // namespace tessarun::master::study
