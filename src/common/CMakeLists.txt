@@ -30,7 +30,8 @@ add_library(puzzle STATIC
   puzzle/tuned_search.cpp puzzle/walker.cpp
   puzzle/boards/board.cpp puzzle/boards/board_file.cpp puzzle/boards/output.cpp puzzle/boards/verdict.cpp
   puzzle/hunt/endgame.cpp puzzle/hunt/hunter.cpp puzzle/hunt/opening.cpp puzzle/hunt/terrain.cpp
-  puzzle/batch/counter.cpp puzzle/batch/encoding.cpp puzzle/batch/step_portable.cpp)
+  puzzle/batch/catalogue.cpp puzzle/batch/counter.cpp puzzle/batch/encoding.cpp
+  puzzle/batch/step_portable.cpp)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   target_sources(puzzle PRIVATE puzzle/batch/step_avx2.cpp puzzle/batch/step_avx512.cpp)
 endif()

@@ -13,7 +13,8 @@ Hints turned_hints(Hints hints, Size size, int turns) {
 }
 
 Constraints::Constraints(const std::vector<Sides>& pieces, Size size, const Hints& hints)
-    : fixed_(size.cells()),
+    : size_(size),
+      fixed_(size.cells()),
       fixed_sides_(size.cells()),
       is_fixed_(pieces.size()),
       east_(size.cells()),

@@ -35,6 +35,11 @@ class Constraints {
   /// Whether hints have any say in the cell's colours.
   [[nodiscard]] bool narrow(int cell) const { return fixed_[cell] || east_[cell] || south_[cell]; }
 
+  /// Cells with one key admit the same pieces in the same turns.
+  [[nodiscard]] int key_of(int cell) const {
+    return narrow(cell) ? 16 + cell : static_cast<int>(size_.rim_at(cell));
+  }
+
   /// Whether the piece, showing `sides`, may lie in the cell.
   [[nodiscard]] bool allow(int cell, int piece, const Sides& sides) const;
 
@@ -45,6 +50,7 @@ class Constraints {
   }
 
  private:
+  Size size_;
   std::vector<std::optional<Placement>> fixed_;
   std::vector<Sides> fixed_sides_;
   std::vector<bool> is_fixed_;

@@ -7,6 +7,7 @@
 // size.
 
 #include <algorithm>
+#include <mutex>
 #include <optional>
 
 #include "common/puzzle/batch/counter.hpp"
@@ -30,9 +31,9 @@ constexpr int too_many_dives = 64;
 class TunedSearch final : public Search {
  public:
   TunedSearch(const Plan& plan, const Tree& tree, Isa isa)
-      : subtree_nodes_(tree.subtree_nodes), walker_(plan, tree) {
+      : subtree_nodes_(tree.subtree_nodes), walker_(plan, tree), isa_(isa) {
     // A strip has at most 16 pieces, and walking it takes no time.
-    if (!tree.size.is_strip()) counter_.emplace(plan, tree, isa);
+    if (!tree.size.is_strip()) catalogue_.emplace(plan, tree);
   }
 
   void advance(Task& task, Findings& findings, std::uint64_t budget,
@@ -77,6 +78,7 @@ class TunedSearch final : public Search {
           });
         }
       }
+      if (counter_) search_.give_back(std::move(counter_));
     }
 
    private:
@@ -86,15 +88,15 @@ class TunedSearch final : public Search {
     }
 
     [[nodiscard]] bool should_dive(int placed) const {
-      return search_.counter_ && placed >= sampled_dive_depth_ + task_.dive_offset &&
+      return search_.catalogue_ && placed >= sampled_dive_depth_ + task_.dive_offset &&
              placed <= crowded_depth_;
     }
 
     /// Returns whether the subtree is done with.
     bool dive(int placed) {
-      if (!pools_) pools_ = search_.counter_->make_pools();
+      if (!counter_) counter_ = search_.borrow_counter();
       const std::uint64_t limit = std::min(budget_, UINT64_MAX / 16) * abandoned_dive_budgets;
-      const batch::Tally tally = search_.counter_->count(positions_[placed], placed, limit, pools_);
+      const batch::Tally tally = counter_->count(std::span(positions_).first(placed + 1), limit);
       spent_ += dive_cost + tally.nodes;
       if (!tally.complete) {
         task_.dive_offset = placed + 2 - sampled_dive_depth_;
@@ -122,7 +124,7 @@ class TunedSearch final : public Search {
     int sampled_dive_depth_;
     /// The path's node at this depth has so many pictures to list that walking it all is faster.
     int crowded_depth_ = cells_;
-    batch::BatchCounter::Pools pools_;
+    std::unique_ptr<batch::BatchCounter> counter_;
     std::uint64_t spent_ = 0;
     int kept_dives_ = 0;
   };
@@ -133,9 +135,27 @@ class TunedSearch final : public Search {
     return static_cast<int>(small - subtree_nodes_.begin());
   }
 
+  // A counter's tables often serve the next slice too, and its memory is in the cache.
+  [[nodiscard]] std::unique_ptr<batch::BatchCounter> borrow_counter() const {
+    const std::scoped_lock lock(mutex_);
+    if (idle_counters_.empty())
+      return std::make_unique<batch::BatchCounter>(catalogue_.value(), isa_);
+    auto counter = std::move(idle_counters_.back());
+    idle_counters_.pop_back();
+    return counter;
+  }
+
+  void give_back(std::unique_ptr<batch::BatchCounter> counter) const {
+    const std::scoped_lock lock(mutex_);
+    idle_counters_.push_back(std::move(counter));
+  }
+
   std::vector<double> subtree_nodes_;
   Walker walker_;
-  std::optional<batch::BatchCounter> counter_;
+  Isa isa_;
+  std::optional<batch::Catalogue> catalogue_;
+  mutable std::mutex mutex_;
+  mutable std::vector<std::unique_ptr<batch::BatchCounter>> idle_counters_;
 };
 
 }  // namespace

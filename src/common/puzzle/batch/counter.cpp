@@ -17,25 +17,33 @@ Step step_for(const Level& level, [[maybe_unused]] Isa isa) {
 
 }  // namespace
 
-BatchCounter::BatchCounter(const Plan& plan, const Tree& tree, Isa isa)
-    : encoding_(plan, tree),
-      last_depth_(tree.size.cells() - 1),
-      pool_words_(std::ptrdiff_t{encoding_.shape().words()} * pool_stride) {
+// The pools are not cleared: lanes beyond a pool's top are masked out, and any bits index within
+// the tables.
+BatchCounter::BatchCounter(const Catalogue& catalogue, Isa isa)
+    : encoding_(catalogue),
+      isa_(isa),
+      last_depth_(static_cast<int>(catalogue.stops().size()) - 1),
+      levels_(last_depth_),
+      steps_(last_depth_),
+      pools_(std::make_unique_for_overwrite<Word[]>(catalogue.stops().size() *
+                                                    largest_shape.words() * pool_stride)) {}
+
+void BatchCounter::prepare_for(std::span<const Position> path) {
+  if (encoding_.covers(path.back())) return;
+  encoding_.fit_to(path);
+  if (levels_.front().shape == encoding_.shape()) return;
   for (int depth = 0; depth < last_depth_; ++depth) {
-    levels_.push_back(encoding_.level(depth));
-    steps_.push_back(step_for(levels_.back(), isa));
+    levels_[depth] = encoding_.level(depth);
+    steps_[depth] = step_for(levels_[depth], isa_);
   }
 }
 
-// Not cleared: lanes beyond a pool's top are masked out, and any bits index within the tables.
-BatchCounter::Pools BatchCounter::make_pools() const {
-  return std::make_unique_for_overwrite<Word[]>((last_depth_ + 1) * pool_words_);
-}
-
-Tally BatchCounter::count(const Position& position, int depth, std::uint64_t node_limit,
-                          const Pools& pools) const {
+Tally BatchCounter::count(std::span<const Position> path, std::uint64_t node_limit) {
+  prepare_for(path);
+  const std::ptrdiff_t pool_words = std::ptrdiff_t{encoding_.shape().words()} * pool_stride;
+  int depth = static_cast<int>(path.size()) - 1;
   Tally tally;
-  if (!encoding_.encode(position, depth, &pools[depth * pool_words_])) return tally;
+  if (!encoding_.encode(path.back(), depth, &pools_[depth * pool_words])) return tally;
   std::array<int, max_cells> sizes{};
   sizes[depth] = 1;
 
@@ -50,6 +58,7 @@ Tally BatchCounter::count(const Position& position, int depth, std::uint64_t nod
     } else if (sizes[depth] == 0) {
       depth = ++shallowest;
     } else if (tally.nodes > node_limit) {
+      encoding_.forget();  // The next subtrees lie deeper, and may do with narrower states.
       tally.complete = false;
       return tally;
     } else {
@@ -57,8 +66,8 @@ Tally BatchCounter::count(const Position& position, int depth, std::uint64_t nod
       tally.nodes += sizes[depth] - first;
       // The last pool is only counted, so each step may overwrite it.
       tally.pictures += std::exchange(sizes[last_depth_], 0);
-      Word* const pool = &pools[depth * pool_words_];
-      const PoolSizes after = steps_[depth](levels_[depth], pool, pool + pool_words_, first,
+      Word* const pool = &pools_[depth * pool_words];
+      const PoolSizes after = steps_[depth](levels_[depth], pool, pool + pool_words, first,
                                             {sizes[depth], sizes[depth + 1]});
       sizes[depth] = after.parents;
       sizes[depth + 1] = after.children;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "common/base/isa.hpp"
@@ -15,28 +16,25 @@ struct Tally {
   bool complete = true;
 };
 
-/// Counts the subtrees of one tree in batches. Its states carry no path, which keeps them narrow;
-/// the price is that a subtree is counted whole or not at all. The board must not be a strip.
+/// Counts the subtrees of one tree in batches, for one thread. Its states carry no path, which
+/// keeps them narrow; the price is that a subtree is counted whole or not at all.
 class BatchCounter {
  public:
-  /// Scratch memory for one thread.
-  using Pools = std::unique_ptr<Word[]>;
+  BatchCounter(const Catalogue& catalogue, Isa isa);
 
-  BatchCounter(const Plan& plan, const Tree& tree, Isa isa);
-
-  [[nodiscard]] Pools make_pools() const;
-
-  /// Counts what lies below `position`, which has `depth` pieces placed and a cell left to fill.
-  /// Gives up after about `node_limit` nodes.
-  [[nodiscard]] Tally count(const Position& position, int depth, std::uint64_t node_limit,
-                            const Pools& pools) const;
+  /// Counts what lies below the last of `path`, which starts with the empty board and must leave a
+  /// cell to fill. Gives up after about `node_limit` nodes.
+  [[nodiscard]] Tally count(std::span<const Position> path, std::uint64_t node_limit);
 
  private:
+  void prepare_for(std::span<const Position> path);
+
   Encoding encoding_;
+  Isa isa_;
   int last_depth_;
-  std::ptrdiff_t pool_words_;
   std::vector<Level> levels_;
   std::vector<Step> steps_;
+  std::unique_ptr<Word[]> pools_;
 };
 
 }  // namespace tessarun::puzzle::batch

@@ -1,28 +1,36 @@
 #pragma once
 
 #include <array>
-#include <map>
+#include <memory>
+#include <optional>
+#include <span>
 #include <vector>
 
-#include "common/puzzle/batch/layout.hpp"
-#include "common/puzzle/inventory.hpp"
-#include "common/puzzle/walker.hpp"
+#include "common/puzzle/batch/catalogue.hpp"
 
 namespace tessarun::puzzle::batch {
 
-/// Translates one tree into the terms of layout.hpp. The board must not be a strip.
+/// Translates some of a tree's positions into the terms of layout.hpp: those whose pieces left are
+/// among a set that it was last fitted to.
 class Encoding {
  public:
-  Encoding(const Plan& plan, const Tree& tree);
-  Encoding(const Encoding&) = delete;  // The cells point into the tables.
-  Encoding& operator=(const Encoding&) = delete;
-  ~Encoding() = default;
+  explicit Encoding(const Catalogue& catalogue);
+
+  [[nodiscard]] bool covers(const Position& position) const;
+
+  /// Covers the last of `path` with the narrowest states, and as many of its relatives as those
+  /// have room for. Takes a few microseconds.
+  void fit_to(std::span<const Position> path);
+
+  /// Covers nothing.
+  void forget() { covered_.reset(); }
 
   [[nodiscard]] Shape shape() const { return shape_; }
 
-  /// For the states with `depth` pieces placed, which must leave two cells or more.
+  /// For the states with `depth` pieces placed, which must leave two cells or more. It changes only
+  /// with the shape.
   [[nodiscard]] Level level(int depth) const {
-    return {shape_, colour_bits_, cells_[depth], cells_[depth + 1]};
+    return {shape_, catalogue_.colour_bits(), cell_at(depth), cell_at(depth + 1)};
   }
 
   /// Writes `position`, with `depth` pieces placed, as the first state of `pool`.
@@ -30,44 +38,35 @@ class Encoding {
   bool encode(const Position& position, int depth, Word* pool) const;
 
  private:
-  /// The bits that count one kind's copies.
+  /// The bits that count one kind's copies. A twin slot's counter follows directly.
   struct Counter {
-    int kind;
-    bool interior;
-    int word;  ///< Among the words of its sort.
-    int shift;
-    int slot_bit;
-    Word take;
-    /// The turns that this counter's slot stands for, the preferred one first.
-    std::vector<Sides> turns;
+    int word = 0;  ///< Among the words of its sort.
+    int shift = 0;
+    int width = 0;  ///< 0 if no copy is left.
   };
 
-  /// The frontier's open rows and columns at one depth.
-  struct OpenLine {
-    Field field;
-    bool is_row;
-    int index;
-    bool along_frame;
-  };
-
-  void number_colours(const Puzzle& puzzle);
-  void place_counters(const Puzzle& puzzle, const Inventory& inventory);
-  void place_fields(const Tree& tree);
-  void fill_table(RimPattern pattern);
-  void find_fits(const Plan& plan, const Tree& tree);
-  [[nodiscard]] Word number_of(const Sides& sides, Side side) const {
-    return colour_number_[is_frame_side(sides, side) ? 1 : 0][sides[side]];
+  [[nodiscard]] bool place_counters(const Position& position, Shape shape);
+  [[nodiscard]] Shape narrowest_shape(const Position& position, int depth);
+  [[nodiscard]] int words_of(bool interior) const {
+    return interior ? shape_.interior : shape_.border;
   }
+  [[nodiscard]] int slot_bit(const Catalogue::Turn& turn) const {
+    const Counter& counter = counters_[turn.kind];
+    return counter.shift + counter.width * (turn.is_twin ? 2 : 1) - 1;
+  }
+  void fill(const Catalogue::Group& group, const MoveTable& table) const;
+  void fill(const Catalogue::Group& group, const FitTable& table) const;
+  [[nodiscard]] Cell cell_at(int depth) const;
+  template <class Value>
+  [[nodiscard]] Value* allocate(std::size_t count);
 
-  /// Colours along the frame and inside it never meet, so each sort is numbered from 0.
-  std::array<std::array<Colour, 256>, 2> colour_number_{};
-  int colour_bits_ = 1;
+  const Catalogue& catalogue_;
   Shape shape_;
-  std::vector<Counter> counters_;
-  std::vector<Cell> cells_;
-  std::vector<std::vector<OpenLine>> open_lines_;
-  std::array<CellTable, 16> tables_;
-  std::map<int, CellTable> fittings_;  ///< By rim pattern, or by 16 plus a cell that hints narrow.
+  std::optional<Position> covered_;
+  std::vector<Counter> counters_;  ///< By kind.
+  std::vector<MoveTable> move_tables_;
+  std::vector<FitTable> fit_tables_;
+  std::vector<std::shared_ptr<void>> memory_;
 };
 
 }  // namespace tessarun::puzzle::batch

@@ -5,28 +5,32 @@
 // A state is a node with children left to try, as a few 32-bit words:
 //
 //   border words    a counter for each kind of corner or edge piece
-//   interior words  a counter for each kind of interior piece
-//   frontier words  the colours that unfilled cells must match, one field per open row and column
-//   candidate words the slots still to try in the next cell, laid out like that cell's counters
+//   interior words  a counter for each kind of interior piece; the first may be the last border
+//   word frontier words  the colours that unfilled cells must match, one field per open row and
+//   column candidate words the slots still to try in the next cell, laid out like that cell's
+//   counters
 //
 // A counter's top bit, the kind's slot, is set while a copy is left: k copies start at 2^m + k - 1,
 // and a unique piece takes one bit. A cell's candidates are then `fits[north, west] & counters`.
 // A slot and those two colours determine the turn, except for a piece with three like sides, which
 // fits one pair in two ways. Such a kind has a second counter, kept equal to the first.
 //
+// Only the pieces that are left at the top of a subtree get counters, which halves the states of a
+// large board.
+//
 // Each depth has a pool of states, stored as one array per word, so that a vector holds the same
 // word of consecutive states.
 
 #include <array>
 #include <cstdint>
-#include <vector>
 
 namespace tessarun::puzzle::batch {
 
 using Word = std::uint32_t;
+inline constexpr int word_bits = 32;
 
 /// The most states that one step takes from a pool.
-inline constexpr int batch_size = 256;
+inline constexpr int batch_size = 384;
 /// From one word's array to the next. It holds two batches and the overhang of a vector store, and
 /// is no power of two, which would map all arrays to the same cache sets.
 inline constexpr int pool_stride = 2 * batch_size + 48;
@@ -36,10 +40,11 @@ struct Shape {
   int border = 0;
   int interior = 0;
   int frontier = 0;
+  int shared = 0;  ///< Of the border words, those that are interior words too.
 
-  [[nodiscard]] constexpr int first_interior() const { return border; }
-  [[nodiscard]] constexpr int first_frontier() const { return border + interior; }
-  [[nodiscard]] constexpr int first_candidate() const { return border + interior + frontier; }
+  [[nodiscard]] constexpr int first_interior() const { return border - shared; }
+  [[nodiscard]] constexpr int first_frontier() const { return first_interior() + interior; }
+  [[nodiscard]] constexpr int first_candidate() const { return first_frontier() + frontier; }
   [[nodiscard]] constexpr int words() const {
     return first_candidate() + (border > interior ? border : interior);
   }
@@ -47,8 +52,16 @@ struct Shape {
 };
 
 /// Shapes with a step of their own, which keeps a state in registers. Smallest first.
-inline constexpr std::array<Shape, 8> compiled_shapes{
-    {{1, 1, 1}, {1, 1, 2}, {1, 2, 1}, {1, 2, 2}, {2, 2, 2}, {2, 3, 2}, {2, 4, 3}, {2, 7, 4}}};
+inline constexpr auto compiled_shapes = std::to_array<Shape>({{1, 1, 1, 1},
+                                                              {1, 1, 1},
+                                                              {1, 1, 2},
+                                                              {1, 2, 1},
+                                                              {1, 2, 2, 1},
+                                                              {1, 2, 2},
+                                                              {1, 2, 3},
+                                                              {1, 3, 3},
+                                                              {2, 4, 3},
+                                                              {2, 7, 4}});
 /// No board within the limits needs more.
 inline constexpr Shape largest_shape{3, 16, 7};
 
@@ -59,37 +72,34 @@ struct SideMasks {
   std::array<std::array<Word, 32>, 4> west{};
 };
 
-/// What can go in the cells that share one rim pattern. A key is `north << colour_bits | west`.
-struct CellTable {
+/// What fits some cells. A key is `north << colour_bits | west`.
+struct FitTable {
   /// [word][key]: the slots that fit.
-  std::vector<Word> fits;
-  /// [word]: the same, factored. Empty for more than 32 colours.
-  std::vector<SideMasks> side_masks;
+  Word* fits = nullptr;
+  /// [word]: the same, factored. Only for 9 to 32 colours.
+  SideMasks* side_masks = nullptr;
+};
+
+/// What placing a slot does, in the cells that share one rim pattern. Entries that no fitting slot
+/// leads to hold anything.
+struct MoveTable {
   /// [slot]: what placing it subtracts from its word.
-  std::vector<Word> take;
+  Word* take = nullptr;
   /// [slot]: the bytes east, south, west, north, from the lowest, of its preferred turn.
-  std::vector<Word> ring;
-  /// [slot][key]: the bytes `east ^ west` and `south ^ north` of the turn that fits.
-  std::vector<Word> change;
+  Word* ring = nullptr;
+  /// [slot][key]: both in one look-up. The bytes east and south of the turn that
+  /// fits, then `take` as five bits of shift and the bits to shift.
+  Word* move = nullptr;
 };
 
-/// A CellTable's arrays, cheap to copy into registers.
-struct TableView {
-  explicit TableView(const CellTable& table)
-      : fits(table.fits.data()),
-        side_masks(table.side_masks.data()),
-        take(table.take.data()),
-        ring(table.ring.data()),
-        change(table.change.data()) {}
+inline constexpr int take_shift_bit = 16;
+inline constexpr int take_value_bit = 21;
 
-  const Word* fits;
-  const SideMasks* side_masks;
-  const Word* take;
-  const Word* ring;
-  const Word* change;
-};
+[[nodiscard]] constexpr bool has_side_masks(int colour_bits) {
+  return colour_bits == 4 || colour_bits == 5;
+}
 
-/// Keys per word in CellTable::fits. Never under 64, so that vector loads stay inside the table.
+/// Keys per word in FitTable::fits. Never under 64, so that vector loads stay inside the table.
 [[nodiscard]] constexpr int key_count(int colour_bits) {
   return colour_bits <= 3 ? 64 : 1 << (2 * colour_bits);
 }
@@ -105,8 +115,8 @@ struct Field {
 /// The cell filled at one depth. Its south and east colours replace its north and west ones.
 /// The rim is colour 0, so a finished row or column leaves a clean field to the next one.
 struct Cell {
-  const CellTable* table = nullptr;    ///< Has take, ring and change.
-  const CellTable* fitting = nullptr;  ///< Has fits and side_masks, which hints may narrow.
+  MoveTable moves;
+  FitTable fitting;
   bool interior = false;
   Field north;
   Field west;

@@ -9,10 +9,11 @@
 //   load, store, splat
 //   nonzero(v[, within])  a mask of the lanes to keep
 //   Packer(mask)          moves the kept lanes to the front, and counts them
+//   moved(v, from, to)    the bits from `from` upwards, at `to`; anything below that
 //   bit_index(v)          of a single bit; anything below 32 for no bit
-//   fits, take, change    look-ups in a CellTable
+//   fits, move            look-ups in a FitTable and a MoveTable
 
-#include "common/puzzle/batch/layout.hpp"
+#include "common/puzzle/batch/lookups.hpp"
 
 namespace tessarun::puzzle::batch {
 
@@ -26,6 +27,8 @@ class Stepper {
   static constexpr bool is_compiled = ShapeIndex != any_shape;
   static constexpr Shape bound =
       is_compiled ? compiled_shapes[ShapeIndex % any_shape] : largest_shape;
+  /// Whether two states fit the registers.
+  static constexpr bool is_staggered = Lanes::width == 16 && bound.words() <= 7;
 
   // Plain arrays, because a template argument drops a vector type's attributes.
   struct State {
@@ -38,6 +41,11 @@ class Stepper {
     Vector bit;   ///< Zero in the lanes beyond the pool's top.
   };
 
+  struct Child {
+    State state;
+    typename Lanes::Mask lanes;  ///< Those that hold a child.
+  };
+
  public:
   static PoolSizes step(const Level& level, Word* parents, Word* children, int first,
                         PoolSizes sizes) {
@@ -45,8 +53,7 @@ class Stepper {
   }
 
  private:
-  explicit Stepper(const Level& level)
-      : level_(level), table_(*level.cell.table), next_table_(*level.next_cell.fitting) {}
+  explicit Stepper(const Level& level) : level_(level) {}
 
   [[nodiscard]] Shape shape() const { return is_compiled ? bound : level_.shape; }
   [[nodiscard]] int first_counter(bool interior) const {
@@ -69,19 +76,45 @@ class Stepper {
     }
     Word* parent_top = parents + first;
     Word* child_top = children + sizes.children;
-    for (const Word* next = parents + first; next < parents + top; next += Lanes::width) {
-      State state;
-      for (int word = 0; word < used_words(Interior); ++word) {
-        state.word[word] = Lanes::load(next + word * pool_stride);
+    if constexpr (is_staggered) {
+      // From load to store is a chain too long for the processor to overlap with the next. So it is
+      // cut in three, and each part works on what the round before has left.
+      Child placed{};
+      Child fitted{};
+      for (int next = first; next < top + 2 * Lanes::width; next += Lanes::width) {
+        if (next >= first + 2 * Lanes::width)
+          child_top += push(fitted.state, NextInterior, fitted.lanes, child_top);
+        if (next != first && next < top + Lanes::width) fit_child(placed, fitted);
+        if (next < top) parent_top += place_child(parents + next, parent_top, placed);
       }
-      const Pick pick = pick_candidate(state);
-      parent_top += push(state, Interior, Lanes::nonzero(strike(state, pick)), parent_top);
-      place(state, pick);
-      child_top +=
-          push(state, NextInterior,
-               Lanes::nonzero(find_candidates(state), Lanes::nonzero(pick.bit)), child_top);
+    } else {
+      for (int next = first; next < top; next += Lanes::width) {
+        Child child;
+        parent_top += place_child(parents + next, parent_top, child);
+        fit_child(child, child);
+        child_top += push(child.state, NextInterior, child.lanes, child_top);
+      }
     }
     return {static_cast<int>(parent_top - parents), static_cast<int>(child_top - children)};
+  }
+
+  /// Returns the number of parents kept.
+  [[gnu::always_inline]] int place_child(const Word* parent, Word* parent_top, Child& child) const {
+    State& state = child.state;
+    for (int word = 0; word < used_words(Interior); ++word) {
+      state.word[word] = Lanes::load(parent + word * pool_stride);
+    }
+    const Pick pick = pick_candidate(state);
+    const int kept = push(state, Interior, Lanes::nonzero(strike(state, pick)), parent_top);
+    place(state, pick);
+    child.lanes = Lanes::nonzero(pick.bit);
+    return kept;
+  }
+
+  [[gnu::always_inline]] void fit_child(const Child& placed, Child& fitted) const {
+    for (int word = 0; word < shape().first_candidate(); ++word)
+      fitted.state.word[word] = placed.state.word[word];
+    fitted.lanes = Lanes::nonzero(find_candidates(fitted.state), placed.lanes);
   }
 
   [[gnu::always_inline]] [[nodiscard]] Pick pick_candidate(const State& state) const {
@@ -114,44 +147,49 @@ class Stepper {
   [[gnu::always_inline]] void place(State& state, const Pick& pick) const {
     const int words = counter_words(Interior);
     const Vector slot = (pick.word << 5) | Lanes::bit_index(pick.bit);
-    const Vector take = Lanes::take(table_, words, slot);
+    const auto [take, sides] =
+        Lanes::move(level_.cell.moves, words, Interior, slot, corner(state, level_.cell));
     for (int word = 0; word < words; ++word) {
       state.word[first_counter(Interior) + word] -= if_picked(pick, word, take);
     }
-    const Vector change =
-        Lanes::change(table_, words, Interior, level_.colour_bits, slot,
-                      colour(state, level_.cell.north), colour(state, level_.cell.west));
-    flip(state, level_.cell.west, change & 63);
-    flip(state, level_.cell.north, (change >> 8) & 63);
+    write(state, level_.cell.west, sides, 0);
+    write(state, level_.cell.north, sides, 8);
   }
 
   /// Fills in the candidates for the next cell. Returns their OR.
   [[gnu::always_inline]] Vector find_candidates(State& state) const {
-    const Vector above = colour(state, level_.next_cell.north);
-    const Vector left = colour(state, level_.next_cell.west);
+    const Corner<Lanes> colours = corner(state, level_.next_cell);
     Vector any = Lanes::splat(0);
     for (int word = 0; word < counter_words(NextInterior); ++word) {
       any |= state.word[shape().first_candidate() + word] =
           state.word[first_counter(NextInterior) + word] &
-          Lanes::fits(next_table_, word, NextInterior, level_.colour_bits, above, left);
+          Lanes::fits(level_.next_cell.fitting, word, NextInterior, colours);
     }
     return any;
   }
 
+  [[gnu::always_inline]] [[nodiscard]] Corner<Lanes> corner(const State& state,
+                                                            const Cell& cell) const {
+    return {word_with(state, cell.north), word_with(state, cell.west), cell.north.shift,
+            cell.west.shift, level_.colour_bits};
+  }
+
   // These two name each frontier word by a constant, since an index would put the state in memory.
-  [[gnu::always_inline]] [[nodiscard]] Vector colour(const State& state, Field field) const {
+  [[gnu::always_inline]] [[nodiscard]] Vector word_with(const State& state, Field field) const {
     Vector bits = state.word[shape().first_frontier()];
     for (int word = 1; word < shape().frontier; ++word) {
       if (word == field.word) bits = state.word[shape().first_frontier() + word];
     }
-    return (bits >> Lanes::splat(field.shift)) & Lanes::splat((1 << level_.colour_bits) - 1);
+    return bits;
   }
 
-  [[gnu::always_inline]] void flip(State& state, Field field, Vector bits) const {
-    const Vector shifted = bits << Lanes::splat(field.shift);
+  [[gnu::always_inline]] void write(State& state, Field field, Vector sides, int from) const {
+    const Vector colour = Lanes::moved(sides, from, field.shift);
+    const Word mask = ((1U << level_.colour_bits) - 1) << field.shift;
     for (int word = 0; word < shape().frontier; ++word) {
       const bool holds_field = shape().frontier == 1 || word == field.word;
-      state.word[shape().first_frontier() + word] ^= shifted & Lanes::splat(holds_field ? -1 : 0);
+      Vector& bits = state.word[shape().first_frontier() + word];
+      bits ^= (bits ^ colour) & Lanes::splat(static_cast<int>(holds_field ? mask : 0));
     }
   }
 
@@ -164,10 +202,8 @@ class Stepper {
     return packer.count();
   }
 
-  // Copies, so that the compiler need not reload them after each store to a pool.
+  // A copy, so that the compiler need not reload it after each store to a pool.
   const Level level_;
-  const TableView table_;
-  const TableView next_table_;
 };
 
 template <class Lanes, int ShapeIndex = 0>

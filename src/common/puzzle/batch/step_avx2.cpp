@@ -23,7 +23,6 @@ alignas(32) constexpr auto lanes_of_mask = [] {
 
 TESSARUN_BEGIN_AVX2
 
-#include "common/puzzle/batch/memory_lookups.hpp"
 #include "common/puzzle/batch/step.hpp"
 
 namespace tessarun::puzzle::batch {
@@ -44,6 +43,7 @@ struct Avx2Lanes : MemoryLookups<Avx2Lanes> {
     _mm256_storeu_si256(reinterpret_cast<__m256i*>(to), raw(value));
   }
   static Vector splat(int value) { return typed(_mm256_set1_epi32(value)); }
+  static Vector moved(Vector bits, int from, int to) { return bits >> splat(from) << splat(to); }
 
   // Broadcast loads and blends. The gather instruction is no faster on AMD, and several times
   // slower on Intel CPUs with the microcode against Gather Data Sampling.

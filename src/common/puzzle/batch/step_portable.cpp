@@ -1,5 +1,6 @@
+#include <bit>
+
 #include "common/puzzle/batch/layout.hpp"
-#include "common/puzzle/batch/memory_lookups.hpp"
 #include "common/puzzle/batch/step.hpp"
 
 namespace tessarun::puzzle::batch {
@@ -15,6 +16,7 @@ struct ScalarLanes : MemoryLookups<ScalarLanes> {
   static void store(Vector value, Word* to) { *to = value; }
   static Vector splat(int value) { return static_cast<Word>(value); }
   static Vector gather(const Word* table, Vector index) { return table[index]; }
+  static Vector moved(Vector bits, int from, int to) { return std::rotl(bits, to - from); }
   static Vector bit_index(Vector bit) { return static_cast<Word>(__builtin_ctz(bit)); }
   static Mask nonzero(Vector value) { return value != 0; }
   static Mask nonzero(Vector value, Mask /*always set*/) { return value != 0; }

@@ -24,7 +24,7 @@ Endgame::Endgame(const Terrain& terrain, Path opening, int most_mismatches, Keye
   path_.insert(path_.end(), best_.begin(), best_.end());
   path_.resize(terrain.size.width + terrain.size.cells());
   for (int cell = first_depth_; cell < terrain.size.cells(); ++cell) {
-    const auto [table, is_new] = tables_.try_emplace(terrain.key_of(cell));
+    const auto [table, is_new] = tables_.try_emplace(terrain.constraints.key_of(cell));
     if (is_new) table->second = table_for(cell, random);
     levels_[cell].table = &table->second;
   }

@@ -118,7 +118,8 @@ class Beam {
 
   /// By north and west colour.
   const std::vector<std::vector<Move>>& table_for(int cell) {
-    const auto [table, is_new] = tables_.try_emplace(terrain_.key_of(cell), colours_ * colours_);
+    const auto [table, is_new] =
+        tables_.try_emplace(terrain_.constraints.key_of(cell), colours_ * colours_);
     for (const Move move : is_new ? terrain_.moves_for(cell) : std::vector<Move>{}) {
       const Sides sides = terrain_.sides_of(move);
       if (terrain_.constraints.clashes(cell, sides) == 0)

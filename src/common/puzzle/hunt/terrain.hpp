@@ -32,11 +32,6 @@ struct Terrain {
   /// Those that have the cell's rim, and respect which piece is fixed where.
   [[nodiscard]] std::vector<Move> moves_for(int cell) const;
 
-  /// Cells with one key have the same moves and constraints.
-  [[nodiscard]] int key_of(int cell) const {
-    return constraints.narrow(cell) ? 16 + cell : static_cast<int>(size.rim_at(cell));
-  }
-
   /// Fills the rest of the board, each time with the piece that fits best. The result is the right
   /// way up.
   [[nodiscard]] Board completed(Path path, const Puzzle& puzzle) const;
