@@ -25,7 +25,8 @@ endfunction()
 
 # The Life board's tests also run here, in a world of one, where the sanitizers can watch them.
 add_suite(unit LINK life_driver puzzle study ZLIB::ZLIB SOURCES
-  base_test.cpp crew_test.cpp life_files_test.cpp life_rule_test.cpp lone_world.cpp
+  base_test.cpp crew_test.cpp life_circuit_test.cpp life_files_test.cpp life_rule_test.cpp
+  lone_world.cpp
   piece_file_test.cpp puzzle_search_test.cpp puzzle_tools_test.cpp study_test.cpp ../mpi/life_board_test.cpp)
 
 add_suite(sim LINK master SOURCES fake_network.cpp farm_test.cpp)

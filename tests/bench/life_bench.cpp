@@ -74,6 +74,30 @@ double logic_limit([[maybe_unused]] Isa isa) {
   return 12.0 * rounds * (isa == Isa::avx512 ? 512.0 / 8 : 256.0 / 19) / seconds;
 }
 
+/// The same with AVX-512, if all three inputs of each operation have just been computed, as in any
+/// real circuit. Twelve registers keep latency out of it.
+double limit_on_fresh_inputs() {
+  constexpr int rounds = 10'000'000;
+  const double seconds = seconds_for([&] {
+#ifdef __x86_64__
+    for (int round = 0; round < rounds; ++round)
+      asm volatile(R"(
+          .macro ring a, b, c, rest:vararg
+          .ifnb \c
+          vpternlogq $0x96, %%zmm\b, %%zmm\c, %%zmm\a
+          ring \rest
+          .endif
+          .endm
+          ring 0,5,6, 1,6,7, 2,7,8, 3,8,9, 4,9,10, 5,10,11, 6,11,0, 7,0,1, 8,1,2, 9,2,3, 10,3,4, 11,4,5
+          .purgem ring)" ::
+                       : "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8",
+                         "xmm9", "xmm10", "xmm11");
+    asm volatile("vzeroupper");
+#endif
+  });
+  return 12.0 * rounds * 512.0 / 8 / seconds;
+}
+
 void compare_kernels(life::Coord width, life::Coord height, bool with_golly) {
   const life::Grid torus = life::Grid::with(life::Edge::wrap, width, height);
   std::vector<Entrant> entrants;
@@ -87,6 +111,7 @@ void compare_kernels(life::Coord width, life::Coord height, bool with_golly) {
     const std::string name(name_of(isa));
     const std::string limit = name + " limit";
     if (isa != Isa::portable) entrants.push_back({limit, [isa] { return logic_limit(isa); }});
+    if (isa == Isa::avx512) entrants.push_back({"fresh inputs", limit_on_fresh_inputs, {limit}});
     enter(name, {.rule = {}, .grid = torus, .isa = isa}, {limit, "reference", "bgolly"});
     for (const char* rule : {"B36/S23", "B34/S34"})
       enter(name + " " + rule, {.rule = life::parse_rule(rule), .grid = torus, .isa = isa},

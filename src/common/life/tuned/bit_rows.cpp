@@ -19,6 +19,7 @@ BitRows::BitRows(Coord width, Coord height, int halo_rows, bool wraps)
     : width_(width),
       pitch_(divide_up(width, 8)),
       wraps_(wraps),
+      is_small_(pitch_ * height < 1 << 20),
       pages_(pitch_ * (height + 2 * halo_rows)),
       first_row_(pages_.data() + pitch_ * halo_rows) {}
 

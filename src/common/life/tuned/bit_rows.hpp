@@ -20,6 +20,9 @@ class BitRows {
   /// wrap around. Up to 16 bytes after those in `to` are spoilt.
   void read(Coord y, Range bytes, std::uint8_t* to) const;
 
+  /// Whether it is small enough to stay in the caches.
+  [[nodiscard]] bool is_small() const { return is_small_; }
+
   /// Starts bringing `bytes` of these rows into the second cache.
   void fetch(Range rows, Range bytes) const {
     constexpr Coord line_bytes = 64;
@@ -42,6 +45,7 @@ class BitRows {
   Coord width_;
   Coord pitch_;
   bool wraps_;
+  bool is_small_;
   Pages pages_;
   std::uint8_t* first_row_;
 };

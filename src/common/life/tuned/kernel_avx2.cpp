@@ -20,6 +20,6 @@ TESSARUN_END_TARGET
 
 namespace tessarun::life::tuned {
 
-SheetKernel avx2_kernel(Rule rule) { return Planes<Avx2Lanes>::kernel(rule); }
+SheetKernel avx2_kernel(Rule rule) { return Planes<Avx2Lanes>::kernel<BinaryConway>(rule); }
 
 }  // namespace tessarun::life::tuned

@@ -10,7 +10,7 @@ namespace {
 
 struct Avx512Lanes {
   using Vector = std::uint64_t __attribute__((vector_size(64)));
-  static constexpr int chunk_rows = 24;
+  static constexpr int chunk_rows = 36;
 
   [[gnu::always_inline]] static void overwrite(Vector& target, Vector value) {
     asm("vmovdqu64 %1, %0" : "+v"(target) : "vm"(value));
@@ -31,6 +31,9 @@ TESSARUN_END_TARGET
 
 namespace tessarun::life::tuned {
 
-SheetKernel avx512_kernel(Rule rule) { return Planes<Avx512Lanes>::kernel(rule); }
+SheetKernel avx512_kernel(Rule rule, Ternary ternary) {
+  return ternary == Ternary::half_rate ? Planes<Avx512Lanes>::kernel<MixedConway>(rule)
+                                       : Planes<Avx512Lanes>::kernel<TernaryConway>(rule);
+}
 
 }  // namespace tessarun::life::tuned

@@ -11,6 +11,8 @@ struct PortableLanes {
 
 }  // namespace
 
-SheetKernel portable_kernel(Rule rule) { return Planes<PortableLanes>::kernel<0>(rule); }
+SheetKernel portable_kernel(Rule rule) {
+  return Planes<PortableLanes>::kernel<BinaryConway, 0>(rule);
+}
 
 }  // namespace tessarun::life::tuned

@@ -3,6 +3,7 @@
 // A SheetKernel over any `Lanes`. Include this inside a target region, after sheet_kernel.hpp.
 
 #include "common/life/tuned/circuits.hpp"
+#include "common/life/tuned/conway_circuits.hpp"
 
 namespace tessarun::life::tuned {
 
@@ -10,15 +11,15 @@ template <class Lanes>
 class Planes {
  public:
   /// The first `Compiled` of the popular rules get a circuit of their own.
-  template <std::size_t Compiled = popular_rules.size()>
+  template <template <class> class Conway, std::size_t Compiled = popular_rules.size()>
   static SheetKernel kernel(Rule rule) {
     if constexpr (Compiled > 0) {
       constexpr Rule last = popular_rules[Compiled - 1];
-      if (rule != last) return kernel<Compiled - 1>(rule);
+      if (rule != last) return kernel<Conway, Compiled - 1>(rule);
       return {bytes, Lanes::chunk_rows, to_planes, from_planes, step<FixedCircuit<Lanes, last>>};
     }
     return {bytes, Lanes::chunk_rows, to_planes, from_planes,
-            rule == Rule{} ? step<ConwayCircuit<Lanes>> : step<GeneralCircuit<Lanes>>};
+            rule == Rule{} ? step<Conway<Lanes>> : step<GeneralCircuit<Lanes>>};
   }
 
  private:

@@ -21,7 +21,10 @@ RuleTerms terms_of(Rule rule) {
 
 SheetKernel sheet_kernel([[maybe_unused]] Isa isa, Rule rule) {
 #ifdef __x86_64__
-  if (isa == Isa::avx512) return avx512_kernel(rule);
+  if (isa == Isa::avx512) {
+    const bool is_zen_4 = __builtin_cpu_is("amdfam19h");
+    return avx512_kernel(rule, is_zen_4 ? Ternary::half_rate : Ternary::full_rate);
+  }
   if (isa == Isa::avx2) return avx2_kernel(rule);
 #endif
   return portable_kernel(rule);

@@ -10,7 +10,6 @@
 
 #include <array>
 #include <cstdint>
-#include <type_traits>
 
 #include "common/base/isa.hpp"
 #include "common/life/rule.hpp"
@@ -58,8 +57,11 @@ struct SheetKernel {
 
 [[nodiscard]] SheetKernel sheet_kernel(Isa isa, Rule rule);
 
+/// How fast the CPU does logic of three inputs, against that of two.
+enum class Ternary : std::uint8_t { full_rate, half_rate };
+
 [[nodiscard]] SheetKernel portable_kernel(Rule rule);
 [[nodiscard]] SheetKernel avx2_kernel(Rule rule);
-[[nodiscard]] SheetKernel avx512_kernel(Rule rule);
+[[nodiscard]] SheetKernel avx512_kernel(Rule rule, Ternary ternary);
 
 }  // namespace tessarun::life::tuned

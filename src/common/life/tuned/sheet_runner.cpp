@@ -51,7 +51,7 @@ void SheetRunner::run(const Sheet& sheet, int generations, const BitRows& from, 
 // A patch's rows lie far apart, which defeats the processor's own prefetching. So between the
 // steps, a few at a time are fetched of those that the chunk will write and the next one read.
 void SheetRunner::fetch_ahead(const Pass& pass, Range rows) const {
-  if (rows.empty()) return;
+  if (rows.empty() || pass.from.is_small()) return;
   for (const auto& [box, offset] : pass.sheet.patches) {
     const Range ys = rows.shifted(box.y.begin - pass.generations);
     pass.from.fetch(ys.shifted(kernel_.chunk_rows).within(box.y.grown(pass.generations)), box.x);
