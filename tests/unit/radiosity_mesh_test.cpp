@@ -3,6 +3,7 @@
 #include <map>
 #include <numbers>
 
+#include "common/base/random.hpp"
 #include "support/rooms.hpp"
 
 namespace tessarun::test {
@@ -50,6 +51,34 @@ TEST(RadiosityMesh, TheFloorIsDarkInsideAClosetAndLitRightUpToIt) {
   }
   EXPECT_GT(inside, 10);
   EXPECT_GT(outside, 10);
+}
+
+TEST(RadiosityMesh, NoRaySlipsThroughTheSeamsOfAWall) {
+  const Vector u{0.31, 0.17, -0.23};
+  const Vector v{-0.11, 0.37, 0.13};
+  constexpr int side = 9;
+  Rooms rooms;
+  rooms.object("wall", grey(0.5, 1));
+  for (int row = 0; row < side; ++row) {
+    for (int column = 0; column < side; ++column) rooms.quad(u * column + v * row, u, v);
+  }
+  const Bake bake(rooms);
+  const radiosity::Stage stage(bake.model.problem);
+
+  // The middle quad's edges and diagonal, as the rays see them.
+  KeyedRandom random(1);
+  const auto number = [&random] { return static_cast<float>(random.unit()); };
+  int slipped = 0;
+  for (int ray = 0; ray < 100'000; ++ray) {
+    const radiosity::Patch& patch = bake.model.problem.patches[side * side - 1 + ray % 2];
+    const scene::Vector32 from = patch.corners[ray % 3];
+    const scene::Vector32 target = from + (patch.corners[(ray + 1) % 3] - from) * number() +
+                                   patch.normal * (2 * radiosity::face_shift);
+    const scene::Vector32 origin =
+        patch.normal * 0.4F + scene::Vector32{number(), number(), number()} * 0.2F;
+    slipped += static_cast<int>(!stage.opaque().is_blocked(origin, target - origin, 0, 2));
+  }
+  EXPECT_EQ(slipped, 0);
 }
 
 // In a closed surface without T-junctions, every edge has a twin that runs the other way.

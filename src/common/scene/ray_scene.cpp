@@ -67,8 +67,8 @@ struct alignas(64) Validity {
 }  // namespace
 
 RayScene::RayScene(std::span<const Corners32> triangles, Isa isa,
-                   std::span<const std::uint32_t> part_starts, Fronts fronts)
-    : fronts_(fronts),
+                   std::span<const std::uint32_t> part_starts, Build build)
+    : build_(build),
       part_starts_(part_starts.begin(), part_starts.end()),
       device_(rtcNewDevice(device_options(isa)), rtcReleaseDevice),
       scene_(
@@ -92,10 +92,8 @@ RayScene::RayScene(std::span<const Corners32> triangles, Isa isa,
 RayScene::SceneHandle RayScene::scene_of(std::span<const Corners32> triangles) const {
   check(device_.get());
   SceneHandle scene(rtcNewScene(device_.get()), rtcReleaseScene);
-  rtcSetSceneFlags(
-      scene.get(),
-      RTC_SCENE_FLAG_ROBUST | (fronts_ == Fronts::allowed ? RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION
-                                                          : RTC_SCENE_FLAG_NONE));
+  if (build_ == Build::watertight)
+    rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION);
   if (triangles.empty()) return scene;
   const Geometry mesh(rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_TRIANGLE),
                       rtcReleaseGeometry);

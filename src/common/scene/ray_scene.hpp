@@ -20,9 +20,8 @@ using Corners32 = std::array<Vector32, 3>;
 inline constexpr int packet_size = 16;
 inline constexpr std::uint32_t no_triangle = RTC_INVALID_GEOMETRY_ID;
 
-/// Triangles to cast rays at, from any number of threads. Rays hit both sides, and none slips
-/// between two triangles that share an edge. The same triangles and instruction set give the same
-/// answers on every rank.
+/// Triangles to cast rays at, from any number of threads. Rays hit both sides. The same triangles
+/// and instruction set give the same answers on every rank.
 class RayScene {
  public:
   /// The point hit is (1 - u - v) * corner 0 + u * corner 1 + v * corner 2.
@@ -36,12 +35,13 @@ class RayScene {
   /// `fronts` are coherent, and pass through the backs of faces.
   enum class Rays : std::uint8_t { scattered, coherent, fronts };
 
-  /// Whether `fronts` will be cast. Being ready for them slows all other rays by a tenth.
-  enum class Fronts : std::uint8_t { allowed, never };
+  /// In a `watertight` scene, no ray slips between two triangles that share an edge. A `quick` one
+  /// is a third faster, but takes no `fronts`, and its triangles must overlap by a rounding error.
+  enum class Build : std::uint8_t { watertight, quick };
 
   /// A part that can move begins at each of `part_starts`, in rising order, and runs to the next.
   RayScene(std::span<const Corners32> triangles, Isa isa,
-           std::span<const std::uint32_t> part_starts = {}, Fronts fronts = Fronts::allowed);
+           std::span<const std::uint32_t> part_starts = {}, Build build = Build::watertight);
 
   /// One transform for each part, from where it was given. One that is flat or not finite hides its
   /// part. No ray may be under way.
@@ -75,7 +75,7 @@ class RayScene {
     return instance == RTC_INVALID_GEOMETRY_ID ? primitive : part_starts_[instance - 1] + primitive;
   }
 
-  Fronts fronts_;
+  Build build_;
   std::vector<std::uint32_t> part_starts_;
   std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)> device_;
   SceneHandle scene_;

@@ -199,6 +199,9 @@ class Gathering {
 
   void read_hits() {
     const Lanes<ElementId> leaves = leaves_hit();
+    // Fetched ahead of the branches, so that the cache misses overlap.
+    Lanes<Glow> glows;
+    for (int lane = 0; lane < packet_size; ++lane) glows[lane] = sources_.glows[leaves[lane]];
     const RTCRay16& rays = packet_.ray;
     for (int lane = 0; lane < packet_size; ++lane) {
       const std::uint32_t patch = packet_.hit.primID[lane];
@@ -214,7 +217,7 @@ class Gathering {
       }
       const float facing = -dot(direction, stage_.problem().patches[patch].normal);
       if (facing <= 0) continue;
-      const Glow& glow = sources_.glows[leaves[lane]];
+      const Glow& glow = glows[lane];
       link_chance_[lane] = clear;
       irradiance_[lane] = glow.reflected * clear;
       if (distance < glow.reach) tally_.add_near(leaves[lane], irradiance_[lane]);
