@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <exception>
 
@@ -26,12 +27,20 @@ ExitCode run_worker(const mpi::World& world) {
   return ExitCode::complete;
 }
 
+// Each pass or frame frees large blocks that the next one needs again. By default they would go
+// back to the system, and cost a page fault for each 4 KiB.
+void keep_freed_memory() {
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
+}
+
 ExitCode run(const std::vector<std::string>& arguments, Log& log) {
   if (master::only_asks_for_text(arguments)) {
     if (mpi::rank_from_launcher().value_or(0) != 0) return ExitCode::complete;
     return master::Master(workloads(), arguments, log).print_requested_text();
   }
 
+  keep_freed_memory();
   catch_warning_signal();
   master::require_joined_tasks(std::nullopt);
   const mpi::World world;
