@@ -45,6 +45,7 @@ ExitCode run(const std::vector<std::string>& arguments, Log& log) {
   master::require_joined_tasks(std::nullopt);
   const mpi::World world;
   master::require_joined_tasks(world.size());
+  master::require_own_launcher(world.size());
   std::string cause = "an exception of unknown type";
   try {
     if (world.rank() != 0) return run_worker(world);

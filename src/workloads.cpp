@@ -7,7 +7,6 @@
 #include "master/puzzle/commands.hpp"
 #include "master/puzzle/saved_hunt.hpp"
 #include "master/puzzle/saved_search.hpp"
-#include "master/show.hpp"
 #include "master/study/commands.hpp"
 #include "worker/life/requests.hpp"
 #include "worker/serve.hpp"
@@ -31,7 +30,9 @@ void serve_in_turn(const worker::Context& context) {
   (worker::serve<Kernels>(context), ...);
 }
 
-std::unique_ptr<master::Driver> make_checkpoint_shower() {
+}  // namespace
+
+std::vector<master::StoredKind> stored_kinds() {
   std::vector<master::StoredKind> kinds{
       {master::puzzle_checkpoint_format, master::describe_search},
       {master::hunt_checkpoint_format, master::describe_hunt},
@@ -42,10 +43,8 @@ std::unique_ptr<master::Driver> make_checkpoint_shower() {
 #ifdef TESSARUN_HAS_RENDERING
   std::ranges::copy(master::render_stored_kinds(), std::back_inserter(kinds));
 #endif
-  return master::make_file_shower(std::move(kinds));
+  return kinds;
 }
-
-}  // namespace
 
 std::vector<master::Workload> workloads() {
   return {
@@ -124,7 +123,8 @@ std::vector<master::Workload> workloads() {
       {"study step", "Do one run of a study, as its Slurm jobs do",
        "  tessarun study step scaling 4x1-0a1b2c3d-1", master::study::make_stepper},
       {"checkpoint show", "Say what a checkpoint, model or cost recording holds",
-       "  tessarun checkpoint show search.ckpt", make_checkpoint_shower},
+       "  tessarun checkpoint show search.ckpt",
+       [] { return master::make_file_shower(stored_kinds()); }},
   };
 }
 

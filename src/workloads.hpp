@@ -3,10 +3,14 @@
 #include <vector>
 
 #include "master/driver.hpp"
+#include "master/show.hpp"
 
 namespace tessarun {
 
 /// The commands of this program. Another program can link main.cpp with a table of its own.
 [[nodiscard]] std::vector<master::Workload> workloads();
+
+/// The formats that those commands store.
+[[nodiscard]] std::vector<master::StoredKind> stored_kinds();
 
 }  // namespace tessarun

@@ -1,6 +1,7 @@
 add_library(base STATIC
-  base/file_lock.cpp base/files.cpp base/growing_file.cpp base/isa.cpp base/json.cpp base/log.cpp base/machine.cpp base/pages.cpp
-  base/process.cpp  base/sealed_file.cpp base/signals.cpp base/text.cpp base/timesheet.cpp base/word_lines.cpp)
+  base/file_lock.cpp base/files.cpp base/growing_file.cpp base/isa.cpp base/json.cpp base/log.cpp
+  base/machine.cpp base/output_stream.cpp base/pages.cpp base/process.cpp base/sealed_file.cpp
+  base/signals.cpp base/text.cpp base/timesheet.cpp base/word_lines.cpp)
 target_include_directories(base PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(base
   PUBLIC Boost::serialization fmt::fmt Threads::Threads
@@ -61,6 +62,7 @@ endif()
 
 add_library(rays STATIC scene/framing.cpp scene/ray_scene.cpp)
 target_link_libraries(rays PUBLIC base embree)
+target_compile_definitions(rays PUBLIC TESSARUN_EMBREE_VERSION=${embree_VERSION_MAJOR})
 add_subdirectory(scene/files)
 add_subdirectory(scene/exports)
 

@@ -5,10 +5,19 @@
 #include <algorithm>
 #include <system_error>
 
+#include "common/base/errors.hpp"
+#include "common/base/files.hpp"
 #include "common/base/text.hpp"
 #include "master/version.hpp"
 
 namespace tessarun::master {
+
+void Job::require_untouched(const std::vector<std::filesystem::path>& inputs) const {
+  for (const std::filesystem::path& output : outputs) {
+    if (std::ranges::any_of(inputs, [&](const auto& input) { return is_same_file(input, output); }))
+      throw InputError(output, "the input uses this file; name another for the output");
+  }
+}
 
 Isa isa_for_rays(const Job& job, std::optional<Isa> earlier) {
   const Isa best = std::ranges::min(job.machines, {}, &Machine::best_isa).best_isa;

@@ -25,6 +25,10 @@ struct Job {
   Log& log;
   const std::vector<Machine>& machines;  ///< By rank.
   const Settings& settings;              ///< All that the user gave.
+  const std::vector<std::filesystem::path>& outputs;
+
+  /// For the inputs that no option names. Throws InputError if an output would replace one.
+  void require_untouched(const std::vector<std::filesystem::path>& inputs) const;
 
   [[nodiscard]] double now() const { return context.world.now(); }
   /// When the user's time limit ends, for computing that began at `start`.

@@ -24,6 +24,16 @@ void require_joined_tasks(std::optional<int> world_size) {
       tasks));
 }
 
+void require_own_launcher(int world_size) {
+  const auto started = environment_variable("OMPI_COMM_WORLD_SIZE");
+  const std::string ranks = started.value_or(environment_variable("PMI_SIZE").value_or("1"));
+  if (world_size > 1 || ranks == "1" || mpi::is_simulated()) return;
+  throw InputError(
+      fmt::format("this launcher has started {} separate one-rank jobs; use that of the MPI that "
+                  "tessarun was built with, {}",
+                  ranks, mpi::library_version()));
+}
+
 void require_one_build(const std::vector<Machine>& ranks, Log& log) {
   const Machine& first = ranks.front();
   bool has_warned = false;

@@ -16,6 +16,9 @@ namespace tessarun::master {
 /// before MPI starts, and again with the size that MPI found.
 void require_joined_tasks(std::optional<int> world_size);
 
+/// Throws InputError if another MPI's mpirun has started several ranks, which then each run alone.
+void require_own_launcher(int world_size);
+
 /// Throws InputError if the ranks run different releases, and warns of other differences.
 void require_one_build(const std::vector<Machine>& ranks, Log& log);
 

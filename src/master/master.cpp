@@ -43,7 +43,7 @@ ExitCode Master::run(const mpi::World& world) {
   machines_ = worker::gather_machines(world, build_);
   worker::Launch launch;
   worker::Context context{world, {}};
-  const Job job{context, options_, log_, machines_, choice_.settings};
+  const Job job{context, options_, log_, machines_, choice_.settings, outputs_};
   try {
     require_one_build(machines_, log_);
     launch = decide_launch(world);
@@ -120,11 +120,7 @@ void Master::choose_checkpoint() {
 // Only the holder of a checkpoint can be sure that no other job is writing its outputs.
 void Master::remove_drafts_of_killed_runs() const {
   if (options_.checkpoint.empty()) return;
-  for (const Option& option : commands_[choice_.command].options) {
-    if (option.role != Option::Role::output_file || !choice_.settings.contains(option.key()))
-      continue;
-    for (const std::string& path : choice_.settings.at(option.key()).texts) remove_drafts_of(path);
-  }
+  for (const std::filesystem::path& output : outputs_) remove_drafts_of(output);
 }
 
 worker::Launch Master::decide_launch(const mpi::World& world) {
@@ -132,7 +128,9 @@ worker::Launch Master::decide_launch(const mpi::World& world) {
   const auto parsed = parse_command_line(arguments_, commands_, options);
   if (!std::holds_alternative<Choice>(parsed)) throw InputError("give -h as a word of its own");
   choice_ = std::get<Choice>(parsed);
-  choice_.settings = apply_settings(commands_[choice_.command].options + options, choice_.settings);
+  const Options all = commands_[choice_.command].options + options;
+  choice_.settings = apply_settings(all, choice_.settings);
+  outputs_ = output_files(all, choice_.settings);
 
   if (options_.quiet) log_.be_quiet();
   choose_checkpoint();

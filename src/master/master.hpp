@@ -39,6 +39,7 @@ class Master {
   std::vector<Command> commands_;
   CommonOptions options_;
   Choice choice_;
+  std::vector<std::filesystem::path> outputs_;
   std::vector<Machine> machines_;
 };
 

@@ -86,6 +86,32 @@ TEST(RadiositySolve, WarnsOfLightOnBackFaces) {
   EXPECT_THAT(run(job + Words{"--two-sided"}).errors, testing::Not(HasSubstr("warning")));
 }
 
+TEST(RadiositySolve, NoOutputReplacesAFileThatTheSceneNames) {
+  const Scratch scratch;
+  const std::string texture = scratch.file("wood.png", "precious");
+  const std::string library = scratch.file("s.mtl", "newmtl wood\nKe 1 1 1\nmap_Kd wood.png\n");
+  const std::string scene =
+      scratch.file("s.obj", "mtllib s.mtl\nusemtl wood\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  expect_refusal({"radiosity", "solve", scene, "-o", texture}, "the input uses this file");
+  expect_refusal({"radiosity", "solve", scene, "--trace", library}, "the input uses this file");
+#ifdef TESSARUN_HAS_RENDERING
+  expect_refusal({"render", "run", scene, "-o", texture}, "the input uses this file");
+#endif
+  EXPECT_TRUE(read_file(texture) == "precious");
+}
+
+TEST(RadiositySolve, RefusesAHugeSceneWithoutReadingIt) {
+  const Scratch scratch;
+  const std::string scene = scratch.file("s.obj", "");
+  std::filesystem::resize_file(scene, std::uintmax_t{5} << 30);
+  const Finished finished = Running({"-c", R"(ulimit -v 2000000; exec "$0" radiosity solve "$1")",
+                                     TESSARUN_PROGRAM, scene},
+                                    alone, "bash")
+                                .wait();
+  EXPECT_EQ(finished.exit_code, 2);
+  EXPECT_THAT(finished.errors, testing::HasSubstr("over the limit of 4 GiB"));
+}
+
 TEST(RadiositySolve, RefusesWhatItCannotDo) {
   const Scratch scratch;
   const Words job{"radiosity", "solve", squares(scratch, "lid", "5 6 7 8")};

@@ -117,6 +117,19 @@ TEST_F(LifeFiles, GzipIsKnownByItsContentAndCheckedToTheEnd) {
               is_refused_with("cut short"));
 }
 
+TEST_F(LifeFiles, AGzipFileMayUnpackOnlySoFar) {
+  gzFile zipped = gzopen(scratch.path("mebibyte").c_str(), "wb");
+  gzputs(zipped, std::string(1 << 20, ' ').c_str());
+  gzclose(zipped);
+  // Members of a gzip file unpack one after another. The pattern ends early, but all is checked.
+  zipped = gzopen(scratch.path("glider").c_str(), "wb");
+  gzputs(zipped, "bo$2bo$3o!");
+  gzclose(zipped);
+  Bytes bytes = read_file(scratch.path("glider"));
+  for (int copy = 0; copy < 257; ++copy) bytes += read_file(scratch.path("mebibyte"));
+  EXPECT_THAT([&] { return read(bytes); }, is_refused_with("over the limit of 256 MiB"));
+}
+
 TEST_F(LifeFiles, RefusalsGiveTheLineAndTheCause) {
   for (const auto& entry : std::map<std::string, std::string>{
            {"#C only a comment\n", "holds no pattern"},

@@ -1,14 +1,12 @@
 #include "common/base/files.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <array>
 #include <cerrno>
 #include <memory>
 #include <random>
 #include <system_error>
-#include <utility>
 
 #include "common/base/errors.hpp"
 #include "common/base/text.hpp"
@@ -18,10 +16,6 @@ namespace tessarun {
 namespace fs = std::filesystem;
 
 namespace {
-
-struct CloseFile {
-  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-};
 
 fs::path resolved(const fs::path& path) {
   std::error_code error;
@@ -58,13 +52,16 @@ void throw_unreadable(const fs::path& path) {
 Bytes read_file(const fs::path& path, std::size_t max_bytes) {
   const std::unique_ptr<std::FILE, CloseFile> file(std::fopen(path.c_str(), "rb"));
   if (!file) throw_unreadable(path);
+  const auto require_within_limit = [&](std::uintmax_t bytes) {
+    if (bytes > max_bytes)
+      throw InputError(path, "the file is over the limit of " + size_text(max_bytes));
+  };
+  if (fs::is_regular_file(path)) require_within_limit(fs::file_size(path));
   Bytes content;
   std::array<char, 1 << 16> block{};
   while (const std::size_t count = std::fread(block.data(), 1, block.size(), file.get())) {
     content.append(block.data(), count);
-    if (content.size() > max_bytes) {
-      throw InputError(path, fmt::format("the file is over the limit of {} KiB", max_bytes / 1024));
-    }
+    require_within_limit(content.size());
   }
   if (std::ferror(file.get()) != 0) throw_unreadable(path);
   return content;
@@ -94,35 +91,23 @@ void require_writable(const fs::path& path) {
   }
 }
 
-OutputFile::OutputFile(const fs::path& path) : path_(path), destination_(resolved(path)) {
-  if (!is_device_or_pipe(path)) {
-    temporary_ = destination_.string() + fmt::format(".{:08x}.part", std::random_device{}());
-  }
-  stream_ =
-      temporary_.empty() ? std::fopen(path.c_str(), "wb") : std::fopen(temporary_.c_str(), "wbx");
-  if (stream_ == nullptr) fail();
-}
+OutputFile::OutputFile(const fs::path& path)
+    : destination_(resolved(path)),
+      temporary_(is_device_or_pipe(path) ? ""
+                                         : fmt::format("{}.{:08x}.part", destination_.string(),
+                                                       std::random_device{}())),
+      stream_(temporary_.empty() ? std::fopen(path.c_str(), "wb")
+                                 : std::fopen(temporary_.c_str(), "wbx"),
+              path) {}
 
 OutputFile::~OutputFile() {
-  if (stream_ != nullptr) CloseFile{}(stream_);
   std::error_code ignored;
   if (!temporary_.empty()) fs::remove(temporary_, ignored);
 }
 
-void OutputFile::write(std::string_view data) {
-  if (std::fwrite(data.data(), 1, data.size(), stream_) != data.size()) fail();
-}
-
 void OutputFile::commit() {
-  if (std::fflush(stream_) != 0 || (!temporary_.empty() && fsync(fileno(stream_)) != 0)) fail();
-  if (std::fclose(std::exchange(stream_, nullptr)) != 0) fail();
-  if (!temporary_.empty() && std::rename(temporary_.c_str(), destination_.c_str()) != 0) fail();
+  stream_.publish(temporary_, destination_);
   temporary_.clear();
-}
-
-void OutputFile::fail() const {
-  const int cause = errno;
-  throw std::system_error(cause, std::generic_category(), path_.string() + ": cannot write it");
 }
 
 void remove_drafts(const fs::path& prefix) { remove_drafts_named(prefix, false); }

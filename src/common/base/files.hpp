@@ -1,11 +1,12 @@
 #pragma once
 
-#include <cstdio>
+#include <cstdint>
 #include <filesystem>
 #include <limits>
 #include <string_view>
 
 #include "common/base/bytes.hpp"
+#include "common/base/output_stream.hpp"
 
 namespace tessarun {
 
@@ -36,16 +37,13 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
-  void write(std::string_view data);
+  void write(std::string_view data) { stream_.write(data); }
   void commit();
 
  private:
-  [[noreturn]] void fail() const;
-
-  std::filesystem::path path_;
   std::filesystem::path destination_;  ///< With symbolic links followed.
   std::filesystem::path temporary_;    ///< Empty when there is none to remove.
-  std::FILE* stream_ = nullptr;
+  OutputStream stream_;
 };
 
 /// Removes what killed processes left of OutputFiles whose paths begin with `prefix`.

@@ -12,10 +12,11 @@ namespace fs = std::filesystem;
 GrowingFile::GrowingFile(fs::path path, std::uint64_t kept_bytes, bool can_resume)
     : path_(std::move(path)), length_(kept_bytes), can_resume_(can_resume) {
   std::error_code error;
+  std::FILE* stream = nullptr;
   if (path_ == "-" || fs::is_other(path_, error)) {
     if (can_resume)
       throw InputError(path_, "a stream cannot be resumed; name a file, or leave out --checkpoint");
-    stream_ = path_ == "-" ? fdopen(dup(STDOUT_FILENO), "wb") : std::fopen(path_.c_str(), "wb");
+    stream = path_ == "-" ? fdopen(dup(STDOUT_FILENO), "wb") : std::fopen(path_.c_str(), "wb");
   } else {
     require_writable(path_);
     draft_ = draft_of(path_);
@@ -27,37 +28,31 @@ GrowingFile::GrowingFile(fs::path path, std::uint64_t kept_bytes, bool can_resum
       }
       fs::resize_file(draft_, kept_bytes, error);
     }
-    stream_ = std::fopen(draft_.c_str(), kept_bytes > 0 ? "ab" : "wb");
+    stream = std::fopen(draft_.c_str(), kept_bytes > 0 ? "ab" : "wb");
   }
-  if (stream_ == nullptr)
+  if (stream == nullptr)
     throw InputError(path_, "cannot write it: " + std::generic_category().message(errno));
+  stream_ = std::make_unique<OutputStream>(stream, path_);
 }
 
 GrowingFile::~GrowingFile() {
-  static_cast<void>(std::fclose(stream_));
   std::error_code ignored;
   if (!draft_.empty() && !can_resume_) fs::remove(draft_, ignored);
 }
 
 void GrowingFile::append(std::string_view data) {
-  if (std::fwrite(data.data(), 1, data.size(), stream_) != data.size()) fail();
+  stream_->write(data);
   length_ += data.size();
 }
 
 std::uint64_t GrowingFile::sync() {
-  if (std::fflush(stream_) != 0 || (!draft_.empty() && fsync(fileno(stream_)) != 0)) fail();
+  stream_->flush();
   return length_;
 }
 
 void GrowingFile::commit() {
-  sync();
-  if (!draft_.empty() && std::rename(draft_.c_str(), path_.c_str()) != 0) fail();
+  stream_->publish(draft_, path_);
   draft_.clear();
-}
-
-void GrowingFile::fail() const {
-  const int cause = errno;
-  throw std::system_error(cause, std::generic_category(), path_.string() + ": cannot write it");
 }
 
 }  // namespace tessarun

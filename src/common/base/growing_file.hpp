@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdio>
 #include <filesystem>
+#include <memory>
 #include <string_view>
+
+#include "common/base/output_stream.hpp"
 
 namespace tessarun {
 
@@ -29,13 +31,11 @@ class GrowingFile {
   void commit();
 
  private:
-  [[noreturn]] void fail() const;
-
   std::filesystem::path path_;
   std::filesystem::path draft_;  ///< Empty if there is none.
   std::uint64_t length_;
   bool can_resume_;
-  std::FILE* stream_ = nullptr;
+  std::unique_ptr<OutputStream> stream_;
 };
 
 }  // namespace tessarun

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <cctype>
 #include <charconv>
 #include <cmath>
@@ -70,6 +71,14 @@ std::string with_si_prefix(double value) {
     if (scaled < 999.5) return fmt::format("{:.{}f} {}", scaled, decimals, prefix);
   }
   return fmt::format("{:.2e}", value);
+}
+
+std::string size_text(std::uint64_t bytes) {
+  constexpr std::array units{"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+  auto amount = static_cast<double>(bytes);
+  std::size_t unit = 0;
+  for (; amount >= 999.5; ++unit) amount /= 1024;
+  return fmt::format("{:.3g} {}", amount, units.at(unit));
 }
 
 std::string duration_text(double seconds) {

@@ -34,6 +34,9 @@ namespace tessarun {
 /// Three digits and an SI prefix: "950", "1.20 G".
 [[nodiscard]] std::string with_si_prefix(double value);
 
+/// Three digits and a binary prefix: "16 KiB", "1.5 GiB".
+[[nodiscard]] std::string size_text(std::uint64_t bytes);
+
 /// "0.42 s", "3 min 05 s", "2 h 10 min", "4.2 days", "3e+21 years".
 [[nodiscard]] std::string duration_text(double seconds);
 

@@ -103,7 +103,7 @@ class Colourer {
   }
 
   void recolour(int cell, int side, Colour colour) {
-    const int other = cell + std::array{-size_.width, 1, size_.width, -1}[side];
+    const int other = size_.beside(cell, side);
     --uses_[cells_[cell][side]];
     ++uses_[colour];
     for (const auto& [place, its_side] : {std::pair{cell, side}, {other, (side + 2) & 3}}) {

@@ -148,9 +148,8 @@ class HintReader {
   [[nodiscard]] std::string misfit(int cell, const Sides& sides) const {
     const Size size = puzzle_.size;
     if (rim_of(sides) != size.rim_at(cell)) return "its rim sides are not those of the cell";
-    const std::array<int, 4> steps{-size.width, 1, size.width, -1};
     for (int side = 0; side < 4; ++side) {
-      const auto other = entries_.find(cell + steps[side]);
+      const auto other = entries_.find(size.beside(cell, side));
       if (sides[side] == rim || other == entries_.end() ||
           other->second.sides[(side + 2) & 3] == sides[side])
         continue;

@@ -66,6 +66,10 @@ struct Size {
   [[nodiscard]] constexpr int cell_after_turn(int cell) const {
     return cell % width * height + height - 1 - cell / width;
   }
+  /// The cell across a side that is not on the rim.
+  [[nodiscard]] constexpr int beside(int cell, int side) const {
+    return cell + std::array{-width, 1, width, -1}[side];
+  }
   /// One cell wide or high, so that pieces touch the rim on opposite sides.
   [[nodiscard]] constexpr bool is_strip() const { return width == 1 || height == 1; }
 

@@ -37,13 +37,39 @@ void pass_through_backs(const RTCFilterFunctionNArguments* arguments) {
   }
 }
 
-RTCIntersectContext context_for(RayScene::Rays rays) {
+// cast() calls one of Embree's queries, whose last arguments differ between its versions.
+#if TESSARUN_EMBREE_VERSION >= 4
+
+constexpr RTCSceneFlags filter_flag = RTC_SCENE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS;
+
+template <class Query, class Ray, class... Leading>
+void cast(Query query, RayScene::Rays rays, Ray& ray, Leading... leading) {
+  constexpr bool finds_hits = requires { ray.hit; };
+  std::conditional_t<finds_hits, RTCIntersectArguments, RTCOccludedArguments> arguments{};
+  arguments.feature_mask = RTC_FEATURE_FLAG_ALL;
+  if (rays != RayScene::Rays::scattered) arguments.flags = RTC_RAY_QUERY_FLAG_COHERENT;
+  if (rays == RayScene::Rays::fronts) {
+    arguments.flags = static_cast<RTCRayQueryFlags>(RTC_RAY_QUERY_FLAG_COHERENT |
+                                                    RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER);
+    arguments.filter = pass_through_backs;
+  }
+  query(leading..., &ray, &arguments);
+}
+
+#else
+
+constexpr RTCSceneFlags filter_flag = RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION;
+
+template <class Query, class Ray, class... Leading>
+void cast(Query query, RayScene::Rays rays, Ray& ray, Leading... leading) {
   RTCIntersectContext context;
   rtcInitIntersectContext(&context);
   if (rays != RayScene::Rays::scattered) context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
   if (rays == RayScene::Rays::fronts) context.filter = pass_through_backs;
-  return context;
+  query(leading..., &context, &ray);
 }
+
+#endif
 
 RTCRay ray_of(Vector32 origin, Vector32 direction, float from, float to) {
   return {origin.x,    origin.y, origin.z, from, direction.x, direction.y,
@@ -93,7 +119,7 @@ RayScene::SceneHandle RayScene::scene_of(std::span<const Corners32> triangles) c
   check(device_.get());
   SceneHandle scene(rtcNewScene(device_.get()), rtcReleaseScene);
   if (build_ == Build::watertight)
-    rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION);
+    rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_ROBUST | filter_flag);
   if (triangles.empty()) return scene;
   const Geometry mesh(rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_TRIANGLE),
                       rtcReleaseGeometry);
@@ -131,19 +157,17 @@ void RayScene::move_parts(std::span<const Transform> transforms) {
 
 std::optional<RayScene::Hit> RayScene::first_hit(Vector32 origin, Vector32 direction, float from,
                                                  float to) const {
-  RTCIntersectContext context = context_for(Rays::scattered);
   RTCRayHit query{ray_of(origin, direction, from, to), {}};
   query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
-  rtcIntersect1(scene_.get(), &context, &query);
+  cast(rtcIntersect1, Rays::scattered, query, scene_.get());
   if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID) return std::nullopt;
   return Hit{triangle_of(query.hit.instID[0], query.hit.primID), query.ray.tfar, query.hit.u,
              query.hit.v};
 }
 
 bool RayScene::is_blocked(Vector32 origin, Vector32 direction, float from, float to) const {
-  RTCIntersectContext context = context_for(Rays::scattered);
   RTCRay ray = ray_of(origin, direction, from, to);
-  rtcOccluded1(scene_.get(), &context, &ray);
+  cast(rtcOccluded1, Rays::scattered, ray, scene_.get());
   return ray.tfar < 0;
 }
 
@@ -162,11 +186,10 @@ double RayScene::enclosure(Vector32 point) const {
 }
 
 void RayScene::intersect(RTCRayHit16& packet, Rays rays) const {
-  RTCIntersectContext context = context_for(rays);
   std::ranges::fill(packet.hit.geomID, RTC_INVALID_GEOMETRY_ID);
   std::ranges::fill(packet.hit.primID, no_triangle);
   const Validity valid(packet.ray);
-  rtcIntersect16(valid.lanes.data(), scene_.get(), &context, &packet);
+  cast(rtcIntersect16, rays, packet, valid.lanes.data(), scene_.get());
   for (int lane = 0; !part_starts_.empty() && lane < packet_size; ++lane) {
     std::uint32_t& triangle = packet.hit.primID[lane];
     if (triangle != no_triangle) triangle = triangle_of(packet.hit.instID[0][lane], triangle);
@@ -174,10 +197,10 @@ void RayScene::intersect(RTCRayHit16& packet, Rays rays) const {
 }
 
 void RayScene::occlude(RTCRay16& packet, Rays rays) const {
-  // With AVX-512, Embree 3.13 can loop for ever on coherent shadow rays among instances.
-  RTCIntersectContext context = context_for(part_starts_.empty() ? rays : Rays::scattered);
   const Validity valid(packet);
-  rtcOccluded16(valid.lanes.data(), scene_.get(), &context, &packet);
+  // With AVX-512, Embree 3.13 can loop for ever on coherent shadow rays among instances.
+  cast(rtcOccluded16, part_starts_.empty() ? rays : Rays::scattered, packet, valid.lanes.data(),
+       scene_.get());
 }
 
 void RayScene::visit_near(Vector32 centre, float radius,

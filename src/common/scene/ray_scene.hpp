@@ -1,6 +1,10 @@
 #pragma once
 
+#if TESSARUN_EMBREE_VERSION >= 4
+#include <embree4/rtcore.h>
+#else
 #include <embree3/rtcore.h>
+#endif
 
 #include <array>
 #include <cstdint>

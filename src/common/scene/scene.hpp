@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -59,6 +60,8 @@ struct Scene {
   std::vector<std::size_t> object_nodes;
   std::vector<std::size_t> lamp_nodes;
   std::vector<std::size_t> sun_nodes;
+  /// The material libraries, buffers and textures that the file names.
+  std::vector<std::filesystem::path> side_files;
   /// What was approximated or left out on reading, a sentence each, for the log.
   std::vector<std::string> notes;
 };

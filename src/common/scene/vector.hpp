@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 namespace tessarun::scene {
 
@@ -74,5 +75,11 @@ struct Bounds {
   [[nodiscard]] Vector centre() const { return (low + high) / 2; }
   [[nodiscard]] double diagonal() const { return length(high - low); }
 };
+
+[[nodiscard]] inline Bounds bounds_of(std::span<const Vector> points) {
+  Bounds bounds;
+  for (const Vector point : points) bounds.include(point);
+  return bounds;
+}
 
 }  // namespace tessarun::scene

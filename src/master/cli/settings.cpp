@@ -60,7 +60,8 @@ void apply_config(const Options& options, const fs::path& path, Settings& settin
   }
 }
 
-void check_outputs(const Options& options, const Settings& settings) {
+std::vector<std::pair<const Option*, fs::path>> named_files(const Options& options,
+                                                            const Settings& settings) {
   std::vector<std::pair<const Option*, fs::path>> files;
   for (const Option& option : options) {
     if (!settings.contains(option.key())) continue;
@@ -68,6 +69,11 @@ void check_outputs(const Options& options, const Settings& settings) {
       if (names_file(option, text)) files.emplace_back(&option, text);
     }
   }
+  return files;
+}
+
+void check_outputs(const Options& options, const Settings& settings) {
+  const auto files = named_files(options, settings);
   for (const auto& [output, path] : files) {
     if (output->role == Option::Role::input_file) continue;
     for (const auto& [other, other_path] : files) {
@@ -98,6 +104,14 @@ Settings apply_settings(const Options& options, Settings typed) {
   }
   check_outputs(options, typed);
   return typed;
+}
+
+std::vector<fs::path> output_files(const Options& options, const Settings& settings) {
+  std::vector<fs::path> outputs;
+  for (const auto& [option, path] : named_files(options, settings)) {
+    if (option->role != Option::Role::input_file) outputs.push_back(path);
+  }
+  return outputs;
 }
 
 }  // namespace tessarun::master

@@ -21,4 +21,7 @@ using Settings = std::map<std::string, Setting>;
 /// output files. Returns all that was given. Throws InputError.
 Settings apply_settings(const Options& options, Settings typed);
 
+[[nodiscard]] std::vector<std::filesystem::path> output_files(const Options& options,
+                                                              const Settings& settings);
+
 }  // namespace tessarun::master

@@ -4,6 +4,7 @@
 #include "common/puzzle/boards/output.hpp"
 #include "common/puzzle/generator.hpp"
 #include "master/puzzle/commands.hpp"
+#include "master/puzzle/input.hpp"
 
 namespace tessarun::master {
 namespace {
@@ -21,11 +22,8 @@ class PuzzleGenerator final : public Driver {
  public:
   Options declare() override {
     return {
-        required({"--size", "WxH", "The board", Option::Role::value,
-                  [this](const std::string& text) {
-                    const auto [width, height] = parse_size(text, 1, puzzle::max_board_side);
-                    recipe_.size = {static_cast<int>(width), static_cast<int>(height)};
-                  }}),
+        required(board_size_option([this](puzzle::Size size) { recipe_.size = size; },
+                                   puzzle::max_board_side, "The board")),
         required(integer_option("--colours", recipe_.colours, 1, 255, "Not counting the rim")),
         integer_option("--frame-colours", recipe_.frame_colours, 2, 254,
                        "Keep this many of them for the edges along the frame (default: share all)"),

@@ -1,6 +1,7 @@
 #include "master/puzzle/input.hpp"
 
 #include "common/base/errors.hpp"
+#include "common/base/files.hpp"
 #include "common/base/text.hpp"
 #include "common/base/word_lines.hpp"
 #include "common/puzzle/boards/output.hpp"
@@ -32,12 +33,8 @@ Options PuzzleInput::declare(const std::string& file_flag) {
                                    "The pieces: an optional `W H` line, then four colours a line");
   return {
       file_flag.empty() ? required(file) : file,
-      {"--size", "WxH", "The board, for a file without `W H` (default: what the pieces imply)",
-       Option::Role::value,
-       [this](const std::string& text) {
-         const auto [width, height] = parse_size(text, 1, puzzle::max_side);
-         size_ = {static_cast<int>(width), static_cast<int>(height)};
-       }},
+      board_size_option([this](puzzle::Size size) { size_ = size; }, puzzle::max_side,
+                        "The board, for a file without `W H` (default: what the pieces imply)"),
       {"--edge-order", "SIDES",
        "The sides that the file's columns are, such as swne (default: nesw)", Option::Role::value,
        [this](const std::string& text) { edge_order_ = parse_edge_order(text); }},
@@ -55,6 +52,15 @@ void PuzzleInput::read() {
   if (!hints_file_.empty()) hints = puzzle::read_hints(hints_file_, puzzle, order, mandatory_only_);
 }
 
+Option board_size_option(std::function<void(puzzle::Size)> set, int longest_side,
+                         std::string help) {
+  return {"--size", "WxH", std::move(help), Option::Role::value,
+          [set = std::move(set), longest_side](const std::string& text) {
+            const auto [width, height] = parse_size(text, 1, longest_side);
+            set({static_cast<int>(width), static_cast<int>(height)});
+          }};
+}
+
 Option puzzle_kernel_option(puzzle::Method& method) {
   return tuning(
       choice_option("--kernel", method,
@@ -68,6 +74,11 @@ void report_board(const puzzle::Board& board, Outcome& outcome) {
   outcome.result.insert(outcome.result.end(),
                         {{"board", json_of(board)}, {"link", link ? Json(*link) : Json()}});
   outcome.summary.emplace_back("link", link.value_or("none, since the viewer has only 25 colours"));
+}
+
+void write_picture(const std::filesystem::path& path, const puzzle::Board& board,
+                   Outcome& outcome) {
+  outcome.write_output("picture", path, [&] { write_file(path, svg_picture(board)); });
 }
 
 }  // namespace tessarun::master

@@ -33,9 +33,14 @@ class PuzzleInput {
   bool mandatory_only_ = false;
 };
 
+[[nodiscard]] Option board_size_option(std::function<void(puzzle::Size)> set, int longest_side,
+                                       std::string help);
 [[nodiscard]] Option puzzle_kernel_option(puzzle::Method& method);
 
 /// Adds a board to the result and the table, and its viewer link to the result and the summary.
 void report_board(const puzzle::Board& board, Outcome& outcome);
+
+/// As SVG, if `path` was given.
+void write_picture(const std::filesystem::path& path, const puzzle::Board& board, Outcome& outcome);
 
 }  // namespace tessarun::master

@@ -6,6 +6,48 @@
 #include "common/puzzle/solution_count.hpp"
 
 namespace tessarun::master {
+namespace {
+
+bool is_sound(const puzzle::Plan& plan) {
+  const puzzle::Size size = plan.puzzle.size;
+  if (std::min(size.width, size.height) < 1 || std::max(size.width, size.height) > puzzle::max_side)
+    return false;
+  const int cells = size.cells();
+  const auto is_cell = [cells](int number) { return number >= 0 && number < cells; };
+  return std::ssize(plan.puzzle.pieces) == cells &&
+         (is_cell(plan.anchor) || plan.anchor == puzzle::Plan::no_anchor) &&
+         std::ranges::all_of(plan.hints,
+                             [&](const puzzle::Hint& hint) {
+                               return is_cell(hint.cell) && is_cell(hint.placement.piece);
+                             }) &&
+         std::ranges::all_of(plan.trees, [&](const puzzle::Tree& tree) {
+           return (tree.size == size || tree.size == size.transposed()) &&
+                  std::ssize(tree.order) == cells && std::ranges::all_of(tree.order, is_cell) &&
+                  std::ssize(tree.subtree_nodes) == cells + 1;
+         });
+}
+
+bool is_sound(const puzzle::Task& task, const puzzle::Plan& plan) {
+  const int cells = plan.puzzle.size.cells();
+  const auto is_piece = [cells](puzzle::Placement placement) { return placement.piece < cells; };
+  return task.tree < plan.trees.size() && std::ssize(task.path) <= cells &&
+         std::ranges::all_of(task.path, is_piece) &&
+         std::ranges::all_of(task.branches, [&](const puzzle::Branch& branch) {
+           return branch.depth < cells && branch.depth <= task.path.size() &&
+                  is_piece(branch.placement);
+         });
+}
+
+}  // namespace
+
+void SavedSearch::read(Unsealed& file) {
+  read_payload(file, problem, findings, tasks);
+  if (!is_sound(problem.plan) || !std::ranges::all_of(tasks, [this](const puzzle::Task& task) {
+        return is_sound(task, problem.plan);
+      })) {
+    file.refuse_as_damaged();
+  }
+}
 
 std::optional<double> describe_search(Unsealed& file, Outcome& outcome) {
   SavedSearch search;

@@ -23,7 +23,8 @@ struct SavedSearch {
     write_archive(file, problem, findings, tasks);
   }
 
-  void read(Unsealed& file) { read_payload(file, problem, findings, tasks); }
+  /// Throws InputError.
+  void read(Unsealed& file);
 };
 
 std::optional<double> describe_search(Unsealed& file, Outcome& outcome);

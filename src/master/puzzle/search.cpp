@@ -79,7 +79,6 @@ class PuzzleHunter final : public Driver {
     // The time limit is this search's proper end.
     if (done.ending == Ending::signal || done.result.score < 0) outcome.ending = done.ending;
     add_farm_figures(outcome, farm.stats(), job.context.crew);
-    outcome.summary.clear();  // Its tasks never end, so their figures say nothing.
     report(done.result, outcome);
     return outcome;
   }
@@ -102,20 +101,21 @@ class PuzzleHunter final : public Driver {
     outcome.try_to_write(
         [&] { checkpoint_->save([&](std::streambuf& file) { write_archive(file, found); }); });
     outcome.write_output("board", output_, [&] { write_file(output_, json_line(found.best)); });
-    outcome.write_output("picture", picture_file_,
-                         [&] { write_file(picture_file_, svg_picture(found.best)); });
+    write_picture(picture_file_, found.best, outcome);
   }
 
   void report(const Hunter::Result& found, Outcome& outcome) {
     const std::uint64_t nodes = found.nodes - before_.nodes;
     outcome.work.insert(outcome.work.begin(),
                         {{"nodes", nodes}, {"attempts", found.attempts - before_.attempts}});
+    outcome.summary.clear();  // Its tasks never end, so their figures say nothing.
     if (found.score < 0) return;
     outcome.result = {{"matched_edges", found.score}, {"edges", found.best.edges()}};
-    outcome.summary = {
-        {"score", fmt::format("{} of {} edges", found.score, found.best.edges())},
-        {"nodes",
-         fmt::format("{} in {}", nodes, counted(found.attempts - before_.attempts, "attempt"))}};
+    outcome.summary.emplace_back("score",
+                                 fmt::format("{} of {} edges", found.score, found.best.edges()));
+    outcome.summary.emplace_back(
+        "nodes",
+        fmt::format("{} in {}", nodes, counted(found.attempts - before_.attempts, "attempt")));
     report_board(found.best, outcome);
     save(found, outcome);
   }

@@ -225,12 +225,10 @@ class PuzzleSolver final : public Driver {
   void write_outputs(const Job& job, Outcome& outcome) {
     const puzzle::Size size = plan().puzzle.size;
     std::vector<puzzle::Solution>& listed = search_.findings.listed;
-    if (!picture_file_.empty() && listed.empty()) {
+    if (!listed.empty()) {
+      write_picture(picture_file_, std::ranges::min(listed).board(size), outcome);
+    } else if (!picture_file_.empty()) {
       job.log.warn(fmt::format("there is no solution to draw in {}", picture_file_.string()));
-    } else {
-      outcome.write_output("picture", picture_file_, [&] {
-        write_file(picture_file_, puzzle::svg_picture(std::ranges::min(listed).board(size)));
-      });
     }
     if (solutions_file_.empty()) return;
     outcome.try_to_write([&] {

@@ -73,8 +73,7 @@ class BoardVerifier final : public Driver {
     if (2 * std::ssize(faults) > verdict_.pieces_placed)
       outcome.summary.emplace_back(
           "note", "so many faults suggest other colour numbers, or a wrong --edge-order");
-    outcome.write_output("picture", picture_file_,
-                         [&] { write_file(picture_file_, svg_picture(board_)); });
+    write_picture(picture_file_, board_, outcome);
     return outcome;
   }
 
@@ -122,8 +121,7 @@ class BoardShower final : public Driver {
         .summary = {
             {"score", fmt::format("{} of {} edges", board_.matched_edges(), board_.edges())}}};
     report_board(board_, outcome);
-    outcome.write_output("picture", picture_file_,
-                         [&] { write_file(picture_file_, svg_picture(board_)); });
+    write_picture(picture_file_, board_, outcome);
     return outcome;
   }
 

@@ -16,6 +16,7 @@ namespace {
 
 radiosity::Model read_model(const Job& job, const RadiosityChoices& choices) {
   scene::Scene scene = scene::read_scene(choices.scene);
+  job.require_untouched(scene.side_files);
   for (const std::string& note : scene.notes) job.log.info(note);
   if (std::ranges::any_of(scene.lamps, [](const scene::Lamp& lamp) { return lamp.range > 0; })) {
     job.log.info("lights shine on beyond their range");

@@ -80,6 +80,7 @@ void Shoot::prepare(const Job& job) {
     throw InputError("--animation needs a glTF scene or path");
   }
   set_ = render::read_set(scene_, has_path_file ? "" : brief_.animation);
+  job.require_untouched(set_.side_files);
   for (const std::string& note : set_.notes) job.log.info(note);
   if (length(up_) > 0) set_.up = up_;
   if (scene_ == render::pillars_name && brief_.lights < 0) brief_.lights = lights_for_pillars;

@@ -2,6 +2,7 @@
 
 #include <zlib.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "common/base/errors.hpp"
@@ -13,6 +14,9 @@ namespace {
 
 constexpr std::size_t block_bytes = 1 << 16;
 constexpr std::size_t longest_peek = 1024;
+// A compressed file may unpack to the larger of these. Soups shrink about fourfold.
+constexpr std::uint64_t any_files_text_bytes = std::uint64_t{256} << 20;
+constexpr std::uint64_t largest_expansion = 100;
 
 }  // namespace
 
@@ -26,6 +30,7 @@ TextSource::TextSource(std::filesystem::path path) : path_(std::move(path)) {
   }
   file_.reset(gzopen(path_.c_str(), "rb"));
   if (!file_) throw_unreadable(path_);
+  most_text_bytes_ = std::max(any_files_text_bytes, largest_expansion * file_size(path_, ignored));
   refill();
   next_ = buffer_.size() - start_of_text(buffer_, path_).size();
 }
@@ -39,6 +44,11 @@ bool TextSource::refill() {
   gzerror(file_.get(), &status);
   if (status == Z_ERRNO) throw_unreadable(path_);
   if (status != Z_OK) throw InputError(path_, "the gzip data is damaged or cut short");
+  text_bytes_ += count;
+  if (text_bytes_ > most_text_bytes_) {
+    throw InputError(path_, "it unpacks to over the limit of " + size_text(most_text_bytes_) +
+                                "; if that is meant, gunzip it first");
+  }
   checksum_ = static_cast<std::uint32_t>(
       crc32(checksum_, reinterpret_cast<const Bytef*>(&buffer_[kept]), count));
   buffer_.resize(kept + count);

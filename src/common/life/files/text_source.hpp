@@ -56,6 +56,8 @@ class TextSource {
   std::unique_ptr<gzFile_s, Close> file_;
   std::string buffer_;
   std::size_t next_ = 0;
+  std::uint64_t text_bytes_ = 0;
+  std::uint64_t most_text_bytes_ = 0;
   std::size_t line_ = 0;
   bool at_line_start_ = true;
   std::uint32_t checksum_ = 0;

@@ -4,7 +4,7 @@ namespace tessarun::puzzle {
 
 const Board::Tile* Board::neighbour(int cell, int side) const {
   if ((size.rim_at(cell) >> side & 1U) != 0) return nullptr;
-  const Tile& other = tiles[cell + std::array{-size.width, 1, size.width, -1}[side]];
+  const Tile& other = tiles[size.beside(cell, side)];
   return other.is_empty() ? nullptr : &other;
 }
 

@@ -24,12 +24,6 @@ std::vector<Vector> vertices_of(const Scenery& scenery,
   return vertices;
 }
 
-scene::Bounds bounds_of(const std::vector<Vector>& vertices) {
-  scene::Bounds bounds;
-  for (const Vector& vertex : vertices) bounds.include(vertex);
-  return bounds;
-}
-
 void include_movement(const Set& set, scene::Bounds& bounds) {
   constexpr int poses = 12;
   const Scenery& scenery = set.scenery;

@@ -106,6 +106,7 @@ Set set_of(scene::Scene scene, scene::Rig rig) {
           .lamp_nodes = std::move(scene.lamp_nodes),
           .suns = std::move(scene.suns),
           .sun_nodes = std::move(scene.sun_nodes),
+          .side_files = std::move(scene.side_files),
           .notes = std::move(scene.notes)};
   std::erase_if(scene.triangles, [&](const scene::Triangle& face) {
     return scene.materials[face.material].transmittance > 0;
@@ -145,9 +146,7 @@ Set set_of(const scene::LitMesh& mesh) {
           .up = mesh.up,
           .sky = mesh.sky,
           .white = mesh.white};
-  scene::Bounds bounds;
-  for (const Vector& position : mesh.positions) bounds.include(position);
-  fit_unit_space(bounds, set);
+  fit_unit_space(scene::bounds_of(mesh.positions), set);
   for (const auto [a, b, c] : mesh.faces) {
     if (Facet* facet = add_face({mesh.positions[a], mesh.positions[b], mesh.positions[c]}, set)) {
       facet->at_corners = {mesh.radiosity[a], mesh.radiosity[b], mesh.radiosity[c]};

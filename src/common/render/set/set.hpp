@@ -29,6 +29,7 @@ struct Set {
   std::vector<std::size_t> lamp_nodes;
   std::vector<scene::Sun> suns;
   std::vector<std::size_t> sun_nodes;
+  std::vector<std::filesystem::path> side_files;
   std::vector<std::string> notes;
 
   [[nodiscard]] Vector to_unit_space(Vector point) const { return (point - centre) / scale; }

@@ -13,18 +13,14 @@ double rounding_within(const Bounds& bounds) {
 }  // namespace
 
 Bounds bounds_of(const LitMesh& mesh) {
-  Bounds bounds;
-  for (const Vector position : mesh.positions) bounds.include(position);
-  if (mesh.positions.empty()) bounds.include({});
-  return bounds;
+  return mesh.positions.empty() ? Bounds{{}, {}} : bounds_of(mesh.positions);
 }
 
 bool fits_floats(const LitMesh& mesh) {
   const Bounds whole = bounds_of(mesh);
   if (rounding_within(whole) > 1e-6 * whole.diagonal()) return false;
   return std::ranges::none_of(mesh.faces, [&](LitMesh::Face face) {
-    Bounds bounds;
-    for (const Vector corner : corners_of(mesh, face)) bounds.include(corner);
+    const Bounds bounds = bounds_of(corners_of(mesh, face));
     const double size = largest(bounds.high - bounds.low);
     return size > 0 && rounding_within(bounds) > 1e-2 * size;
   });

@@ -43,6 +43,8 @@ class SceneBuilder {
     scene_.sun_nodes.push_back(node_);
   }
 
+  void add_side_file(const std::filesystem::path& file) { scene_.side_files.push_back(file); }
+
   /// All the names given with one `remark` share a note: "remark: 'a', 'b' and 7 more".
   void note(std::string_view remark, std::string_view name);
 

@@ -11,6 +11,8 @@
 namespace tessarun::scene {
 namespace {
 
+constexpr std::int64_t most_pixels = std::int64_t{16384} * 16384;
+
 std::array<double, 256> linear_of_srgb() {
   std::array<double, 256> table{};
   for (std::size_t level = 0; level < table.size(); ++level) {
@@ -24,12 +26,16 @@ std::array<double, 256> linear_of_srgb() {
 
 std::optional<MeanColour> mean_colour_of(std::string_view image_file) {
   if (image_file.empty() || image_file.size() > std::numeric_limits<int>::max()) return {};
+  const auto* const bytes = reinterpret_cast<const stbi_uc*>(image_file.data());
+  const auto size = static_cast<int>(image_file.size());
   int width = 0;
   int height = 0;
+  int channels = 0;
+  if (stbi_info_from_memory(bytes, size, &width, &height, &channels) == 0 ||
+      std::abs(std::int64_t{width} * height) > most_pixels)
+    return {};
   const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(
-      stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(image_file.data()),
-                            static_cast<int>(image_file.size()), &width, &height, nullptr,
-                            STBI_rgb_alpha),
+      stbi_load_from_memory(bytes, size, &width, &height, nullptr, STBI_rgb_alpha),
       stbi_image_free);
   const std::size_t count = static_cast<std::size_t>(width) * height;
   if (!pixels || count == 0) return {};

@@ -17,6 +17,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
+constexpr std::size_t largest_file_bytes = std::numeric_limits<std::uint32_t>::max();
 constexpr std::size_t glb_header_size = 20;
 constexpr std::size_t glb_chunk_header_size = 8;
 
@@ -77,6 +78,14 @@ bool is_file_by_absolute_path(const std::string& name, void* /*context*/) {
   return fs::path(name).is_absolute() && fs::is_regular_file(name, ignored);
 }
 
+bool read_side_file(std::vector<unsigned char>* content, std::string* /*error*/,
+                    const std::string& name, void* side_files) {
+  const Bytes bytes = read_file(name, largest_file_bytes);
+  content->assign(bytes.begin(), bytes.end());
+  static_cast<std::vector<fs::path>*>(side_files)->emplace_back(name);
+  return !bytes.empty();
+}
+
 std::string one_line(std::string text) {
   constexpr std::size_t longest = 200;
   std::ranges::replace(text, '\n', ' ');
@@ -96,7 +105,7 @@ const tinygltf::Value& null_value() {
 }  // namespace
 
 Document::Document(fs::path path) : path_(std::move(path)) {
-  Bytes bytes = read_file(path_, std::numeric_limits<std::uint32_t>::max());
+  Bytes bytes = read_file(path_, largest_file_bytes);
   if (bytes.empty()) throw InputError(path_, "the file is empty; export the model again");
   const bool is_glb = bytes.starts_with("glTF");
   if (is_nested_too_deeply(is_glb ? json_of_glb(bytes, path_)
@@ -112,7 +121,8 @@ Document::Document(fs::path path) : path_(std::move(path)) {
   tinygltf::FsCallbacks files{};
   files.FileExists = is_file_by_absolute_path;
   files.ExpandFilePath = [](const std::string& name, void* /*context*/) { return name; };
-  files.ReadWholeFile = tinygltf::ReadWholeFile;
+  files.ReadWholeFile = read_side_file;
+  files.user_data = &side_files_;
   loader.SetFsCallbacks(files);
 
   const std::string folder = fs::absolute(path_).parent_path();

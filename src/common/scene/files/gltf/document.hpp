@@ -21,6 +21,9 @@ class Document {
 
   [[nodiscard]] const tinygltf::Model& model() const { return model_; }
 
+  /// The buffers and images that were read from other files.
+  [[nodiscard]] const std::vector<std::filesystem::path>& side_files() const { return side_files_; }
+
   /// For a file that breaks the format's rules. Adds the remedy to `cause`.
   [[noreturn]] void refuse(const std::string& cause) const;
 
@@ -47,6 +50,7 @@ class Document {
   void require_supported() const;
 
   std::filesystem::path path_;
+  std::vector<std::filesystem::path> side_files_;
   tinygltf::Model model_;
 };
 

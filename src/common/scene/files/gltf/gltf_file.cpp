@@ -44,6 +44,7 @@ class Assembler {
       add_object(placed);
       add_light(document_, placed, builder_);
     }
+    for (const std::filesystem::path& file : document_.side_files()) builder_.add_side_file(file);
     return std::move(builder_).finish();
   }
 

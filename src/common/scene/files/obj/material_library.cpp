@@ -97,6 +97,8 @@ Rgb rgb_of(const tinyobj::real_t* values) {
   return Vector{values[0], values[1], values[2]}.as<float>();
 }
 
+constexpr std::size_t largest_side_file_bytes = std::size_t{1} << 30;
+
 float transmittance_of(const tinyobj::material_t& source) {
   if (source.dissolve < 1) return static_cast<float>(1 - source.dissolve);
   const Rgb filter = lowest_of(rgb_of(source.transmittance), Rgb{1, 1, 1});
@@ -128,7 +130,8 @@ MaterialLibrary::MaterialLibrary(fs::path obj_file, const std::vector<Statement>
 }
 
 void MaterialLibrary::read_library(const fs::path& file) {
-  const Bytes text = read_file(file);
+  builder_.add_side_file(file);
+  const Bytes text = read_file(file, largest_side_file_bytes);
   Definition* current = nullptr;
   Statement statement;
   for (StatementReader reader(text, file); reader.read(statement);) {
@@ -188,7 +191,10 @@ std::optional<MeanColour> MaterialLibrary::mean_of(const std::string& texture,
   std::optional<MeanColour> mean;
   if (const auto file = find_named_file(texture, definition.file)) {
     const auto [entry, is_new] = textures_.try_emplace(*file);
-    if (is_new) entry->second = mean_colour_of(read_file(*file));
+    if (is_new) {
+      builder_.add_side_file(*file);
+      entry->second = mean_colour_of(read_file(*file, largest_side_file_bytes));
+    }
     mean = entry->second;
   }
   builder_.note(mean ? texture_averaged : texture_unreadable,
