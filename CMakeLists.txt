@@ -1,5 +1,6 @@
-cmake_minimum_required(VERSION 3.20)
-project(tessarun VERSION 0.1.0 LANGUAGES CXX)
+cmake_minimum_required(VERSION 3.21)
+project(tessarun VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "puzzle search, Life, radiosity and rendering over MPI")
 
 option(TESSARUN_TESTS "Build the tests and the example" ON)
 option(TESSARUN_WERROR "Treat warnings as errors" OFF)
@@ -16,6 +17,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+# Once installed, it must still find a site's MPI and a conda environment's libraries.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS CXX)
@@ -33,7 +36,7 @@ find_package(PkgConfig REQUIRED)
 find_package(tomlplusplus REQUIRED CONFIG)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
-find_package(embree 3.13 QUIET CONFIG)
+find_package(embree QUIET CONFIG)
 pkg_search_module(tinyobjloader IMPORTED_TARGET tinyobjloader_double tinyobjloader)
 pkg_check_modules(stb IMPORTED_TARGET stb)
 pkg_check_modules(tinygltf IMPORTED_TARGET tinygltf>=2.7)
@@ -105,6 +108,8 @@ if(simgrid_FOUND)
   target_link_options(tessarun_simulated PRIVATE LINKER:--no-undefined)
   add_dependencies(tessarun tessarun_simulated)
 endif()
+
+add_subdirectory(packaging)
 
 if(TESSARUN_TESTS)
   add_executable(queens examples/queens.cpp)

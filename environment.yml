@@ -14,7 +14,9 @@ dependencies:
   - zlib
   - libpng
   - giflib=5
-  - embree=3
+  - embree
   - libtinyobjloader
   - openexr
   - libxgboost=*=cpu*
+  - gtest
+  - gmock

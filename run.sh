@@ -12,16 +12,5 @@ compile build tessarun
 [[ ${1:-} != study ]] || allow_mpirun
 (($# == 0)) || exec "$root/build/tessarun" "$@"
 
-demo() {
-  printf '\n$ mpirun -n 2 build/tessarun %s\n' "$*"
-  mpirun -n 2 build/tessarun "$@" </dev/null
-}
-
 cd "$root"
-mkdir -p out
-allow_mpirun
-demo puzzle solve --config configs/puzzle-small.toml --picture out/puzzle.svg
-demo life run --config configs/life-small.toml --gif out/life.gif
-demo radiosity solve --config configs/radiosity-small.toml -o out/room.png -o out/room.html
-demo render run --config configs/render-small.toml -o out/pillars.gif
-printf '\nThe pictures are in %s\n' "$root/out"
+TESSARUN=build/tessarun exec scripts/demo.sh out

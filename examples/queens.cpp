@@ -66,6 +66,8 @@ class QueensCounter final : public master::Driver {
     return {master::integer_option("--size", side_, 1, 27, "The board's side (default: 8)")};
   }
 
+  [[nodiscard]] bool can_resume() const override { return false; }
+
   void prepare(const master::Job& /*job*/) override {}
 
   master::Outcome run(const master::Job& job) override {

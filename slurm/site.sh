@@ -11,6 +11,8 @@
 
 TESSARUN_SLURM=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 export TESSARUN_SLURM
-if [[ -x $TESSARUN_SLURM/../build/tessarun ]]; then
-  export TESSARUN=${TESSARUN:-${TESSARUN_SLURM%/*}/build/tessarun}
-fi
+# A checkout's program, or an installed one.
+for program in "$TESSARUN_SLURM"/../{build,../../bin}/tessarun; do
+  [[ ! -x $program ]] || export TESSARUN=${TESSARUN:-$(realpath "$program")}
+done
+unset program

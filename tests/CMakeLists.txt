@@ -9,7 +9,8 @@ target_link_libraries(test_support PUBLIC base GTest::gmock)
 # Ranks may outnumber the cores, and naming the transports spares each start a search for hardware.
 set(mpi_environment
   OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
-  OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader)
+  OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
+  PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe PRTE_MCA_hwloc_default_binding_policy=none)
 list(JOIN mpi_environment " " mpi_environment_words)
 
 function(add_suite label)
@@ -46,11 +47,11 @@ target_link_libraries(launcher PUBLIC test_support nlohmann_json::nlohmann_json)
 target_compile_definitions(launcher PUBLIC
   TESSARUN_PROGRAM="$<TARGET_FILE:tessarun>" QUEENS_PROGRAM="$<TARGET_FILE:queens>"
   FAULTY_PROGRAM="$<TARGET_FILE:faulty>" MPIRUN="${MPIEXEC_EXECUTABLE}"
-  MPI_ENVIRONMENT="${mpi_environment_words}")
+  MPI_ENVIRONMENT="${mpi_environment_words}" CMAKE_PROGRAM="${CMAKE_COMMAND}")
 
 add_suite(e2e LINK launcher image GIF::GIF SOURCES
-  command_line_test.cpp failure_test.cpp farm_test.cpp life_play_test.cpp life_test.cpp puzzle_test.cpp
-  puzzle_tools_test.cpp study_test.cpp)
+  command_line_test.cpp failure_test.cpp farm_test.cpp life_play_test.cpp life_test.cpp manual_test.cpp
+  puzzle_test.cpp puzzle_tools_test.cpp study_test.cpp)
 add_dependencies(e2e_tests tessarun queens faulty)
 target_compile_definitions(e2e_tests PRIVATE
   $<$<BOOL:${simgrid_FOUND}>:TESSARUN_CAN_SIMULATE> $<$<BOOL:${has_rendering}>:TESSARUN_HAS_RENDERING>)
@@ -101,3 +102,17 @@ add_suite(slurm LINK launcher SOURCES cluster.cpp job_test.cpp study_test.cpp)
 add_dependencies(slurm_tests tessarun)
 
 add_benchmark(render render)
+
+add_library(fuzz_targets STATIC fuzz/targets.cpp)
+target_link_libraries(fuzz_targets PUBLIC test_support PRIVATE workloads)
+if(tinygltf_FOUND)
+  target_sources(unit_tests PRIVATE fuzz/inputs_test.cpp)
+  target_link_libraries(unit_tests PRIVATE fuzz_targets)
+endif()
+add_library(fuzz_entry OBJECT fuzz/main.cpp)
+target_link_libraries(fuzz_entry PUBLIC fuzz_targets)
+if(TESSARUN_SANITIZE MATCHES fuzzer)
+  add_executable(fuzzer)
+  target_link_libraries(fuzzer PRIVATE fuzz_entry)
+  target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+endif()

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <fstream>
 #include <iterator>
 #include <sstream>
 #include <thread>
@@ -13,6 +14,27 @@
 #include "common/base/files.hpp"
 
 namespace tessarun::test {
+namespace {
+
+// Open MPI's ranks are mpirun's children, and MPICH's its grandchildren.
+void signal_rank_below(pid_t process, int rank, int signal) {
+  const std::filesystem::path folder = "/proc/" + std::to_string(process);
+  // A stream, since a rank may have ended by now.
+  std::ifstream variables(folder / "environ");
+  for (std::string variable; std::getline(variables, variable, '\0');) {
+    if (!variable.starts_with("OMPI_COMM_WORLD_RANK=") && !variable.starts_with("PMI_RANK="))
+      continue;
+    if (variable.ends_with("=" + std::to_string(rank))) kill(process, signal);
+    return;
+  }
+  std::error_code ignored;
+  for (const auto& thread : std::filesystem::directory_iterator(folder / "task", ignored)) {
+    std::ifstream children(thread.path() / "children");
+    for (pid_t child = 0; children >> child;) signal_rank_below(child, rank, signal);
+  }
+}
+
+}  // namespace
 
 Words operator+(Words words, const Words& more) {
   words.insert(words.end(), more.begin(), more.end());
@@ -29,8 +51,9 @@ Running::Running(const Words& arguments, int ranks, const std::string& program) 
   // A folder of its own for Open MPI's files: jobs that start together race to make a shared one.
   std::istringstream environment("env " MPI_ENVIRONMENT);
   Words words = Words(std::istream_iterator<std::string>(environment), {}) +
-                Words{"TMPDIR=" + streams_.path()};
-  if (ranks != alone) words = words + Words{MPIRUN, "-q", "-n", std::to_string(ranks)};
+                Words{"TMPDIR=" + streams_.path(), "TESSARUN_MPIRUN=" MPIRUN,
+                      "OMPI_MCA_orte_execute_quiet=1"};
+  if (ranks != alone) words = words + Words{MPIRUN, "-n", std::to_string(ranks)};
   words = words + Words{program} + arguments;
   std::vector<char*> pointers;
   for (std::string& word : words) pointers.push_back(word.data());
@@ -53,15 +76,7 @@ void Running::signal_after(const std::string& file, int signal) const {
 
 void Running::signal_rank_after(const std::string& file, int rank, int signal) const {
   await_file(file);
-  const std::string mark = '\0' + ("OMPI_COMM_WORLD_RANK=" + std::to_string(rank)) + '\0';
-  for (const auto& thread :
-       std::filesystem::directory_iterator("/proc/" + std::to_string(process_) + "/task")) {
-    std::istringstream children(read_file(thread.path() / "children"));
-    for (pid_t child = 0; children >> child;) {
-      if (read_file("/proc/" + std::to_string(child) + "/environ").find(mark) != std::string::npos)
-        kill(child, signal);
-    }
-  }
+  signal_rank_below(process_, rank, signal);
 }
 
 Finished Running::wait() const {
