@@ -4,6 +4,7 @@ project(tessarun VERSION 0.1.0 LANGUAGES CXX
 
 option(TESSARUN_TESTS "Build the tests and the example" ON)
 option(TESSARUN_WERROR "Treat warnings as errors" OFF)
+option(CMAKE_UNITY_BUILD "Compile each library as one file, which makes a whole build much quicker" ON)
 set(TESSARUN_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -13,6 +14,7 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 # The simulated program is a module made of the same objects, so that it times the same kernels.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)

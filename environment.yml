@@ -1,4 +1,4 @@
-# The libraries, for building without root: see docs/slurm.md. The compiler and MPI are the site's.
+# The libraries, for building without root: see docs/install.md. The compiler and MPI are the site's.
 name: tessarun
 channels: [conda-forge]
 dependencies:

@@ -2,6 +2,7 @@
 #include <malloc.h>
 
 #include <exception>
+#include <system_error>
 
 #include "common/base/signals.hpp"
 #include "common/mpi/roll_call.hpp"
@@ -52,6 +53,9 @@ ExitCode run(const std::vector<std::string>& arguments, Log& log) {
     return master::Master(workloads(), arguments, log).run(world);
   } catch (const std::bad_alloc&) {
     cause = "out of memory";
+  } catch (const std::system_error& error) {
+    const bool lacks_threads = error.code() == std::errc::resource_unavailable_try_again;
+    cause = lacks_threads ? "cannot start so many threads; lower --threads" : error.what();
   } catch (const std::exception& error) {
     cause = error.what();
   } catch (...) {

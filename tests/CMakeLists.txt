@@ -24,11 +24,20 @@ function(add_suite label)
   endif()
 endfunction()
 
+add_suite(unit LINK life_driver puzzle study ZLIB::ZLIB SOURCES lone_world.cpp)
+set_target_properties(unit_tests PROPERTIES UNITY_BUILD_MODE GROUP)
+
+# A group is compiled as one file. The workloads use the same names, so each has its own group.
+function(add_unit_tests group)
+  target_sources(unit_tests PRIVATE ${ARGN})
+  set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP ${group})
+endfunction()
+
+add_unit_tests(core unit/base_test.cpp unit/crew_test.cpp unit/study_test.cpp)
+add_unit_tests(puzzle unit/piece_file_test.cpp unit/puzzle_search_test.cpp unit/puzzle_tools_test.cpp)
 # The Life board's tests also run here, in a world of one, where the sanitizers can watch them.
-add_suite(unit LINK life_driver puzzle study ZLIB::ZLIB SOURCES
-  base_test.cpp crew_test.cpp life_circuit_test.cpp life_files_test.cpp life_rule_test.cpp
-  lone_world.cpp
-  piece_file_test.cpp puzzle_search_test.cpp puzzle_tools_test.cpp study_test.cpp ../mpi/life_board_test.cpp)
+add_unit_tests(life
+  unit/life_circuit_test.cpp unit/life_files_test.cpp unit/life_rule_test.cpp mpi/life_board_test.cpp)
 
 add_suite(sim LINK master SOURCES fake_network.cpp farm_test.cpp)
 
@@ -73,11 +82,11 @@ endif()
 add_library(rooms STATIC support/rooms.cpp)
 target_link_libraries(rooms PUBLIC test_support radiosity)
 
-target_sources(unit_tests PRIVATE
-  unit/obj_file_test.cpp unit/radiosity_light_test.cpp unit/radiosity_mesh_test.cpp)
+add_unit_tests(scene unit/obj_file_test.cpp)
+add_unit_tests(radiosity unit/radiosity_light_test.cpp unit/radiosity_mesh_test.cpp)
 target_link_libraries(unit_tests PRIVATE rooms scene_files scene_exports)
 if(tinygltf_FOUND)
-  target_sources(unit_tests PRIVATE unit/gltf_file_test.cpp unit/scene_exports_test.cpp)
+  add_unit_tests(scene unit/gltf_file_test.cpp unit/scene_exports_test.cpp)
   target_link_libraries(unit_tests PRIVATE PkgConfig::tinygltf nlohmann_json::nlohmann_json)
 endif()
 
@@ -91,7 +100,7 @@ if(NOT has_rendering)
   return()
 endif()
 
-target_sources(unit_tests PRIVATE
+add_unit_tests(render
   unit/film_test.cpp unit/render_balance_test.cpp unit/render_light_test.cpp unit/render_path_test.cpp)
 target_link_libraries(unit_tests PRIVATE render OpenEXR::OpenEXR)
 target_sources(e2e_tests PRIVATE e2e/render_test.cpp e2e/stored_files_test.cpp)

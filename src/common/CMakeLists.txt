@@ -1,7 +1,17 @@
+# A kernel's file instantiates shared templates for its own instruction set, so it is compiled alone.
+function(add_kernels library stem)
+  set(files ${stem}_portable.cpp)
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    list(APPEND files ${stem}_avx2.cpp ${stem}_avx512.cpp)
+  endif()
+  target_sources(${library} PRIVATE ${files})
+  set_source_files_properties(${files} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()
+
 add_library(base STATIC
   base/file_lock.cpp base/files.cpp base/growing_file.cpp base/isa.cpp base/json.cpp base/log.cpp
   base/machine.cpp base/output_stream.cpp base/pages.cpp base/process.cpp base/sealed_file.cpp
-  base/signals.cpp base/text.cpp base/timesheet.cpp base/word_lines.cpp)
+  base/signals.cpp base/table.cpp base/text.cpp base/timesheet.cpp base/word_lines.cpp)
 target_include_directories(base PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(base
   PUBLIC Boost::serialization fmt::fmt Threads::Threads
@@ -31,11 +41,8 @@ add_library(puzzle STATIC
   puzzle/tuned_search.cpp puzzle/walker.cpp
   puzzle/boards/board.cpp puzzle/boards/board_file.cpp puzzle/boards/output.cpp puzzle/boards/verdict.cpp
   puzzle/hunt/endgame.cpp puzzle/hunt/hunter.cpp puzzle/hunt/opening.cpp puzzle/hunt/terrain.cpp
-  puzzle/batch/catalogue.cpp puzzle/batch/counter.cpp puzzle/batch/encoding.cpp
-  puzzle/batch/step_portable.cpp)
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  target_sources(puzzle PRIVATE puzzle/batch/step_avx2.cpp puzzle/batch/step_avx512.cpp)
-endif()
+  puzzle/batch/catalogue.cpp puzzle/batch/counter.cpp puzzle/batch/encoding.cpp)
+add_kernels(puzzle puzzle/batch/step)
 target_link_libraries(puzzle PUBLIC base PRIVATE nlohmann_json::nlohmann_json)
 
 add_library(image STATIC image/colour_image.cpp image/gif_stream.cpp image/grey_image.cpp image/srgb.cpp)
@@ -48,12 +55,10 @@ add_library(life STATIC
   life/view.cpp
   life/files/macrocell_reader.cpp life/files/pattern_file.cpp life/files/plain_readers.cpp
   life/files/readers.cpp life/files/rle_reader.cpp life/files/rle_writer.cpp life/files/text_source.cpp
-  life/tuned/bit_rows.cpp life/tuned/kernel_portable.cpp life/tuned/sheet_kernel.cpp
+  life/tuned/bit_rows.cpp life/tuned/sheet_kernel.cpp
   life/tuned/sheet_masks.cpp life/tuned/sheet_plan.cpp life/tuned/sheet_runner.cpp
   life/tuned/tuned_strip.cpp)
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  target_sources(life PRIVATE life/tuned/kernel_avx2.cpp life/tuned/kernel_avx512.cpp)
-endif()
+add_kernels(life life/tuned/kernel)
 target_link_libraries(life PUBLIC base PRIVATE ZLIB::ZLIB)
 
 if(NOT has_scenes)
@@ -76,6 +81,7 @@ add_library(radiosity STATIC
   radiosity/mesh/conforming.cpp radiosity/mesh/cuts.cpp radiosity/mesh/element_tree.cpp
   radiosity/mesh/fans.cpp radiosity/mesh/points.cpp)
 target_link_libraries(radiosity PUBLIC rays)
+set_source_files_properties(radiosity/gather/tuned_gather.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Square roots vectorise only if they need not set errno.
 target_compile_options(radiosity PRIVATE -fno-math-errno)
 
@@ -101,12 +107,10 @@ add_library(render STATIC
   render/balance/apprentice.cpp render/balance/cost_map.cpp render/balance/features.cpp
   render/balance/lessons.cpp render/balance/model.cpp render/balance/recording.cpp
   render/balance/replay.cpp render/balance/splitter.cpp
-  render/paint/painter.cpp render/paint/painter_portable.cpp render/paint/reference_painter.cpp
+  render/paint/painter.cpp render/paint/reference_painter.cpp
   render/set/director.cpp render/set/paths.cpp render/set/pillars.cpp render/set/scout.cpp
   render/set/set.cpp render/set/swarm.cpp render/set/waypoints.cpp)
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  target_sources(render PRIVATE render/paint/painter_avx2.cpp render/paint/painter_avx512.cpp)
-endif()
+add_kernels(render render/paint/painter)
 target_link_libraries(render PUBLIC film forest rays scene_files)
 # Fused products would make the pixels depend on the instruction set.
 target_compile_options(render PRIVATE -ffp-contract=off -fno-math-errno)

@@ -8,8 +8,7 @@ namespace {
 
 using testing::HasSubstr;
 
-const std::string pieces = source_path("tests/data/pieces-6x5.txt");
-const Words solve{"puzzle", "solve", pieces};
+const Words solve{"puzzle", "solve", small_puzzle};
 
 TEST(CommandLine, HelpAndVersionPrintOnceWithoutStartingMpi) {
   // With no such transport, MPI_Init would fail.
@@ -58,10 +57,10 @@ TEST(CommandLine, MistakesAreNamedOnce) {
 
 TEST(CommandLine, AnOutputNeverReplacesAnInput) {
   const Scratch scratch;
-  const std::string copy = scratch.file("pieces.txt", read_file(pieces));
+  const std::string copy = scratch.file("pieces.txt", read_file(small_puzzle));
   expect_refusal({"puzzle", "solve", copy, "--solutions", scratch.path("./pieces.txt")},
                  "for both");
-  EXPECT_EQ(read_file(copy), read_file(pieces));
+  EXPECT_EQ(read_file(copy), read_file(small_puzzle));
 }
 
 TEST(CommandLine, AFailedOutputStillLeavesTheResult) {
@@ -71,7 +70,7 @@ TEST(CommandLine, AFailedOutputStillLeavesTheResult) {
 
 TEST(Config, HoldsAnyFlagWithPathsRelativeToItAndTheCommandLineWins) {
   const Scratch scratch;
-  static_cast<void>(scratch.file("case/pieces.txt", read_file(pieces)));
+  static_cast<void>(scratch.file("case/pieces.txt", read_file(small_puzzle)));
   const std::string config = scratch.file(
       "case/job.toml",
       "\xEF\xBB\xBF# A job\r\nfile = 'pieces.txt'\r\nthreads = 3\r\nisa = \"avx512\"\r\n"

@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <thread>
@@ -18,6 +19,45 @@ const Words endless_puzzle{"puzzle",   "solve",     source_path("configs/puzzle-
                            "1"};
 const Words endless_life{"life",     "run", "--size",        "512x512",       "--boundary", "torus",
                          "--random", "0.5", "--generations", "1000000000000", "--threads",  "1"};
+
+Finished run_under(const std::string& limit, const Words& job) {
+  return Running(Words{"-c", "ulimit " + limit + R"(; exec "$0" "$@")", TESSARUN_PROGRAM} + job,
+                 alone, "bash")
+      .wait();
+}
+
+TEST(ProcessLimits, GiveAMessageAndLeaveNoFile) {
+  const Scratch scratch;
+  const Finished cut =
+      run_under("-f 4", {"life", "run", "--size", "500x500", "-o", scratch.path("end.rle")});
+  EXPECT_EQ(cut.exit_code, 1);
+  EXPECT_THAT(cut.errors, HasSubstr("end.rle: cannot write it"));
+  EXPECT_TRUE(fs::is_empty(scratch.path()));
+
+  EXPECT_EQ(run_under("-v 2000000", {"life", "run", "--size", "100000x100000"}).exit_code, 2);
+  EXPECT_THAT(
+      run_under("-s 8192 -v 2000000", {"life", "run", "--kernel", "reference", "--threads", "1000"})
+          .errors,
+      HasSubstr("lower --threads"));
+}
+
+TEST(Outputs, KeepThePermissionsOfTheFileThatTheyReplace) {
+  const Scratch scratch;
+  const std::string file = scratch.file("end.rle", "");
+  fs::permissions(file, fs::perms::owner_read | fs::perms::owner_write);
+  record_of({"life", "run", "-o", file});
+  EXPECT_GT(fs::file_size(file), 0U);
+  EXPECT_EQ(fs::status(file).permissions(), fs::perms::owner_read | fs::perms::owner_write);
+  fs::permissions(file, fs::perms::owner_read);
+  if (geteuid() != 0) expect_refusal({"life", "run", "-o", file}, "write-protected");
+}
+
+TEST(Launchers, OneOfAnotherMpiIsRefused) {
+  const Finished finished =
+      Running({"OMPI_COMM_WORLD_SIZE=4", TESSARUN_PROGRAM, "life", "run"}, alone, "env").wait();
+  EXPECT_EQ(finished.exit_code, 2);
+  EXPECT_THAT(finished.errors, HasSubstr("4 separate one-rank jobs"));
+}
 
 class Failures : public testing::Test {
  protected:

@@ -25,6 +25,8 @@ struct Finished {
   [[nodiscard]] nlohmann::json record() const { return nlohmann::json::parse(out); }
 };
 
+inline const std::string small_puzzle = source_path("tests/data/pieces-6x5.txt");
+
 /// Gives up after a minute.
 void await_file(const std::string& file);
 

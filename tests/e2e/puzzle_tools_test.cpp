@@ -9,20 +9,18 @@ namespace {
 
 using nlohmann::json;
 
-const std::string pieces = source_path("tests/data/pieces-6x5.txt");
-
-json result_of(const Words& words, int ranks = alone) {
+json puzzle_result_of(const Words& words, int ranks = alone) {
   return record_of(Words{"puzzle"} + words, ranks)["result"];
 }
 
 TEST(PuzzleTools, PartsAddUpWhateverTheSeedAndRanks) {
-  const json whole = record_of({"puzzle", "solve", pieces});
+  const json whole = record_of({"puzzle", "solve", small_puzzle});
   int solutions = 0;
   std::uint64_t nodes = 0;
   std::set<std::string> partitions;
   for (int part = 1; part <= 3; ++part) {
-    const json record = record_of({"puzzle", "solve", pieces, "--part", fmt::format("{}/3", part),
-                                   "--seed", std::to_string(7 * part)},
+    const json record = record_of({"puzzle", "solve", small_puzzle, "--part",
+                                   fmt::format("{}/3", part), "--seed", std::to_string(7 * part)},
                                   part - 1);
     solutions += record["result"]["solutions"].get<int>();
     nodes += record["work"]["nodes"].get<std::uint64_t>();
@@ -31,39 +29,39 @@ TEST(PuzzleTools, PartsAddUpWhateverTheSeedAndRanks) {
   EXPECT_EQ(solutions, whole["result"]["solutions"]);
   EXPECT_EQ(nodes, whole["work"]["nodes"]);
   EXPECT_EQ(partitions.size(), 1U);
-  expect_refusal({"puzzle", "solve", pieces, "--part", "0/3"}, "I from 1 to N");
+  expect_refusal({"puzzle", "solve", small_puzzle, "--part", "0/3"}, "I from 1 to N");
 }
 
 TEST(PuzzleTools, AnyStopsInATreeTooLargeToFinish) {
   const Scratch scratch;
-  result_of({"generate", "--size", "8x8", "--colours", "6", "-o", scratch.path("p")});
+  puzzle_result_of({"generate", "--size", "8x8", "--colours", "6", "-o", scratch.path("p")});
   const json found =
-      result_of({"solve", scratch.path("p"), "--any", "--solutions", scratch.path("s")}, 3);
+      puzzle_result_of({"solve", scratch.path("p"), "--any", "--solutions", scratch.path("s")}, 3);
   EXPECT_EQ(found["solutions"], 1);
-  EXPECT_EQ(result_of({"verify", scratch.path("p"), scratch.path("s")})["valid"], true);
-  EXPECT_EQ(result_of({"verify", scratch.path("p"), found["link"]})["valid"], true);
-  EXPECT_EQ(result_of({"show", found["link"], "--pieces", scratch.path("p")})["board"],
+  EXPECT_EQ(puzzle_result_of({"verify", scratch.path("p"), scratch.path("s")})["valid"], true);
+  EXPECT_EQ(puzzle_result_of({"verify", scratch.path("p"), found["link"]})["valid"], true);
+  EXPECT_EQ(puzzle_result_of({"show", found["link"], "--pieces", scratch.path("p")})["board"],
             found["board"]);
 }
 
 TEST(PuzzleTools, AnEstimateIsNearTheTruthAndTheSameOnAnyRanks) {
-  const json truth = record_of({"puzzle", "solve", pieces});
-  const json record = record_of({"puzzle", "estimate", pieces});
+  const json truth = record_of({"puzzle", "solve", small_puzzle});
+  const json record = record_of({"puzzle", "estimate", small_puzzle});
   const json& estimate = record["result"];
   EXPECT_NEAR(estimate["nodes"].get<double>() / truth["work"]["nodes"].get<double>(), 1, 0.05);
   EXPECT_NEAR(estimate["solutions"].get<double>() / truth["result"]["solutions"].get<double>(), 1,
               0.2);
   EXPECT_LT(estimate["nodes_interval"][0], estimate["nodes_interval"][1]);
   EXPECT_GT(record["seconds"]["predicted"], record["seconds"]["predicted_on_cores"]);
-  EXPECT_EQ(result_of({"estimate", pieces}, 3), estimate);
-  EXPECT_EQ(result_of({"levels", pieces})["levels"].back()["level"], 30);
+  EXPECT_EQ(puzzle_result_of({"estimate", small_puzzle}, 3), estimate);
+  EXPECT_EQ(puzzle_result_of({"levels", small_puzzle})["levels"].back()["level"], 30);
 }
 
 TEST(PuzzleTools, ASearchKeepsItsHintAndResumesFromItsBoard) {
   const Scratch scratch;
   const std::string board = scratch.path("p");
-  result_of({"generate", "--size", "12x11", "--colours", "17", "--frame-colours", "4", "-o", board,
-             "--solution", scratch.path("s")});
+  puzzle_result_of({"generate", "--size", "12x11", "--colours", "17", "--frame-colours", "4", "-o",
+                    board, "--solution", scratch.path("s")});
   const json planted = json::parse(read_file(scratch.path("s")));
   std::string hints = "row,column,piece,north,east,south,west\n";
   for (const auto& [row, column] : {std::pair{2, 3}, {9, 8}}) {
@@ -71,16 +69,17 @@ TEST(PuzzleTools, ASearchKeepsItsHintAndResumesFromItsBoard) {
     hints += fmt::format("{},{},{}\n", row + 1, column + 1, cell.substr(1, cell.size() - 2));
   }
   const Words input{board, "--hints", scratch.file("h.csv", hints)};
-  const json first =
-      result_of(Words{"search"} + input + Words{"--target", "220", "-o", scratch.path("best")}, 2);
-  const json verdict = result_of(Words{"verify"} + input + Words{scratch.path("best")});
+  const json first = puzzle_result_of(
+      Words{"search"} + input + Words{"--target", "220", "-o", scratch.path("best")}, 2);
+  const json verdict = puzzle_result_of(Words{"verify"} + input + Words{scratch.path("best")});
   EXPECT_GE(verdict["matched_edges"], 220);
   EXPECT_EQ(verdict["matched_edges"], first["matched_edges"]);
   EXPECT_EQ(verdict["faults"].size(), 0U);
-  EXPECT_EQ(
-      result_of(Words{"search"} + input + Words{"--time-limit", "0", "-o", scratch.path("best")}),
-      first);
-  expect_refusal({"puzzle", "search", pieces, "-o", scratch.path("best")}, "name another file");
+  EXPECT_EQ(puzzle_result_of(Words{"search"} + input +
+                             Words{"--time-limit", "0", "-o", scratch.path("best")}),
+            first);
+  expect_refusal({"puzzle", "search", small_puzzle, "-o", scratch.path("best")},
+                 "name another file");
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ using nlohmann::json;
 using testing::HasSubstr;
 
 const Words small_life{"--", "life", "run", "--size", "200x200", "--generations", "50"};
-const Words endless_life{"--", "life", "run", "--size", "2000x2000", "--generations", "{steps}"};
+const Words swept_life{"--", "life", "run", "--size", "2000x2000", "--generations", "{steps}"};
 
 class Studies : public testing::Test {
  protected:
@@ -121,7 +121,7 @@ TEST_F(Studies, ShowFailedRunsAndRetryThemWhenAsked) {
 
 TEST_F(Studies, EndARunAtItsLimit) {
   const Finished finished =
-      run(study(Words{"--run-limit", "0.5", "--vary", "steps=1000000000"} + endless_life));
+      run(study(Words{"--run-limit", "0.5", "--vary", "steps=1000000000"} + swept_life));
   EXPECT_EQ(finished.exit_code, 1);
   EXPECT_THAT(finished.out, HasSubstr("1 FAILED"));
   EXPECT_THAT(finished.errors, HasSubstr("passed the --run-limit"));

@@ -65,9 +65,20 @@ TEST_F(LifeFiles, ALineMayBeLongerThanAnyBuffer) {
   EXPECT_EQ(read(text).back(), (std::pair<Coord, Coord>(0, 199'999)));
 }
 
+TEST_F(LifeFiles, CellsMayBeDrawnWithX) { EXPECT_EQ(read(".x.\n..x\nXXX\n"), glider); }
+
+TEST_F(LifeFiles, AnRleThatEndsEarlyIsNoticed) {
+  const auto seems_cut_short = [this](const std::string& cells) {
+    return life::read_pattern(scratch.file("p", "x = 3, y = 3\n" + cells)).seems_cut_short;
+  };
+  EXPECT_TRUE(seems_cut_short("bo$2bo"));
+  EXPECT_FALSE(seems_cut_short("bo$2bo!"));
+  EXPECT_FALSE(seems_cut_short("bo$2bo$3o"));
+}
+
 TEST_F(LifeFiles, ARuleInACommentCounts) {
-  for (const char* text : {"!Rule: 23/36\nO", "#R 23/36\nx = 1, y = 1\no!", "#r 23/36\no!",
-                           "#Life 1.05\n#R 23/36\n*"}) {
+  for (const char* text : {"!Rule: 23/36\nO", "!rule: 23/36\nO", "#R 23/36\nx = 1, y = 1\no!",
+                           "#r 23/36\no!", "#Life 1.05\n#R 23/36\n*"}) {
     EXPECT_EQ(life::read_pattern(scratch.file("p", text)).rule, "23/36") << text;
   }
 }
@@ -134,6 +145,8 @@ TEST_F(LifeFiles, RefusalsGiveTheLineAndTheCause) {
   for (const auto& entry : std::map<std::string, std::string>{
            {"#C only a comment\n", "holds no pattern"},
            {"x = 3, y = 1\n\n99999999999999999999o!", "p:3: a count is over the limit"},
+           {". O .\n. . O\n", "p:1: this row has blanks between"},
+           {"010\n001\n", "draw dead cells as ."},
            {"x = 3, y = 1\no2", "p:2: a count is not followed"},
            {"1 2\n3 4\n", "p:1: a count is not followed"},
            {"x = 3, y = 1\n0o!", "p:2: a count is 0"},
@@ -141,7 +154,7 @@ TEST_F(LifeFiles, RefusalsGiveTheLineAndTheCause) {
            {"x = 3\no!", "p:1: the header should read"},
            {"x = 1, y = 1, rule = WireWorld\r\n2C!", "p:2: 'C' does not belong here"},
            {"My glider\nbo$2bo$3o!", "p:1: 'M' does not belong"},
-           {".O\n..X\n", "p:2: 'X' does not belong"},
+           {".O\n..Q\n", "p:2: 'Q' does not belong"},
            {".#.\n..#\n###\n", "p:1: '#' does not belong"},
            {"#.#\n...\n", "p:1: # starts a comment"},
            {"#P 3 4\n.*\n", "must start with #Life 1.05"},

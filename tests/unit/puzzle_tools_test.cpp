@@ -108,7 +108,8 @@ TEST_F(PuzzleFiles, AnEdgeOrderNamesTheColumns) {
 
 TEST_F(PuzzleFiles, HintsMayGiveTurnsOrColoursInAnyColumns) {
   for (const char* text :
-       {"1,1,2,1", "1 1 2 1 0 0 1 2 yes",
+       {"1,1,2,1", "1 1 2 1 0 0 1 2 yes", "1,1,2,1,,,,,yes", "1,1,2,,0,0,1,2",
+        "Piece #,Row,Column,Turns,Remarks\n1,1,2,1,from the box",
         "\xEF\xBB\xBFRow;Column;Piece;north;east;south;west\r\n1;2;1;0;0;1;2\r\n"}) {
     EXPECT_THAT(hints(text), ElementsAre(testing::FieldsAre(1, testing::FieldsAre(0, 1)))) << text;
   }
@@ -128,7 +129,8 @@ TEST_F(PuzzleFiles, AHintThatCannotFitSaysWhy) {
            {"1,1,1,0\n4,1,2,3", "meets colour 1 of the hint on line 1; no turn of it fits"},
            {"1,1,1,0\n1,2,2,2", "already placed piece 1"},
            {"1,0,1,0", "row cannot be '0'; it goes from 1 to 2"},
-           {"piece,x,y", "'x' is unknown"},
+           {"piece,x,y\n1,1,1", "'row' is missing"},
+           {"piece,row,column,turns,mandatory\n1,1,1,,1", "no clockwise_turns"},
            {"piece,row,column,turns,east\n1,1,1,0,1", "'north' is missing"},
            {"1,1,1", "this row has 3 values"},
            {"", "no hint"}}) {

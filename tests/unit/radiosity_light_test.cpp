@@ -184,17 +184,29 @@ TEST(Radiosity, ASceneWithoutLightIsRefused) {
 
 TEST(Sensors, AreReadAsTypedOrExported) {
   const Scratch scratch;
-  for (const std::string text : {"1 2 3 0 0 2\n", "\xEF\xBB\xBFx,y,z,nx,ny,nz\r\n1,2,3,0,0,1\r\n",
-                                 "# desk\n\n+1\t2.0\t3e0\t0\t0\t1"}) {
+  for (const std::string text :
+       {"1 2 3 0 0 2\n", "\xEF\xBB\xBFx,y,z,nx,ny,nz\r\n1,2,3,0,0,1\r\n",
+        "# desk\n\n+1\t2.0\t\t3e0\t0\t0\t1", "1,\t2,\t3,\t0, 0, 1 # desk",
+        "sep=;\nRemarks;nz;ny;nx;X (m);Y (m);Z (m)\n\"a; #1\";1;0;0;1;2;3\n;;;;;;\n",
+        ",x,y,z,Normal X,Normal Y,Normal Z\n0,1,2,3,0,0,1",
+        "Name\tx\ty\tz\tnx\tny\tnz\n\t1\t2\t3\t0\t0\t1",
+        "x (m) y (m) z (m) nx ny nz\n1\u00a02 3 0 0 1"}) {
     EXPECT_THAT(radiosity::read_sensors(scratch.file("s.pts", text)),
                 testing::ElementsAre(testing::FieldsAre(Vector{1, 2, 3}, south)));
   }
-  for (const auto& [text, cause] : {std::pair{"1 2 3\n", "six numbers"},
-                                    {"1,5 2 3 0 0 1", "decimals"},
-                                    {"1 2 nan 0 0 1", "finite"},
-                                    {"1 2 3 0 0 0", "direction"},
-                                    {"# none\n", "no sensor"},
-                                    {"#N/A,1,1,0,0,1\n", "spreadsheet"}}) {
+  for (const auto& [text, cause] :
+       {std::pair{"1 2 3\n", "3 values and no nx"},
+        {"0,5;0,25;0,5", "decimals with a point"},
+        {"1,5,2,3,0,0,1", "7 values"},
+        {"1,,3,0,0,1", "no y"},
+        {"x,y,z,rx,ry,rz\n1,2,3,90,0,0", ":1: the column 'nx' is missing"},
+        {"Desks\n1 2 3 0 0 1", "a title starts with #"},
+        {"\u22121 2 3 0 0 1", "minus sign"},
+        {"1,5\t2\t3\t0\t0\t1", "decimals"},
+        {"1 2 nan 0 0 1", "finite"},
+        {"1 2 3 0 0 0", "direction"},
+        {"# none\n", "no sensor"},
+        {"#N/A,1,1,0,0,1\n", "spreadsheet"}}) {
     const std::string path = scratch.file("s.pts", text);
     EXPECT_THAT([&] { return radiosity::read_sensors(path); }, is_refused_with(cause));
   }

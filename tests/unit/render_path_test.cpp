@@ -63,16 +63,24 @@ TEST(Paths, ACsvIsLinearBetweenRowsAndCutsAtEqualTimes) {
               is_near(Vector{7, 2, 3}));
 }
 
+TEST(Paths, ACsvsColumnsGoByTheirNames) {
+  const Scratch scratch;
+  EXPECT_THAT(render::read_waypoints(
+                  scratch.file("p.csv", "target x,target z,target y,x,z,y,t\n1,2,3,4,5,6,7"))
+                  .points,
+              testing::ElementsAre(testing::FieldsAre(7, Vector{4, 6, 5}, Vector{1, 3, 2})));
+}
+
 TEST(Paths, ABadCsvIsRefusedWithItsLine) {
   const Scratch scratch;
   for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
            {"", "there is no row"},
-           {"0,5;1;2;3;4;5;6", ":1: a row is seven numbers"},
-           {"0 1 2 3 4 5 nan", "'nan' is not a number"},
+           {"0,5;1;2;3;4;5;6", ":1: time cannot be '0,5'; write decimals with a point"},
+           {"0 1 2 3 4 5 nan", "tz cannot be 'nan'"},
            {"1 0 0 0 1 1 1\n0 0 0 0 1 1 1", ":2: the time goes back"},
-           {"time,tx,ty,tz,x,y,z\n0,1,2,3,4,5,6", "must come before its target"},
+           {"time,x,y,z,yaw,pitch,roll\n0,1,2,3,4,5,6", "'tx' is missing"},
            {"0 1 1 1 1 1 1", "stands on its target"},
-           {"x,y,z,tx,ty,tz,time\n1,2,3,4,5,6,0", "the first column must be the time"},
+           {"Time (ms),x,y,z,tx,ty,tz\n0,1,2,3,4,5,6", "'time' is missing"},
            {"0 1 2 3 4 5 6\n#REF!,1,2,3,4,5,6", "spreadsheet's error"}}) {
     const std::string file = scratch.file("p.csv", text);
     EXPECT_THAT([&] { return render::read_waypoints(file); }, is_refused_with(cause));

@@ -1,6 +1,7 @@
 #include "common/base/files.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <array>
 #include <cerrno>
@@ -80,6 +81,8 @@ void require_writable(const fs::path& path) {
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) throw InputError(path, "that is a folder; name a file");
   if (is_device_or_pipe(path)) return;  // Opening and closing a pipe would end its reader.
+  if (fs::exists(path, ignored) && access(path.c_str(), W_OK) != 0)
+    throw InputError(path, "it is write-protected; name another file");
   if (path == "-" || fs::equivalent(path, "/dev/stdout", ignored) ||
       fs::equivalent(path, "/dev/stderr", ignored)) {
     throw InputError(path, "the summary or the log goes there; name a file of its own");
@@ -98,7 +101,11 @@ OutputFile::OutputFile(const fs::path& path)
                                                        std::random_device{}())),
       stream_(temporary_.empty() ? std::fopen(path.c_str(), "wb")
                                  : std::fopen(temporary_.c_str(), "wbx"),
-              path) {}
+              path) {
+  std::error_code absent;
+  const fs::perms permissions = fs::status(destination_, absent).permissions();
+  if (!temporary_.empty() && !absent) fs::permissions(temporary_, permissions, absent);
+}
 
 OutputFile::~OutputFile() {
   std::error_code ignored;

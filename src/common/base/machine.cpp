@@ -1,6 +1,7 @@
 #include "common/base/machine.hpp"
 
 #include <sched.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -72,7 +73,9 @@ Machine this_machine(std::string host, std::string build) {
 std::uint64_t memory_per_rank(const std::vector<Machine>& ranks) {
   std::map<std::string, int> ranks_on;
   for (const Machine& rank : ranks) ++ranks_on[rank.host];
-  std::uint64_t least = UINT64_MAX;
+  rlimit address_space{RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_AS, &address_space);
+  std::uint64_t least = address_space.rlim_cur;
   for (const Machine& rank : ranks)
     least = std::min(least, rank.memory_bytes / ranks_on[rank.host]);
   return least;

@@ -37,6 +37,7 @@ void catch_warning_signal() { catch_signal(SIGUSR1); }
 
 void catch_stop_signals() {
   for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) catch_signal(signal);
+  std::signal(SIGXFSZ, SIG_IGN);  // Past `ulimit -f`, a write then fails as on a full disk.
 }
 
 bool stop_signal_received() { return first_received != never; }

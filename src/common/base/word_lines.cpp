@@ -38,21 +38,32 @@ bool starts_with_failed_formula(std::string_view text) {
 
 }  // namespace
 
-std::vector<WordLine> split_into_word_lines(std::string_view text,
-                                            const std::filesystem::path& file) {
+std::vector<TextLine> data_lines(std::string_view text, const std::filesystem::path& file) {
   text = start_of_text(text, file);
-  std::vector<WordLine> lines;
+  std::vector<TextLine> lines;
   for (std::size_t number = 1; !text.empty(); ++number) {
     const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-    const std::size_t comment = std::min(line.find('#'), line.size());
-    if (starts_with_failed_formula(line.substr(comment))) {
-      throw InputError(file, fmt::format("line {} holds a spreadsheet's error, {}", number,
-                                         quoted_word(words_of(line.substr(comment)).front())));
+    const std::string_view comment = line.substr(std::min(line.find('#'), line.size()));
+    if (starts_with_failed_formula(comment)) {
+      throw InputError(file, number,
+                       fmt::format("{} is a spreadsheet's error; mend the formula",
+                                   quoted_word(words_of(comment).front())));
     }
-    auto words = words_of(line.substr(0, comment));
-    if (!words.empty()) lines.push_back({number, std::move(words)});
+    const bool names_delimiter =
+        number == 1 && line.substr(0, 5).find("sep=") != std::string_view::npos;
+    if (!line.empty() && !names_delimiter) lines.push_back({number, line});
     text.remove_prefix(line.size());
     text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
+  }
+  return lines;
+}
+
+std::vector<WordLine> split_into_word_lines(std::string_view text,
+                                            const std::filesystem::path& file) {
+  std::vector<WordLine> lines;
+  for (const auto& [number, line] : data_lines(text, file)) {
+    auto words = words_of(line.substr(0, line.find('#')));
+    if (!words.empty()) lines.push_back({number, std::move(words)});
   }
   return lines;
 }

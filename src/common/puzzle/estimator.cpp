@@ -14,7 +14,7 @@ namespace {
 // dives.
 constexpr double subtree_nodes = 4e5;
 constexpr int subtrees_per_trial = 60;
-constexpr int population = 3000;
+constexpr int walkers_per_sample = 3000;
 
 Interval interval_of(const std::vector<double>& values) {
   const double mean = mean_of(values);
@@ -43,7 +43,7 @@ void Estimator::sample_tree(std::uint8_t index, KeyedRandom random, Trial& trial
   const double size = plan.method == Method::tuned ? subtree_nodes : subtree_nodes / 100;
   const auto small = std::find_if(tree.subtree_nodes.begin() + 1, tree.subtree_nodes.end(),
                                   [=](double nodes) { return nodes <= size; });
-  Sample sample = sample_tree_of(plan, tree, population, KeyedRandom(random.next()),
+  Sample sample = sample_tree_of(plan, tree, walkers_per_sample, KeyedRandom(random.next()),
                                  static_cast<int>(small - tree.subtree_nodes.begin()));
   trial.nodes += sample.subtree_nodes[0] - 1;
 

@@ -3,17 +3,15 @@
 #include <map>
 
 #include "common/base/errors.hpp"
-#include "common/base/files.hpp"
+#include "common/base/table.hpp"
 #include "common/base/text.hpp"
-#include "common/base/word_lines.hpp"
 #include "common/puzzle/hints.hpp"
 
 namespace tessarun::puzzle {
 namespace {
 
-constexpr std::size_t largest_file_bytes = std::size_t{1} << 20;
-const std::vector<std::string> all_columns{"piece", "row",   "column", "clockwise_turns", "north",
-                                           "east",  "south", "west",   "mandatory"};
+constexpr std::size_t largest_hint_bytes = std::size_t{1} << 20;
+constexpr std::array side_names{"north", "east", "south", "west"};
 
 struct Entry {
   std::size_t line = 0;
@@ -24,21 +22,27 @@ struct Entry {
 class HintReader {
  public:
   HintReader(const std::filesystem::path& path, const Puzzle& puzzle, const EdgeOrder& edge_order)
-      : path_(path), puzzle_(puzzle), edge_order_(edge_order) {}
+      : path_(path),
+        table_(path, largest_hint_bytes,
+               {{"piece"},
+                {"row"},
+                {"column", "col"},
+                {"clockwise_turns", "turns"},
+                {"north"},
+                {"east"},
+                {"south"},
+                {"west"},
+                {"mandatory"}}),
+        puzzle_(puzzle),
+        edge_order_(edge_order) {}
 
   Hints read(bool mandatory_only) {
-    const Bytes text = read_file(path_, largest_file_bytes);
-    for (const WordLine& line : split_into_word_lines(text, path_)) {
-      line_ = line;
-      if (columns_.empty() && take_columns()) continue;
-      if (columns_.back() == "mandatory" && line.words.size() + 1 == columns_.size() &&
-          parse_number(line.words.back()))
-        line_.words.emplace_back("no");
-      if (line_.words.size() != columns_.size()) {
-        refuse(fmt::format("this row has {}, but the columns are {}",
-                           counted(line.words.size(), "value"), fmt::join(columns_, ", ")));
-      }
-      if (!mandatory_only || is_mandatory()) add(entry());
+    const auto has_colours = [](const Table::Row& row) { return row.cells.size() > 5; };
+    if (std::ranges::none_of(table_.rows(), has_colours))
+      table_.assume_columns({"piece", "row", "column", "clockwise_turns", "mandatory"});
+    for (const Table::Row& row : table_.rows()) {
+      row_ = row;
+      if (is_mandatory() || !mandatory_only) add(entry());
     }
     if (entries_.empty())
       throw InputError(path_,
@@ -51,44 +55,18 @@ class HintReader {
   }
 
  private:
-  [[noreturn]] void refuse(const std::string& message) const {
-    throw InputError(path_, line_.number, message);
+  [[noreturn]] void refuse(const std::string& message) const { table_.refuse(row_, message); }
+
+  [[nodiscard]] std::optional<std::string_view> word_in(std::string_view column) const {
+    const std::string_view word = table_.text(row_, column);
+    return word.empty() ? std::nullopt : std::optional(word);
   }
 
-  /// Returns whether the line is a heading.
-  bool take_columns() {
-    if (parse_number(line_.words.front())) {
-      const std::size_t count = line_.words.size();
-      columns_.assign(all_columns.begin(), all_columns.begin() + (count < 8 ? 4 : 8));
-      if (count == 5 || count >= 9) columns_.emplace_back("mandatory");
-      return false;
-    }
-    for (const std::string_view word : line_.words) {
-      if (lower_case(word) == "clockwise" && line_.words.size() > 1) continue;
-      columns_.push_back(lower_case(word) == "turns" ? "clockwise_turns" : lower_case(word));
-      if (std::ranges::count(all_columns, columns_.back()) !=
-          std::ranges::count(columns_, columns_.back())) {
-        refuse(fmt::format("the column {} is unknown or repeated; the columns are {}",
-                           quoted_word(word), fmt::join(all_columns, ", ")));
-      }
-    }
-    if (columns_.empty()) refuse("the heading names no column");
-    return true;
-  }
-
-  [[nodiscard]] std::optional<std::string_view> word_in(const std::string& column) const {
-    const auto found = std::ranges::find(columns_, column);
-    return found == columns_.end() ? std::nullopt
-                                   : std::optional(line_.words[found - columns_.begin()]);
-  }
-
-  [[nodiscard]] int number_in(const std::string& column, int lowest, int highest) const {
-    const auto word = word_in(column);
-    if (!word) refuse(fmt::format("the column '{}' is missing", column));
-    const double number = parse_number(*word).value_or(-1);
+  [[nodiscard]] int number_in(std::string_view column, int lowest, int highest) const {
+    const double number = table_.number(row_, column);
     if (number < lowest || number > highest || number != static_cast<int>(number)) {
-      refuse(fmt::format("{} cannot be {}; it goes from {} to {}", column, quoted_word(*word),
-                         lowest, highest));
+      refuse(fmt::format("{} cannot be {}; it goes from {} to {}", column,
+                         quoted_word(table_.text(row_, column)), lowest, highest));
     }
     return static_cast<int>(number);
   }
@@ -109,13 +87,13 @@ class HintReader {
     std::optional<Sides> colours;
     if (word_in("north") || word_in("east") || word_in("south") || word_in("west")) {
       for (int side = 0; Colour & colour : colours.emplace())
-        colour = static_cast<Colour>(number_in(all_columns[4 + side++], 0, 255));
+        colour = static_cast<Colour>(number_in(side_names[side++], 0, 255));
     }
     const int turns = colours && !word_in("clockwise_turns")
                           ? turns_to_show(own, *colours).value_or(0)
                           : number_in("clockwise_turns", 0, 3);
     if (colours && *colours != turned(own, turns)) refuse_colours(piece, turns, *colours);
-    return {line_.number,
+    return {row_.line,
             {cell, {static_cast<std::uint8_t>(piece), static_cast<std::uint8_t>(turns)}},
             turned(own, turns)};
   }
@@ -182,10 +160,10 @@ class HintReader {
   }
 
   const std::filesystem::path& path_;
+  Table table_;
   const Puzzle& puzzle_;
   EdgeOrder edge_order_;
-  WordLine line_;
-  std::vector<std::string> columns_;
+  Table::Row row_;
   std::map<int, Entry> entries_;  ///< By cell.
 };
 

@@ -7,7 +7,7 @@
 namespace tessarun::radiosity {
 namespace {
 
-constexpr int rays = 2048;
+constexpr int probe_rays = 2048;
 
 struct Origin {
   Vector32 position;
@@ -49,12 +49,12 @@ std::vector<double> light_on_back_faces(const Model& model, const Stage& stage,
   double rays_due = 0;
   int rays_cast = 0;
   for (const auto& [position, normal, power] : origins) {
-    rays_due += power / total * rays;
+    rays_due += power / total * probe_rays;
     for (; rays_cast + 1 <= rays_due; ++rays_cast) {
       const Vector32 direction = cosine_direction(normal, random);
       const auto hit = stage.opaque().first_hit(position, direction, 0, far_away);
       if (hit && dot(direction, model.problem.patches[hit->triangle].normal) > 0) {
-        shares[model.triangles[hit->triangle].object] += 1.0 / rays;
+        shares[model.triangles[hit->triangle].object] += 1.0 / probe_rays;
       }
     }
   }

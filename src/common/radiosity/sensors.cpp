@@ -1,11 +1,7 @@
 #include "common/radiosity/sensors.hpp"
 
-#include <fmt/core.h>
-
 #include "common/base/errors.hpp"
-#include "common/base/files.hpp"
-#include "common/base/text.hpp"
-#include "common/base/word_lines.hpp"
+#include "common/base/table.hpp"
 #include "common/radiosity/sampling.hpp"
 
 namespace tessarun::radiosity {
@@ -15,43 +11,27 @@ constexpr std::size_t largest_file_bytes = std::size_t{64} << 20;
 // Embree takes no coordinate beyond 1.8e18.
 constexpr double farthest_in_unit_space = 1e9;
 
-Sensor sensor_on(const WordLine& line, const std::filesystem::path& path) {
-  if (line.words.size() != 6) {
-    throw InputError(
-        path, line.number,
-        fmt::format("a sensor is six numbers, x y z nx ny nz, with points for decimals, "
-                    "but this line has {}",
-                    line.words.size()));
-  }
-  std::array<double, 6> numbers{};
-  for (int index = 0; index < 6; ++index) {
-    const std::optional<double> number = parse_number(line.words[index]);
-    if (!number)
-      throw InputError(path, line.number,
-                       quoted_word(line.words[index]) + " is not a finite number");
-    numbers[index] = *number;
-  }
-  const Vector normal = unit(Vector{numbers[3], numbers[4], numbers[5]});
-  if (!(length(normal) > 0.5)) {
-    throw InputError(path, line.number,
-                     "the last three numbers must be the direction that the sensor faces");
-  }
-  return {{numbers[0], numbers[1], numbers[2]}, normal};
-}
-
-bool is_heading(const WordLine& line) {
-  return line.words.size() == 6 && lower_case(line.words[0]) == "x" &&
-         lower_case(line.words[1]) == "y" && lower_case(line.words[2]) == "z";
+Sensor sensor_on(const Table& table, const Table::Row& row) {
+  const auto number = [&](std::string_view column) { return table.number(row, column); };
+  const Sensor sensor{{number("x"), number("y"), number("z")},
+                      unit(Vector{number("nx"), number("ny"), number("nz")})};
+  if (!(length(sensor.normal) > 0.5))
+    table.refuse(row, "nx, ny and nz must be the direction that the sensor faces");
+  return sensor;
 }
 
 }  // namespace
 
 std::vector<Sensor> read_sensors(const std::filesystem::path& path) {
-  const Bytes text = read_file(path, largest_file_bytes);
+  const Table table(path, largest_file_bytes,
+                    {{"x", "px", "posx"},
+                     {"y", "py", "posy"},
+                     {"z", "pz", "posz"},
+                     {"nx", "dx", "vx", "normalx"},
+                     {"ny", "dy", "vy", "normaly"},
+                     {"nz", "dz", "vz", "normalz"}});
   std::vector<Sensor> sensors;
-  for (const WordLine& line : split_into_word_lines(text, path)) {
-    if (!sensors.empty() || !is_heading(line)) sensors.push_back(sensor_on(line, path));
-  }
+  for (const Table::Row& row : table.rows()) sensors.push_back(sensor_on(table, row));
   if (sensors.empty())
     throw InputError(path, "there is no sensor; give one a line, as x y z nx ny nz");
   return sensors;

@@ -21,7 +21,8 @@ void declare(CLI::App& app, const Options& options, const std::string& group, Se
       settings[key] = {repeats ? words : CLI::results_t{words.back()}, repeats};
       return true;
     };
-    CLI::Option* const declared = app.add_option(option.names, collect, option.help);
+    CLI::Option* const declared =
+        app.add_option(option.names, collect, option.help + (option.required ? " (required)" : ""));
     declared->type_name(option.value_name)->group(group);
     if (option.names.starts_with('-')) {
       declared->take_all();
@@ -37,10 +38,14 @@ void declare_version(CLI::App& app) {
                        "Print the version and exit");
 }
 
+std::string first_example(const Command& command) {
+  return command.examples.substr(0, command.examples.find('\n'));
+}
+
 std::string overview(const std::vector<Command>& commands) {
   std::string examples = "Examples:";
   for (const Command& command : commands) {
-    examples += "\n" + command.examples.substr(0, command.examples.find('\n'));
+    examples += "\n" + first_example(command);
   }
   return examples + fmt::format(
                         "\n  tessarun {} --help\n\nEvery command runs the same way alone, under "
@@ -84,9 +89,12 @@ std::variant<Choice, std::string> parse_command_line(std::vector<std::string> ar
     const auto space = command.name.find(' ');
     CLI::App*& workload = workloads[command.name.substr(0, space)];
     if (workload == nullptr) {
-      workload = app.add_subcommand(command.name.substr(0, space), command.summary);
+      workload = app.add_subcommand(command.name.substr(0, space))->footer("Examples:");
       declare_version(*workload->require_subcommand(0, 1));
     }
+    const std::string& verbs = workload->get_description();
+    workload->description(verbs + (verbs.empty() ? "" : ", ") + command.name.substr(space + 1));
+    workload->footer(workload->get_footer() + "\n" + first_example(command));
     CLI::App& parser = *workload->add_subcommand(command.name.substr(space + 1), command.summary);
     parser.footer("Examples:\n" + command.examples);
     declare_version(parser);
@@ -107,8 +115,12 @@ std::variant<Choice, std::string> parse_command_line(std::vector<std::string> ar
     return app.help();
   } catch (const CLI::ParseError& error) {
     if (chosen() == parsers.end()) refuse_command(app.remaining(true), commands);
-    throw InputError(fmt::format("{}; tessarun {} --help lists the options", error.what(),
-                                 commands[chosen() - parsers.begin()].name));
+    const std::vector<std::string> stray = app.remaining(true);
+    throw InputError(fmt::format(
+        "{}; tessarun {} --help lists the options",
+        stray.empty() ? error.what()
+                      : quoted_word(stray.front()) + " is no option or argument of this command",
+        commands[chosen() - parsers.begin()].name));
   }
   if (chosen() == parsers.end()) refuse_command({}, commands);
   choice.command = chosen() - parsers.begin();

@@ -31,9 +31,10 @@ toml::table parse_toml(const std::filesystem::path& path) {
   try {
     return toml::parse(read_file(path, max_config_bytes));
   } catch (const toml::parse_error& error) {
-    throw InputError(
-        path, error.source().begin.line,
-        fmt::format("not valid TOML (UTF-8, with text in quotes): {}", error.description()));
+    throw InputError(path, error.source().begin.line,
+                     fmt::format("not valid TOML: {}; save it as UTF-8, put text and times in "
+                                 "straight quotes, and write / in paths",
+                                 error.description()));
   }
 }
 
@@ -52,6 +53,12 @@ std::vector<ConfigEntry> entries_of(const toml::table& table, const std::filesys
                 "{} is not a single value; write plain `flag = value` or `flag = [list]` lines, "
                 "without sections",
                 quoted_word(key.str())));
+      }
+      if (printable(*value) != *value) {
+        throw InputError(
+            path, line,
+            fmt::format("in {}, a backslash has made a control character; write / in paths",
+                        quoted_word(key.str())));
       }
       values.push_back(*value);
     };

@@ -138,6 +138,9 @@ std::vector<double> parse_numbers(const std::string& text,
   for (const WordLine& line : split_into_word_lines(text, {})) {
     for (const std::string_view word : line.words) {
       const std::optional<double> number = parse_number(word);
+      // 1,000,000 is not three numbers.
+      if (integer_within(word, 0, 99) && word.size() == 3 && word.starts_with('0'))
+        throw InputError(expected + ", with no thousands' separator");
       if (!number || std::abs(*number) > largest_number) throw InputError(expected);
       numbers.push_back(*number);
     }

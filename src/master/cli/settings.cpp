@@ -19,6 +19,10 @@ bool names_file(const Option& option, const std::string& text) {
          std::ranges::count(option.words, text) == 0;
 }
 
+std::string spoken_name(const Option& option) {
+  return option.names.starts_with('-') ? option.long_name() : "the input";
+}
+
 void store(const Option& option, const std::string& text, const std::string& where) {
   try {
     option.set(text);
@@ -49,7 +53,9 @@ void apply_config(const Options& options, const fs::path& path, Settings& settin
           fmt::format("{} is no setting of this command; --help lists them", quoted_word(key)));
     }
     if (values.size() != 1 && !option->repeats) {
-      throw InputError(path, line, fmt::format("{} is not a single value", quoted_word(key)));
+      throw InputError(path, line,
+                       fmt::format("{} is not a single value; write it as one {}, in quotes",
+                                   quoted_word(key), option->value_name));
     }
     if (settings.contains(key) || (!section.empty() && !is_on(section))) continue;
     for (std::string& value : values) {
@@ -79,7 +85,12 @@ void check_outputs(const Options& options, const Settings& settings) {
     for (const auto& [other, other_path] : files) {
       if (&other_path != &path && is_same_file(path, other_path)) {
         throw InputError(path, fmt::format("it is given for both {} and {}; name another file",
-                                           output->long_name(), other->long_name()));
+                                           spoken_name(*output), spoken_name(*other)));
+      }
+      for (const char* ending : {".part", ".lock"}) {
+        if (is_same_file(path.string() + ending, other_path))
+          throw InputError(other_path, fmt::format("{} needs this name while it runs; rename it",
+                                                   output->long_name()));
       }
     }
     if (output->role == Option::Role::output_file) require_writable(path);

@@ -62,6 +62,14 @@ void LifeRecorder::prepare(const life::Grid& grid, std::uint64_t first_generatio
   remove_drafts(snapshot_folder_ / "generation-");
 }
 
+bool LifeRecorder::has_old_snapshots() const {
+  return !snapshot_folder_.empty() &&
+         std::ranges::any_of(std::filesystem::directory_iterator(snapshot_folder_),
+                             [](const auto& entry) {
+                               return entry.path().filename().string().starts_with("generation-");
+                             });
+}
+
 Bytes LifeRecorder::identity() const {
   return fmt::format("{} {} {} {}", takes_frames() ? frame_every_ : 0,
                      takes_frames() ? side_px_ : 0, !gif_file_.empty(),

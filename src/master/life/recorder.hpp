@@ -27,6 +27,7 @@ class LifeRecorder {
 
   /// Throws InputError.
   void prepare(const life::Grid& grid, std::uint64_t first_generation, std::uint64_t steps);
+  [[nodiscard]] bool has_old_snapshots() const;
 
   /// The settings that shape the history, for a checkpoint's hash.
   [[nodiscard]] Bytes identity() const;

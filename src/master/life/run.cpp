@@ -43,6 +43,9 @@ class LifeRunner final : public Driver {
       job.log.info(fmt::format("resuming from {}, at generation {}",
                                job.options.checkpoint.string(),
                                start_.generation() + head_.steps_done));
+    } else if (recorder_.has_old_snapshots()) {
+      job.log.warn(
+          "the folder of --snapshots holds another run's pictures, which may stay among these");
     }
   }
 

@@ -81,6 +81,9 @@ void LifeStart::prepare(const Job& job) {
   if (!file_.empty() && density_)
     throw InputError(file_, "give either a file or --random, not both");
   if (!file_.empty()) pattern_ = life::read_pattern(file_);
+  if (pattern_.seems_cut_short)
+    job.log.warn(file_.string() +
+                 " has no closing ! and fewer rows than its header says; it may be cut short");
   choose_rule_and_grid();
   setup_.memory_limit_bytes = memory_limit_bytes_.value_or(
       default_share_of_memory * static_cast<double>(memory_per_rank(job.machines)));

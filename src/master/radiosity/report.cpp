@@ -8,6 +8,7 @@
 #include "common/base/text.hpp"
 #include "common/radiosity/back_faces.hpp"
 #include "common/scene/exports/exports.hpp"
+#include "common/scene/vector_json.hpp"
 
 namespace tessarun::master {
 namespace {
@@ -17,8 +18,6 @@ using scene::Vector;
 constexpr std::size_t most_printed_rows = 40;
 constexpr double worrying_share_on_back_faces = 0.1;
 constexpr std::size_t most_named_objects = 5;
-
-Json json_of(Vector triple) { return Json::array({triple.x, triple.y, triple.z}); }
 
 /// Of a list whose first row is its heading.
 void print_rows(std::vector<std::string> rows, std::string_view flag, Outcome& outcome) {
@@ -140,7 +139,7 @@ void write_meshes(const RadiosityChoices& choices, scene::LitMesh mesh, Isa isa,
   if (camera) camera->up = mesh.up;
   const auto view = [&] { return camera ? *camera : camera.emplace(overview_of(mesh, isa)); };
   for (const std::filesystem::path& path : choices.outputs) {
-    outcome.write_output("written", path, [&] {
+    outcome.write_output("output", path, [&] {
       const std::string extension = extension_of(path);
       if (extension == ".glb") {
         write_glb(path, mesh);

@@ -60,7 +60,7 @@ class CostCollector final : public Driver {
     return shoot_.declare() +
            Options{
                required(output_option("-o,--output", output_, "The cost recording", {".costs"})),
-               integer_option("--repeats", repeats_, 1, 99,
+               integer_option("--repeat,--repeats", repeats_, 1, 99,
                               "Renders of each frame, whose median counts (default: 3)")};
   }
 

@@ -36,8 +36,9 @@ Format Reel::format_for(const fs::path& output, std::optional<Format> frame_form
       throw InputError("--format is for a folder of frames; name one with -o DIR");
     return *named;
   }
-  constexpr std::array others{".mp4",  ".mkv", ".mov",  ".avi", ".webm", ".jpg",
-                              ".jpeg", ".tif", ".tiff", ".bmp", ".webp", ".apng"};
+  constexpr std::array others{".mp4",  ".mkv", ".mov",  ".avi",  ".webm", ".jpg",
+                              ".jpeg", ".tif", ".tiff", ".bmp",  ".webp", ".apng",
+                              ".tga",  ".ppm", ".hdr",  ".html", ".svg",  ".pdf"};
   if (std::ranges::count(others, extension_of(output)) > 0) {
     throw InputError(output,
                      "name a folder, or a .png, .exr, .gif or .y4m file; for other formats, pipe "

@@ -121,9 +121,9 @@ class Renderer final : public Driver {
     outcome.work = {{"pixels", filming.pixels()},
                     {"frames_per_second", rate},
                     {"white", shoot_.director().white()}};
-    outcome.summary = {{"frames", fmt::format("{}{} of {}x{}, at {:.3g} a second", frames,
+    outcome.summary = {{"frames", fmt::format("{}{}, at {}x{} and {:.{}f} a second", frames,
                                               stopped_early(outcome.ending) ? " so far" : "",
-                                              tiles.width, tiles.height, rate)},
+                                              tiles.width, tiles.height, rate, rate < 10 ? 2 : 1)},
                        {"checksum", checksum}};
     filming.times().report(outcome);
   }

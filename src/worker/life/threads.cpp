@@ -29,8 +29,11 @@ class Barrier {
     phase_.wait(phase);
   }
 
+  /// While one that stays has yet to arrive.
+  void shrink_to(int count) { count_ = count; }
+
  private:
-  int count_;
+  std::atomic<int> count_;
   std::atomic<int> arrived_ = 0;
   std::atomic<unsigned> phase_ = 0;
 };
@@ -38,20 +41,27 @@ class Barrier {
 class ExplicitThreads final : public Threads {
  public:
   explicit ExplicitThreads(int count) : Threads(count), barrier_(count) {
-    // Not jthreads: if one cannot start, the process must end instead of waiting for the others.
-    for (int thread = 1; thread < count; ++thread)
-      helpers_.emplace_back([this, thread] { help(thread); });
+    try {
+      for (int thread = 1; thread < count; ++thread)
+        helpers_.emplace_back([this, thread] { help(thread); });
+    } catch (...) {
+      barrier_.shrink_to(static_cast<int>(helpers_.size()) + 1);
+      dismiss();
+      throw;
+    }
   }
   ExplicitThreads(const ExplicitThreads&) = delete;
   ExplicitThreads& operator=(const ExplicitThreads&) = delete;
 
-  ~ExplicitThreads() override {
+  ~ExplicitThreads() override { dismiss(); }
+
+ private:
+  void dismiss() {
     work_ = nullptr;
     barrier_.arrive_and_wait();
     for (std::thread& helper : helpers_) helper.join();
   }
 
- private:
   void on_each(const std::function<void(int)>& work) override {
     work_ = &work;
     barrier_.arrive_and_wait();

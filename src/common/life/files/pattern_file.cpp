@@ -19,7 +19,9 @@ Reader read_preamble(Reading& reading) {
     if (line.starts_with("[m2]")) return read_macrocell;
     if (line.starts_with("#life 1.0")) return read_life_10x;
     if (!line.empty() && !line.starts_with('#') && !line.starts_with('!')) {
-      is_plaintext |= line.find_first_not_of(".o* ") == std::string::npos;
+      is_plaintext |= line.find_first_not_of(".ox* \t") == std::string::npos;
+      if (line.size() > 2 && line.find_first_not_of("01,; \t") == std::string::npos)
+        text.refuse("draw dead cells as . and live ones as O, with nothing between them");
       if (is_plaintext && has_block) text.refuse("a file of #P blocks must start with #Life 1.05");
       return is_plaintext && !is_rle_header(line) ? read_plaintext : read_rle;
     }

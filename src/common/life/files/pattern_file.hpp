@@ -24,6 +24,7 @@ struct Pattern {
   std::optional<Box> declared;  ///< An RLE header's size.
   /// Where the file's (0, 0) belongs, if it says.
   std::optional<std::pair<Coord, Coord>> origin;
+  bool seems_cut_short = false;  ///< An RLE without its !, and with fewer rows than it declares.
   std::uint32_t text_checksum = 0;
 };
 

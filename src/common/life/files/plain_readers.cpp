@@ -8,8 +8,14 @@ namespace {
 
 void read_row(Reading& reading, Coord x, Coord y) {
   TextSource& text = reading.text;
+  // Blanks may stand for dead cells, but beside dots they are there to space the cells out.
+  const std::string_view row = text.peek_line();
+  const bool is_spaced =
+      row.find('\t') != std::string_view::npos ||
+      (row.find(' ') != std::string_view::npos && row.find('.') != std::string_view::npos);
   for (int cell = text.get(); cell != '\n' && cell != TextSource::end; cell = text.get(), ++x) {
-    if (cell == 'O' || cell == '*' || cell == 'o') {
+    if (is_spaced) text.refuse("this row has blanks between its cells; write it like .O..O");
+    if (std::string_view("Oo*Xx").find(static_cast<char>(cell)) != std::string_view::npos) {
       reading.add_run({x, x + 1}, y);
     } else if (cell != '.' && cell != ' ' && cell != '\t') {
       reading.refuse_character(cell, "a row has . for dead cells and O or * for live ones");

@@ -64,7 +64,7 @@ void Reading::note_comment(std::string_view line) {
     }
   } else if (tag == "#G") {
     take_generation(*value_after(line, tag));
-  } else if (tag == "#r" || tag == "#R" || tag == "!Rule:") {
+  } else if (tag == "#r" || tag == "#R" || lower_case(tag) == "!rule:") {
     pattern.rule = *value_after(line, tag);
   } else if (line == frozen_border_comment) {
     pattern.is_frozen = true;

@@ -61,6 +61,8 @@ class RunDecoder {
     if (std::max(x_, y_) > farthest_coord / 2) reading_.text.refuse("the pattern is too large");
   }
 
+  [[nodiscard]] Coord rows() const { return y_ + 1; }
+
   void require_no_count() const {
     if (count_ != no_count) reading_.text.refuse("a count is not followed by b, o or $");
   }
@@ -86,8 +88,8 @@ void read_rle(Reading& reading) {
   if (is_rle_header(text.peek_line())) read_header(reading);
   RunDecoder decoder(reading);
   int previous = '\n';
-  for (int character = text.get(); character != '!' && character != TextSource::end;
-       character = text.get()) {
+  int character = text.get();
+  for (; character != '!' && character != TextSource::end; character = text.get()) {
     if (std::isdigit(character) != 0) {
       decoder.take_digit(character - '0');
     } else if (character == '#' && std::isspace(previous) != 0) {
@@ -102,6 +104,8 @@ void read_rle(Reading& reading) {
     previous = character;
   }
   decoder.require_no_count();
+  reading.pattern.seems_cut_short =
+      character != '!' && decoder.rows() < reading.pattern.declared.value_or(Box{}).y.end;
 }
 
 }  // namespace tessarun::life

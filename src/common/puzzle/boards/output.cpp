@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <iterator>
 #include <utility>
 
 namespace tessarun::puzzle {
@@ -65,8 +64,8 @@ std::string json_line(const Board& board) {
     if (board.tiles[cell].is_empty()) {
       line += "null";
     } else {
-      fmt::format_to(std::back_inserter(line), "[{},{},{},{},{}]", number, sides[north],
-                     sides[east], sides[south], sides[west]);
+      line += fmt::format("[{},{},{},{},{}]", number, sides[north], sides[east], sides[south],
+                          sides[west]);
     }
   }
   return line + "]]\n";

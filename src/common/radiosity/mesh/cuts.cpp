@@ -11,7 +11,7 @@ constexpr double snap = 0.6 * ray_gap;
 // A cut runs right across its leaf, so a leaf much longer than the contact is halved first, which
 // avoids slivers; but not below the shortest edge, which bounds the cost of tiny contacts.
 constexpr double longest_edge_in_contacts = 4;
-constexpr double shortest_edge = 2e-3;
+constexpr double finest_cut = 2e-3;
 
 class Cutter {
  public:
@@ -45,7 +45,7 @@ class Cutter {
   /// corner that completes the cut; otherwise the next split does.
   void split(ElementId leaf, const std::array<Vector, 3>& corners, std::array<double, 3> sides) {
     if (tree_[leaf].longest_edge >
-        std::max(longest_edge_in_contacts * length(to_ - from_), shortest_edge)) {
+        std::max(longest_edge_in_contacts * length(to_ - from_), finest_cut)) {
       tree_.halve(leaf);
       return;
     }

@@ -71,7 +71,7 @@ struct Findings {
   }
 };
 
-float mean_of(const std::array<float, probes>& values) {
+float probe_mean(const std::array<float, probes>& values) {
   return (values[0] + values[1] + values[2] + values[3]) / probes;
 }
 
@@ -140,12 +140,12 @@ void survey_cells(const Subject& subject, const Painter& painter, const Clutter&
           unit(direction_of(query, slot * probes) + direction_of(query, slot * probes + 3));
       const Clutter::Passage passage = clutter.along(
           lens.eye, direction,
-          std::exp2(mean_of(found.log_depths)) * length(direction_of(query, slot * probes)));
+          std::exp2(probe_mean(found.log_depths)) * length(direction_of(query, slot * probes)));
       const std::array<float, feature_count> row{
           static_cast<float>(found.hits) / probes,
-          mean_of(found.log_depths),
+          probe_mean(found.log_depths),
           std::ranges::max(found.log_depths) - std::ranges::min(found.log_depths),
-          mean_of(found.log_sizes),
+          probe_mean(found.log_sizes),
           std::ranges::min(found.log_sizes),
           found.facing,
           found.lights_at_probes(lights),

@@ -8,6 +8,7 @@
 #include "common/scene/exports/binary.hpp"
 #include "common/scene/exports/exports.hpp"
 #include "common/scene/exports/placement.hpp"
+#include "common/scene/vector_json.hpp"
 
 // tinygltf's writer is not used: it ignores failed writes, and throws on names that are not UTF-8.
 
@@ -21,8 +22,6 @@ constexpr int gl_element_array_buffer = 34963;
 constexpr const char* unlit_extension = "KHR_materials_unlit";
 constexpr std::size_t file_header_bytes = 12;
 constexpr std::size_t chunk_header_bytes = 8;
-
-Json json_of(Vector vector) { return Json::array({vector.x, vector.y, vector.z}); }
 
 Json unlit_material() {
   // The factors are for readers that lack the extension.

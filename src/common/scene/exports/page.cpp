@@ -3,6 +3,7 @@
 #include "common/scene/exports/binary.hpp"
 #include "common/scene/exports/exports.hpp"
 #include "common/scene/exports/placement.hpp"
+#include "common/scene/vector_json.hpp"
 #include "embedded/page_html.hpp"
 #include "embedded/page_main_js.hpp"
 #include "embedded/page_model_js.hpp"
@@ -12,8 +13,6 @@
 
 namespace tessarun::scene {
 namespace {
-
-Json json_of(Vector vector) { return Json::array({vector.x, vector.y, vector.z}); }
 
 std::string description_of(const LitMesh& mesh, std::string_view title, const Camera& start,
                            Vector origin) {
