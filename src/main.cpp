@@ -47,7 +47,7 @@ ExitCode run(const std::vector<std::string>& arguments, Log& log) {
   const mpi::World world;
   master::require_joined_tasks(world.size());
   master::require_own_launcher(world.size());
-  std::string cause = "an exception of unknown type";
+  std::string cause;
   try {
     if (world.rank() != 0) return run_worker(world);
     return master::Master(workloads(), arguments, log).run(world);
@@ -59,6 +59,7 @@ ExitCode run(const std::vector<std::string>& arguments, Log& log) {
   } catch (const std::exception& error) {
     cause = error.what();
   } catch (...) {
+    cause = "an exception of unknown type";
   }
   log.error(fmt::format("rank {} on {} failed: {}", world.rank(), host_name(), cause));
   world.abort(static_cast<int>(ExitCode::failure));

@@ -65,7 +65,7 @@ if(NOT has_scenes)
   return()
 endif()
 
-add_library(rays STATIC scene/framing.cpp scene/ray_scene.cpp)
+add_library(rays STATIC scene/exclusion.cpp scene/framing.cpp scene/ray_scene.cpp)
 target_link_libraries(rays PUBLIC base embree)
 target_compile_definitions(rays PUBLIC TESSARUN_EMBREE_VERSION=${embree_VERSION_MAJOR})
 add_subdirectory(scene/files)

@@ -21,8 +21,8 @@ Master::Master(const std::vector<Workload>& workloads, std::vector<std::string> 
     : arguments_(std::move(arguments)), build_(build_of(workloads)), log_(log) {
   for (const Workload& workload : workloads) {
     drivers_.push_back(workload.make_driver());
-    commands_.push_back(
-        {workload.name, workload.summary, workload.examples, drivers_.back()->declare()});
+    commands_.push_back({workload.name, workload.summary, workload.examples,
+                         drivers_.back()->declare(), drivers_.back()->can_resume()});
   }
 }
 

@@ -21,6 +21,7 @@ std::string Shown::inside(std::string_view id) const {
 }
 
 void BrowserTest::SetUp() {
+  // NOLINTNEXTLINE(bugprone-command-processor)
   if (std::system("command -v chromium >/dev/null") != 0) GTEST_SKIP() << "chromium is missing";
 }
 
@@ -35,6 +36,7 @@ Shown BrowserTest::show(const std::string& page, std::string_view fragment,
       "--virtual-time-budget=2000 --screenshot=shot.png --dump-dom 'file://{}#{}' "
       ">document.html 2>errors.txt",
       scratch.path(), played, fragment);
+  // NOLINTNEXTLINE(bugprone-command-processor)
   EXPECT_EQ(std::system(command.c_str()), 0) << read_file(scratch.path("errors.txt"));
   return {image::decode_colour_png(read_file(scratch.path("shot.png"))),
           read_file(scratch.path("document.html"))};

@@ -23,6 +23,11 @@ TEST(CommandLine, HelpAndVersionPrintOnceWithoutStartingMpi) {
   EXPECT_THAT(run({"puzzle", "solve", "-h"}).out, HasSubstr("--cut-level N"));
 }
 
+TEST(CommandLine, HelpOffersCheckpointsOnlyWhereTheyAreSaved) {
+  EXPECT_THAT(run({"puzzle", "solve", "-h"}).out, HasSubstr("--checkpoint-every"));
+  EXPECT_THAT(run({"puzzle", "estimate", "-h"}).out, testing::Not(HasSubstr("--checkpoint")));
+}
+
 TEST(CommandLine, TheRunRecordHasTheDocumentedFields) {
   const auto record = record_of(solve + Words{"--threads", "2", "--isa", "portable"}, 3);
   EXPECT_EQ(record["schema"], 1);

@@ -126,6 +126,19 @@ TEST(RenderRun, FilmsABakedRoomAsItsPreviewShowsIt) {
   EXPECT_GT(alike, still.size() * 3 / 4) << "they smooth edges with different samples";
 }
 
+TEST(RenderRun, AnExcludedObjectIsAsIfItWereNotInTheFile) {
+  const Scratch scratch;
+  const std::string floor = "o floor\nv 0 0 0\nv 0 0 4\nv 4 0 0\nf 1 2 3\n";
+  const std::string both =
+      scratch.file("both.obj", floor + "o roof\nv 0 1 0\nv 0 1 9\nv 2 1 0\nf 4 5 6\n");
+  const Words orbit{"render", "run", "--frames", "3", "--size", "40x30"};
+  const auto bare = record_of(orbit + Words{scratch.file("floor.obj", floor)})["result"];
+  EXPECT_NE(record_of(orbit + Words{both})["result"], bare);
+  EXPECT_EQ(record_of(orbit + Words{both, "--exclude", "roof"})["result"], bare);
+  EXPECT_THAT(run(orbit + Words{both, "--exclude", "wall"}).errors,
+              HasSubstr("the objects are 'floor', 'roof'"));
+}
+
 TEST(RenderRun, LogsTwoRenderersEitherSideOfOneAxis) {
   const Scratch scratch;
   const auto record =

@@ -22,8 +22,8 @@ namespace tessarun::test {
 namespace {
 
 template <class... Readers>
-int count_takers(Readers... readers) {
-  const auto takes = [](auto reader) {
+int count_takers(const Readers&... readers) {
+  const auto takes = [](const auto& reader) {
     try {
       reader();
       return 1;

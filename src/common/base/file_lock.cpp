@@ -24,6 +24,7 @@ FileLock::FileLock(const std::filesystem::path& name)
 
 bool FileLock::try_to_take() {
   descriptor_ = open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  if (descriptor_ < 0) return true;
   if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0) return errno != EWOULDBLOCK;
   // Its last holder may have removed the file since it was opened.
   struct stat opened {};

@@ -16,6 +16,7 @@ GrowingFile::GrowingFile(fs::path path, std::uint64_t kept_bytes, bool can_resum
   if (path_ == "-" || fs::is_other(path_, error)) {
     if (can_resume)
       throw InputError(path_, "a stream cannot be resumed; name a file, or leave out --checkpoint");
+    // NOLINTNEXTLINE(clang-analyzer-unix.StdCLibraryFunctions): a failed dup gives null, as wanted.
     stream = path_ == "-" ? fdopen(dup(STDOUT_FILENO), "wb") : std::fopen(path_.c_str(), "wb");
   } else {
     require_writable(path_);

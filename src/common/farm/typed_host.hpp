@@ -17,7 +17,7 @@ template <class K, class Value>
 }
 
 template <class K, class Value>
-[[nodiscard]] Value unpack(Bytes bytes) {
+[[nodiscard]] Value unpack(Bytes bytes) {  // NOLINT(performance-unnecessary-value-param)
   if constexpr (Wired<K>) {
     return from_wire<Value>(bytes);
   } else {

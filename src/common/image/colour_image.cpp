@@ -12,7 +12,7 @@ void append_to_bytes(png_structp png, png_bytep data, std::size_t size) {
   try {
     static_cast<Bytes*>(png_get_io_ptr(png))->append(reinterpret_cast<const char*>(data), size);
     return;
-  } catch (const std::bad_alloc&) {
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch)
     // An exception must not cross libpng, nor its longjmp leave a handler.
   }
   png_error(png, "out of memory");
@@ -21,7 +21,7 @@ void append_to_bytes(png_structp png, png_bytep data, std::size_t size) {
 /// libpng's simplified API cannot set the level. The full one reports failure by longjmp, so
 /// nothing here may need a destructor.
 bool compress(png_structp png, png_infop info, const ColourImage& image, Bytes& bytes) {
-  if (setjmp(png_jmpbuf(png)) != 0) return false;
+  if (setjmp(png_jmpbuf(png)) != 0) return false;  // NOLINT(modernize-avoid-setjmp-longjmp)
   png_set_write_fn(png, &bytes, append_to_bytes, [](png_structp) {});
   png_set_compression_level(png, 1);
   png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);

@@ -29,7 +29,7 @@ std::string script_text(const Json& json) {
 std::string base64_of(std::string_view bytes) {
   using boost::archive::iterators::base64_from_binary;
   using Encoder = base64_from_binary<boost::archive::iterators::transform_width<const char*, 6, 8>>;
-  std::string text{Encoder(bytes.data()), Encoder(bytes.data() + bytes.size())};
+  std::string text{Encoder(bytes.begin()), Encoder(bytes.end())};
   text.resize((text.size() + 3) / 4 * 4, '=');
   return text;
 }

@@ -5,6 +5,7 @@
 #include "common/base/errors.hpp"
 #include "common/base/text.hpp"
 #include "common/radiosity/twins.hpp"
+#include "common/scene/exclusion.hpp"
 
 namespace tessarun::radiosity {
 namespace {
@@ -13,20 +14,6 @@ namespace {
 constexpr double smallest_area = 1e-24;
 // Variances are squares in single precision.
 constexpr float brightest_light = 1e15F;
-
-void exclude(scene::Scene& scene, const std::vector<std::string>& names) {
-  std::vector<bool> is_excluded(scene.objects.size());
-  for (const std::string& name : names) {
-    const auto found = std::ranges::find(scene.objects, name);
-    if (found == scene.objects.end()) {
-      throw InputError(fmt::format("--exclude names {}, but the objects are {}", quoted_word(name),
-                                   some_of(scene.objects)));
-    }
-    is_excluded[found - scene.objects.begin()] = true;
-  }
-  std::erase_if(scene.triangles,
-                [&](const auto& triangle) { return is_excluded[triangle.object]; });
-}
 
 std::array<Vector32, 3> in_single_precision(const std::array<Vector, 3>& corners) {
   return {corners[0].as<float>(), corners[1].as<float>(), corners[2].as<float>()};

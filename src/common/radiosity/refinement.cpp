@@ -1,5 +1,6 @@
 #include "common/radiosity/refinement.hpp"
 
+#include <numbers>
 #include <numeric>
 
 namespace tessarun::radiosity {
@@ -80,7 +81,7 @@ bool may_split(const Model& model, const Element& element) {
 
 Solution halved_to_base(const Model& model, ElementTree tree, double focus_area) {
   for (ElementId id = 0; id < tree.size(); ++id) {
-    if (tree.is_leaf(id) && extent(tree[id]) > tree[id].base_area * std::sqrt(2.0F) &&
+    if (tree.is_leaf(id) && extent(tree[id]) > tree[id].base_area * std::numbers::sqrt2_v<float> &&
         may_split(model, tree[id]))
       tree.halve(id);
   }

@@ -213,7 +213,7 @@ void RayScene::visit_near(Vector32 centre, float radius,
     (**static_cast<decltype(visitor)*>(arguments->userPtr))(arguments->primID);
     return false;
   };
-  rtcPointQuery(scene_.get(), &query, &context, call, &visitor);
+  rtcPointQuery(scene_.get(), &query, &context, call, static_cast<void*>(&visitor));
 }
 
 }  // namespace tessarun::scene

@@ -100,8 +100,12 @@ std::variant<Choice, std::string> parse_command_line(std::vector<std::string> ar
     declare_version(parser);
     declare(parser, command.options, "Options", choice.settings);
     const Options all = command.options + common;
-    declare(parser, {all.begin() + std::ssize(command.options), all.end()},
-            "Options of every command", choice.settings);
+    declare(parser, {all.begin() + std::ssize(command.options), all.end()}, "Common options",
+            choice.settings);
+    if (!command.can_resume) {
+      for (const char* name : {"--checkpoint", "--checkpoint-every"})
+        parser.get_option(name)->group("");
+    }
     parsers.push_back(&parser);
   }
 

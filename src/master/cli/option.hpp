@@ -88,7 +88,7 @@ template <class Integer>
 
 template <class Value>
 [[nodiscard]] Option choice_option(std::string names, Value& target,
-                                   std::vector<std::pair<std::string, Value>> choices,
+                                   const std::vector<std::pair<std::string, Value>>& choices,
                                    std::string help) {
   std::vector<std::string> spellings;
   std::string value_name;

@@ -11,6 +11,14 @@ namespace tessarun::master {
                        "The axis that points at the sky (default: y)");
 }
 
+[[nodiscard]] inline Option exclude_option(std::vector<std::string>& names) {
+  return {.names = "--exclude",
+          .value_name = "NAME",
+          .help = "Leave an object out; may be repeated",
+          .set = [&names](const std::string& name) { names.push_back(name); },
+          .repeats = true};
+}
+
 /// Without its `up`.
 [[nodiscard]] inline scene::Camera parse_camera(const std::string& text) {
   const std::string expected = "a position and another point to look at, such as 0,1.6,4,0,1,0";

@@ -89,7 +89,7 @@ class Farm {
                                            const typename K::Problem& problem) {
     Bytes bytes = context.world.size() > 1 ? to_bytes(problem) : Bytes{};
     context.world.broadcast(bytes);
-    return problem;
+    return problem;  // NOLINT(bugprone-return-const-ref-from-parameter)
   }
 
   Outcome run_round(Bytes round, std::vector<Task> tasks, Control control) {

@@ -36,11 +36,7 @@ Options staging_options(radiosity::Staging& staging) {
            }},
           up_option(staging.up),
           flag_option("--two-sided", staging.two_sided, "Light both sides of every face"),
-          {.names = "--exclude",
-           .value_name = "NAME",
-           .help = "Leave an object out; may be repeated",
-           .set = [&staging](const std::string& name) { staging.excluded.push_back(name); },
-           .repeats = true}};
+          exclude_option(staging.excluded)};
 }
 
 }  // namespace

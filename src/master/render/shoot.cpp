@@ -68,7 +68,7 @@ Options Shoot::declare() {
   const Option scene =
       or_words(input_option("scene", scene_, "OBJ, glTF, a radiosity result, or builtin:pillars"),
                {std::string(render::pillars_name)});
-  return Options{required(scene)} + path_options() + light_options() +
+  return Options{required(scene), exclude_option(excluded_)} + path_options() + light_options() +
          Options{
              tuning(flag_option("--dedicated-master", dedicated_master_, "Rank 0 draws nothing"))};
 }
@@ -79,7 +79,7 @@ void Shoot::prepare(const Job& job) {
   if (!brief_.animation.empty() && !has_path_file && !scene::is_gltf(scene_)) {
     throw InputError("--animation needs a glTF scene or path");
   }
-  set_ = render::read_set(scene_, has_path_file ? "" : brief_.animation);
+  set_ = render::read_set(scene_, has_path_file ? "" : brief_.animation, excluded_);
   job.require_untouched(set_.side_files);
   for (const std::string& note : set_.notes) job.log.info(note);
   if (length(up_) > 0) set_.up = up_;

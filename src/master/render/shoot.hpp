@@ -37,6 +37,7 @@ class Shoot {
   [[nodiscard]] Options light_options();
 
   std::filesystem::path scene_;
+  std::vector<std::string> excluded_;
   scene::Vector up_;
   render::Brief brief_;
   bool dedicated_master_ = false;

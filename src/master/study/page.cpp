@@ -103,7 +103,8 @@ Json provenance_json(const Study& study, const std::vector<Row>& rows) {
         label,
         fmt::format(
             "{}{}",
-            fmt::join(values.begin(), std::next(values.begin(), std::ptrdiff_t(listed)), ", "),
+            fmt::join(values.begin(),
+                      std::next(values.begin(), static_cast<std::ptrdiff_t>(listed)), ", "),
             listed < values.size() ? fmt::format(" and {} more", values.size() - listed) : ""));
   }
   std::vector<Json> pairs;

@@ -192,7 +192,8 @@ void Sweep::spread(Study& study, const std::vector<Workload>& workloads) const {
       return other.layout.cores() == 1 && other.family == points[index].family;
     };
     if (std::ranges::none_of(points, is_baseline))
-      points.insert(points.begin() + std::ptrdiff_t(index), maker.baseline_for(points[index]));
+      points.insert(points.begin() + static_cast<std::ptrdiff_t>(index),
+                    maker.baseline_for(points[index]));
   }
 }
 

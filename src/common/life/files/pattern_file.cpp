@@ -9,6 +9,12 @@ namespace {
 
 using Reader = void (*)(Reading&);
 
+void refuse_look_alikes(const TextSource& text, const std::string& line, bool is_in_block) {
+  if (line.size() > 2 && line.find_first_not_of("01,; \t") == std::string::npos)
+    text.refuse("draw dead cells as . and live ones as O, with nothing between them");
+  if (is_in_block) text.refuse("a file of #P blocks must start with #Life 1.05");
+}
+
 /// Reads the comments at the top, up to the first line that shows the format.
 Reader read_preamble(Reading& reading) {
   TextSource& text = reading.text;
@@ -20,9 +26,7 @@ Reader read_preamble(Reading& reading) {
     if (line.starts_with("#life 1.0")) return read_life_10x;
     if (!line.empty() && !line.starts_with('#') && !line.starts_with('!')) {
       is_plaintext |= line.find_first_not_of(".ox* \t") == std::string::npos;
-      if (line.size() > 2 && line.find_first_not_of("01,; \t") == std::string::npos)
-        text.refuse("draw dead cells as . and live ones as O, with nothing between them");
-      if (is_plaintext && has_block) text.refuse("a file of #P blocks must start with #Life 1.05");
+      refuse_look_alikes(text, line, is_plaintext && has_block);
       return is_plaintext && !is_rle_header(line) ? read_plaintext : read_rle;
     }
     const std::string comment = reading.take_comment();

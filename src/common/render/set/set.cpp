@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "common/base/errors.hpp"
+#include "common/scene/exclusion.hpp"
 #include "common/scene/files/scene_file.hpp"
 
 namespace tessarun::render {
@@ -156,7 +157,10 @@ Set set_of(const scene::LitMesh& mesh) {
   return set;
 }
 
-Set read_set(const std::filesystem::path& path, const std::string& animation) {
+Set read_set(const std::filesystem::path& path, const std::string& animation,
+             const std::vector<std::string>& excluded) {
+  if (path == pillars_name && !excluded.empty())
+    throw InputError(path, "it is all one object, so --exclude cannot apply");
   if (path == pillars_name) return set_of(pillars());
   if (path.string().starts_with("builtin:")) {
     throw InputError(path, fmt::format("the one built-in scene is {}", pillars_name));
@@ -165,6 +169,9 @@ Set read_set(const std::filesystem::path& path, const std::string& animation) {
   scene::Scene scene = baked ? scene::Scene{} : scene::read_scene(path, scene::Stance::unfolded);
   scene::Rig rig = baked ? scene::Rig{} : scene::read_rig(path, animation);
   try {
+    if (baked && !excluded.empty())
+      throw InputError("its light is baked; give --exclude to radiosity solve instead");
+    exclude(scene, excluded);
     return baked ? set_of(*baked) : set_of(std::move(scene), std::move(rig));
   } catch (const InputError& error) {
     throw InputError(path, error.what());

@@ -45,7 +45,8 @@ struct Set {
 [[nodiscard]] Set set_of(const scene::LitMesh& mesh);
 
 /// A scene file, a radiosity result or `pillars_name`. Throws InputError.
-[[nodiscard]] Set read_set(const std::filesystem::path& path, const std::string& animation);
+[[nodiscard]] Set read_set(const std::filesystem::path& path, const std::string& animation,
+                           const std::vector<std::string>& excluded = {});
 
 /// A court of about 100,000 triangles under the open sky, some parts far more detailed than others.
 [[nodiscard]] scene::Scene pillars();

@@ -1,0 +1,26 @@
+#include "common/scene/exclusion.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/base/errors.hpp"
+#include "common/base/text.hpp"
+
+namespace tessarun::scene {
+
+void exclude(Scene& scene, const std::vector<std::string>& names) {
+  std::vector<bool> is_excluded(scene.objects.size());
+  for (const std::string& name : names) {
+    const auto found = std::ranges::find(scene.objects, name);
+    if (found == scene.objects.end()) {
+      throw InputError(fmt::format("--exclude names {}, but the objects are {}", quoted_word(name),
+                                   some_of(scene.objects)));
+    }
+    is_excluded[found - scene.objects.begin()] = true;
+  }
+  std::erase_if(scene.triangles,
+                [&](const auto& triangle) { return is_excluded[triangle.object]; });
+}
+
+}  // namespace tessarun::scene
