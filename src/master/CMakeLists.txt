@@ -6,8 +6,8 @@ add_library(master STATIC
 target_link_libraries(master PUBLIC worker PRIVATE CLI11::CLI11 tomlplusplus::tomlplusplus)
 
 add_library(puzzle_driver STATIC
-  puzzle/estimate.cpp puzzle/generate.cpp puzzle/input.cpp puzzle/levels.cpp puzzle/saved_search.cpp
-  puzzle/search.cpp puzzle/solve.cpp puzzle/verify.cpp)
+  puzzle/estimate.cpp puzzle/generate.cpp puzzle/input.cpp puzzle/levels.cpp puzzle/saved_hunt.cpp
+  puzzle/saved_search.cpp puzzle/search.cpp puzzle/solve.cpp puzzle/verify.cpp)
 target_link_libraries(puzzle_driver PUBLIC master puzzle)
 
 add_library(life_driver STATIC

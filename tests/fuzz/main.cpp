@@ -7,9 +7,12 @@
 #include "fuzz/targets.hpp"
 
 // As under `ulimit -v`: a reader may turn a failed allocation into a refusal.
-void* operator new(std::size_t bytes) {
+void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
   constexpr std::size_t largest_block = std::size_t{256} << 20;
-  void* const block = bytes > largest_block ? nullptr : std::malloc(bytes);
+  return bytes > largest_block ? nullptr : std::malloc(bytes);
+}
+void* operator new(std::size_t bytes) {
+  void* const block = operator new(bytes, std::nothrow);
   if (block == nullptr) throw std::bad_alloc();
   return block;
 }

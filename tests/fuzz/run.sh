@@ -22,7 +22,9 @@ for sort in "${sorts[@]}"; do
   mkdir -p "$corpus" build-fuzz/findings
   [[ $sort != stored ]] || cp tests/data/*.{ckpt,costs,model} "$corpus"
   [[ $sort != settings ]] || cp configs/*.{toml,pts,csv} tests/data/study-v1/study.json "$corpus"
-  TESSARUN_FUZZ=$sort build-fuzz/tests/fuzzer -max_total_time="$seconds" -timeout=20 -max_len=32768 \
+  longest=32768
+  [[ $sort != stored ]] || longest=524288
+  TESSARUN_FUZZ=$sort build-fuzz/tests/fuzzer -max_total_time="$seconds" -timeout=20 -max_len=$longest \
     -artifact_prefix="build-fuzz/findings/$sort-" "$corpus" "tests/fuzz/inputs/$sort" || code=1
 done
 exit "$code"

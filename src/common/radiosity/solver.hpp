@@ -22,7 +22,9 @@ class Solver {
 
     template <class Archive>
     void serialize(Archive& archive, unsigned /*version*/) {
-      archive& round& solution& has_converged;
+      auto flag = static_cast<std::uint8_t>(has_converged);  // A file may hold any byte.
+      archive& round& solution& flag;
+      if constexpr (Archive::is_loading::value) has_converged = flag != 0;
       serialize_raw(archive, readings);
     }
   };

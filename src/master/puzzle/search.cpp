@@ -38,7 +38,7 @@ class PuzzleHunter final : public Driver {
     target_ = std::min(target_, puzzle::Board{input_.puzzle.size}.edges());
     checkpoint_ = std::make_unique<Checkpoint>(job, hunt_checkpoint_format,
                                                to_bytes(input_.puzzle) + to_bytes(input_.hints));
-    if (auto file = checkpoint_->load("pieces and hints")) read_payload(*file, before_);
+    if (auto file = checkpoint_->load("pieces and hints")) before_ = read_hunt(*file);
     if (!output_.empty() && !std::filesystem::is_other(output_)) output_lock_.emplace(output_);
     if (std::filesystem::is_regular_file(output_) && std::filesystem::file_size(output_) > 0)
       take_earlier_output();

@@ -6,6 +6,13 @@
 
 namespace tessarun::master {
 
+void SavedBake::read(Unsealed& file) {
+  std::uint8_t finished = 0;
+  read_payload(file, isa, finished, state, findings, batches);
+  if (isa > Isa::avx512 || finished > 1) file.refuse_as_damaged();
+  is_finished = finished == 1;
+}
+
 // How many passes remain depends on what they find.
 std::optional<double> describe_bake(Unsealed& file, Outcome& outcome) {
   SavedBake bake;

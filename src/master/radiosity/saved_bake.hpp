@@ -19,7 +19,8 @@ struct SavedBake {
   radiosity::Findings findings;
   std::vector<radiosity::Batch> batches;
 
-  void read(Unsealed& file) { read_payload(file, isa, is_finished, state, findings, batches); }
+  /// Throws InputError.
+  void read(Unsealed& file);
 };
 
 std::optional<double> describe_bake(Unsealed& file, Outcome& outcome);
