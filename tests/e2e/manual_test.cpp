@@ -61,8 +61,8 @@ TEST(Manual, EveryLinkLeadsToAFile) {
 TEST(Manual, TheManPageHasEveryCommandAndCommonFlag) {
   std::string page = read_file(source_path("packaging/tessarun.1.in"));
   std::erase(page, '\\');
-  const std::string help = run({"checkpoint", "show", "--help"}).out;
-  const Words flags = matches_of(R"((--[a-z-]+))", help.substr(help.find("Options of every")));
+  const std::string help = run({"puzzle", "solve", "--help"}).out;
+  const Words flags = matches_of(R"((--[a-z-]+))", help.substr(help.find("Common options")));
   const Words commands = matches_of(R"(tessarun ([a-z]+ [a-z]+) )", run({"--help"}).out);
   EXPECT_GT(flags.size(), 10U);
   EXPECT_GT(commands.size(), 10U);

@@ -113,6 +113,9 @@ TEST_F(ObjFile, TellsPanesFromOpaqueMaterials) {
 }
 
 TEST_F(ObjFile, ATextureCountsAsItsMeanLinearColour) {
+#ifndef TESSARUN_HAS_STB
+  GTEST_SKIP() << "stb is missing";
+#endif
   write("two pixels.ppm", two_pixel_image);
   const Scene scene =
       read_with_material("Kd 0.5\nmap_Kd -s 2 2 1 maps\\two pixels.ppm\nmap_Ke two pixels.ppm");
