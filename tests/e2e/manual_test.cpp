@@ -62,7 +62,9 @@ TEST(Manual, TheManPageHasEveryCommandAndCommonFlag) {
   std::string page = read_file(source_path("packaging/tessarun.1.in"));
   std::erase(page, '\\');
   const std::string help = run({"puzzle", "solve", "--help"}).out;
-  const Words flags = matches_of(R"((--[a-z-]+))", help.substr(help.find("Common options")));
+  const std::size_t start = help.find("Common options");
+  const Words flags =
+      matches_of(R"((--[a-z-]+))", help.substr(start, help.find("Examples:") - start));
   const Words commands = matches_of(R"(tessarun ([a-z]+ [a-z]+) )", run({"--help"}).out);
   EXPECT_GT(flags.size(), 10U);
   EXPECT_GT(commands.size(), 10U);
