@@ -34,6 +34,13 @@ void require_own_launcher(int world_size) {
                   ranks, mpi::library_version()));
 }
 
+void require_binary_standard_output() {
+  if (!environment_variable("PRTE_LAUNCHED")) return;
+  throw InputError(
+      "Open MPI 5's mpirun damages binary standard output; run mkfifo film.y4m, and give that pipe "
+      "to -o and to the reader");
+}
+
 void require_one_build(const std::vector<Machine>& ranks, Log& log) {
   const Machine& first = ranks.front();
   bool has_warned = false;

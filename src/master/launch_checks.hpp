@@ -19,6 +19,10 @@ void require_joined_tasks(std::optional<int> world_size);
 /// Throws InputError if another MPI's mpirun has started several ranks, which then each run alone.
 void require_own_launcher(int world_size);
 
+/// Throws InputError under Open MPI 5's mpirun, which moves an unfinished line of standard output
+/// to standard error whenever something is logged.
+void require_binary_standard_output();
+
 /// Throws InputError if the ranks run different releases, and warns of other differences.
 void require_one_build(const std::vector<Machine>& ranks, Log& log);
 

@@ -157,11 +157,23 @@ worker::Launch Master::decide_launch(const mpi::World& world) {
 
 ExitCode Master::conclude(const Job& job, const Outcome& outcome, double total_seconds) {
   const RunRecord record{commands_[choice_.command].name, job, outcome, total_seconds};
-  if (outcome.took_standard_output) std::cerr << record.summary();
-  const bool printed =
-      outcome.took_standard_output || print(options_.json ? record.json() : record.summary());
+  if (outcome.took_standard_output) {
+    std::cerr << record.summary();
+    return log_ending(outcome);
+  }
+  if (!options_.json) {
+    const bool printed = print(record.summary());
+    const ExitCode code = log_ending(outcome);
+    return printed ? code : ExitCode::failure;
+  }
+  // The record comes last: Open MPI 5's mpirun would splice a log line into so long a line.
+  const ExitCode code = log_ending(outcome);
+  return print(record.json()) ? code : ExitCode::failure;
+}
+
+ExitCode Master::log_ending(const Outcome& outcome) {
   for (const std::string& failure : outcome.failures) log_.error(failure);
-  if (!printed || !outcome.failures.empty()) return ExitCode::failure;
+  if (!outcome.failures.empty()) return ExitCode::failure;
   if (!stopped_early(outcome.ending)) return ExitCode::complete;
 
   log_.warn(fmt::format("stopped {}; {}",

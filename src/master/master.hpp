@@ -30,6 +30,7 @@ class Master {
   void remove_drafts_of_killed_runs() const;
   [[nodiscard]] ExitCode compute(const Job& job, double start);
   [[nodiscard]] ExitCode conclude(const Job& job, const Outcome& outcome, double total_seconds);
+  [[nodiscard]] ExitCode log_ending(const Outcome& outcome);
   [[nodiscard]] bool print(const std::string& text);
 
   std::vector<std::string> arguments_;

@@ -82,8 +82,10 @@ void Running::signal_rank_after(const std::string& file, int rank, int signal) c
 Finished Running::wait() const {
   int status = 0;
   waitpid(process_, &status, 0);
+  std::string errors = read_file(streams_.path("errors"));
+  std::erase(errors, '\0');  // Open MPI 5 ends its own messages with one.
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status),
-          read_file(streams_.path("out")), read_file(streams_.path("errors"))};
+          read_file(streams_.path("out")), errors};
 }
 
 nlohmann::json record_of(const Words& arguments, int ranks, int exit_code) {

@@ -88,7 +88,12 @@ TEST(RenderRun, EveryOutputResumesToTheSameBytes) {
 
 TEST(RenderRun, StreamsY4mThroughMpirunAndWritesAGif) {
   const Scratch scratch;
-  const Finished piped = run(film("run", 3) + Words{"-o", "-"}, 2);
+  const Words streaming = film("run", 3) + Words{"-o", "-"};
+  Finished piped = run(streaming, 2);
+  if (Running({"PRTE_LAUNCHED"}, 1, "printenv").wait().exit_code == 0) {
+    EXPECT_THAT(piped.errors, HasSubstr("Open MPI 5's mpirun damages"));
+    piped = run(streaming);
+  }
   record_of(film("run", 3) + Words{"-o", scratch.path("a.y4m")});
   EXPECT_TRUE(piped.out == read_file(scratch.path("a.y4m")));
   EXPECT_EQ(piped.out.size() - piped.out.find("FRAME"), 3 * (6 + 141 * 79 + 2 * 71 * 40));

@@ -4,6 +4,7 @@
 #include "common/base/files.hpp"
 #include "common/base/text.hpp"
 #include "master/farm/figures.hpp"
+#include "master/launch_checks.hpp"
 #include "master/render/commands.hpp"
 #include "master/render/filming.hpp"
 
@@ -45,6 +46,7 @@ class Renderer final : public Driver {
     const image::Format format = Reel::format_for(output_, frame_format_);
     if (output_ == "-" && job.options.json)
       throw InputError("-o - and --json both want standard output; leave one out");
+    if (output_ == "-") require_binary_standard_output();
     if (!model_file_.empty() &&
         (balancing_.split == Split::forest || balancing_.split == Split::axis_forest)) {
       balancing_.model = render::read_model(model_file_);
