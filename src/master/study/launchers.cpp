@@ -91,10 +91,9 @@ void require_launcher(const Study& study) {
     return require_program("sbatch", "run it on the cluster's login node");
   if (!study.conditions.is_simulated())
     return require_program(study.mpirun, "load your MPI, or see --mpirun");
-  constexpr std::string_view advice =
-      "install SimGrid (libsimgrid-dev) and build again, as ./run.sh does";
-  require_program("smpirun", advice);
-  require_program(simulated_program(), advice);
+  require_program("smpirun", "install SimGrid (libsimgrid-dev)");
+  require_program(simulated_program(),
+                  "build again now that SimGrid is installed, as ./run.sh does");
 }
 
 Process launch_of(const Study& study, const Run& run, const Folder& folder) {
