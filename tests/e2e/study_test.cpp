@@ -80,6 +80,17 @@ TEST_F(Studies, GrowTheProblemForWeakScaling) {
   EXPECT_THAT(updates, testing::ElementsAre(70'000, 210'000));
 }
 
+TEST_F(Studies, TakeTheLauncherFromTheFlagThenFromTheEnvironment) {
+  const auto launcher_with = [&](const std::string& variable, const Words& flags) {
+    const Words words = Words{"TESSARUN_MPIRUN=" + variable, TESSARUN_PROGRAM, "--json"} +
+                        Words{"study", "run", "--dry-run", "--ranks", "2", "-o", folder} + flags;
+    return Running(words + small_life, alone, "env").wait().record()["result"]["commands"][0][0];
+  };
+  EXPECT_EQ(launcher_with("echo", {"--mpirun", "true"}), "true");
+  EXPECT_EQ(launcher_with("echo", {}), "echo");
+  EXPECT_EQ(launcher_with("", {}), "mpirun");
+}
+
 TEST_F(Studies, ContinueAfterASignalAndTakeMoreRepeats) {
   const Words words = Words{"--ranks", "1,2"} + small_life;
   const Running first(study(words, 4), alone);

@@ -1,5 +1,6 @@
 #include "common/mpi/world.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <cstdlib>
@@ -28,7 +29,8 @@ std::string library_version() {
   std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> text{};
   int length = 0;
   MPI_Get_library_version(text.data(), &length);
-  const std::string version = text.data();
+  std::string version = text.data();
+  std::ranges::replace(version, '\t', ' ');
   return version.substr(0, version.find_first_of(",\n"));
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/chrono.h>
 
 #include "common/base/errors.hpp"
+#include "common/base/machine.hpp"
 #include "master/study/command.hpp"
 #include "master/study/folder.hpp"
 
@@ -100,7 +101,7 @@ Options Choices::declare() {
       words_option("--launcher-option", conditions.launcher_options,
                    "For mpirun, srun or smpirun, as --launcher-option=WORD; may be repeated"),
       text_option("--mpirun", "PROGRAM", study.mpirun,
-                  "The launcher of this build's MPI (default: mpirun)"),
+                  "The launcher of this build's MPI (default: $TESSARUN_MPIRUN, or mpirun)"),
       flag_option("--exclusive", conditions.is_exclusive, "Slurm: share no node with other jobs"),
       words_option("--sbatch-option", study.sbatch_options,
                    "Slurm: such as --sbatch-option=--partition=fast; may be repeated"),
@@ -126,6 +127,8 @@ Study Choices::plan(const Job& job, const std::vector<Workload>& workloads) cons
   planned.started = fmt::format("{:%F %T} UTC", fmt::gmtime(std::time(nullptr)));
   planned.run_limit_seconds = run_limit_seconds.value_or(0);
   planned.seed = job.options.seed;
+  const std::string named_launcher = environment_variable("TESSARUN_MPIRUN").value_or("");
+  if (!job.settings.contains("mpirun") && !named_launcher.empty()) planned.mpirun = named_launcher;
   if (planned.mpirun.find('/') != std::string::npos) planned.mpirun = fs::absolute(planned.mpirun);
   if (fs::path(planned.command.front()).filename() == "tessarun")
     planned.command.erase(planned.command.begin());
