@@ -54,7 +54,7 @@ double golly_updates_per_second(const life::Grid& torus) {
   });
 }
 
-/// If the core did nothing but Conway's 8 operations on 512 cells, or 19 on 256.
+/// If the core did nothing but the usual circuits' 8 operations on 512 cells, or 19 on 256.
 double logic_limit([[maybe_unused]] Isa isa) {
   constexpr int rounds = 10'000'000;
   const double seconds = seconds_for([&] {

@@ -129,38 +129,67 @@ class MixedConway {
   Column right_{};
 };
 
-/// B3/S23 in 19 two-input operations.
+/// B3/S23 in 16 two-input operations, found by a random walk over equivalent circuits. Adjacent
+/// columns share the sum of their two cells, and every two rows share the sum of their counts.
 template <class Lanes>
 class BinaryConway {
  public:
   using Vector = typename Lanes::Vector;
 
-  static constexpr int columns = 1;
-  static constexpr int phases = 6;
+  static constexpr int columns = 2;
+  static constexpr int phases = 4;
 
   explicit BinaryConway(RuleTerms /*terms*/) {}
 
+  /// The columns pair their rows by turns, so that their state fits in 16 registers.
   template <int Phase>
   [[gnu::always_inline]] void take(const Vector* cells, Vector* next) {
-    const Sum below = Logic<Lanes>::add(cells[0], cells[2], cells[1]);
-    const Sum low = Logic<Lanes>::add(above_.ones, sides_.ones, below.ones);
-    // Two or three neighbours means that exactly one of the four twos is set.
-    const Vector one_two = ((above_.twos | below.twos) ^ (sides_.twos | low.twos)) &
-                           ((above_.twos | sides_.twos) ^ (below.twos | low.twos));
-    *next = one_two & (low.ones | cell_);
-    above_ = middle_;
-    middle_ = below;
-    sides_ = {cells[0] ^ cells[2], cells[0] & cells[2]};
-    cell_ = cells[1];
+    next[0] = left_.template take<Phase % 2 == 0>(L::add(cells[1], cells[2], cells[0]), cells[4]);
+    next[1] = right_.template take<Phase % 2 != 0>(L::add(cells[1], cells[2], cells[3]), cells[5]);
   }
 
  private:
-  using Sum = typename Logic<Lanes>::Sum;
+  using L = Logic<Lanes>;
+  using Sum = typename L::Sum;
 
-  Sum above_{};
-  Sum middle_{};
-  Sum sides_{};
-  Vector cell_{};
+  /// A count of up to six cells. Its half is rounded up.
+  struct Pair {
+    Vector is_odd;
+    Vector half_is_odd;
+    Vector is_one_to_four;
+  };
+
+  [[gnu::always_inline]] static Pair pair_of(Sum one, Sum other) {
+    const Vector one_two = one.twos ^ other.twos;
+    const Vector half_is_odd = one_two ^ (one.ones | other.ones);
+    return {one.ones ^ other.ones, half_is_odd, (half_is_odd ^ other.twos) | one_two};
+  }
+
+  /// A cell lives if its block of nine holds three, or four with itself: in both, the half is two.
+  [[gnu::always_inline]] static Vector next_state(Pair pair, Sum third, Vector cell) {
+    // These two are of the pair plus the third row's ones.
+    const Vector half_is_odd = pair.half_is_odd ^ L::and_not(third.ones, pair.is_odd);
+    const Vector is_one_to_four = pair.is_one_to_four ^ L::and_not(half_is_odd, pair.half_is_odd);
+    return L::and_not((pair.is_odd ^ third.ones) | cell, half_is_odd ^ third.twos) & is_one_to_four;
+  }
+
+  struct Column {
+    Sum above;
+    Sum middle;
+    Pair pair;
+
+    template <bool StartsPair>
+    [[gnu::always_inline]] Vector take(Sum below, Vector cell) {
+      if constexpr (StartsPair) pair = pair_of(middle, below);
+      const Vector next = next_state(pair, StartsPair ? above : below, cell);
+      above = middle;
+      middle = below;
+      return next;
+    }
+  };
+
+  Column left_{};
+  Column right_{};
 };
 
 }  // namespace tessarun::life::tuned

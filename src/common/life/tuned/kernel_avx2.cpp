@@ -10,7 +10,12 @@ namespace {
 
 struct Avx2Lanes {
   using Vector = std::uint64_t __attribute__((vector_size(32)));
-  static constexpr int chunk_rows = 48;
+  static constexpr int chunk_rows = 44;
+
+  [[gnu::always_inline]] static Vector and_not(Vector a, Vector b) {
+    return reinterpret_cast<Vector>(
+        _mm256_andnot_si256(reinterpret_cast<__m256i>(b), reinterpret_cast<__m256i>(a)));
+  }
 };
 
 }  // namespace

@@ -4,10 +4,12 @@
 //
 // `Lanes` provides Vector, and where the CPU has it `ternary<table>(a, b, c)`: any function of
 // three bits, as bit 4a + 2b + c of the table; and `overwrite(a, b)`, a copy into a's own register.
+// It may provide `and_not(a, b)`, where the compiler would spend an operation on a shared ~b.
 //
 // A circuit goes down `columns` adjacent columns. take<Phase>() is given each row's cells in turn,
-// with one more at either side, and gives the next state of the row before, except for the
-// first two rows, whose phases are -2 and -1. The others count from 0, modulo its `phases`.
+// with one more at either side, and after them the columns' cells of the row before. It gives the
+// next state of that row, except for the first two rows, whose phases are -2 and -1. The others
+// count from 0, modulo its `phases`.
 
 #include "common/life/tuned/sheet_kernel.hpp"
 
@@ -38,6 +40,11 @@ struct Logic {
     } else {
       return {a ^ b ^ c, (a & b) | ((a ^ b) & c)};
     }
+  }
+
+  [[gnu::always_inline]] static Vector and_not(Vector a, Vector b) {
+    if constexpr (requires { Lanes::and_not(a, b); }) return Lanes::and_not(a, b);
+    return a & ~b;
   }
 
   [[gnu::always_inline]] static Vector select(Vector mask, Vector yes, Vector no) {

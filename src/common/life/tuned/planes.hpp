@@ -120,10 +120,15 @@ class Planes {
     template <int Phase>
     [[gnu::always_inline]] static void take(Circuit& circuit, const std::uint8_t* row,
                                             Vector* next) {
-      Vector cells[columns + 2];
+      Vector cells[2 * columns + 2] = {};
 #pragma GCC unroll 4
       for (int index = 0; index < columns + 2; ++index)
         cells[index] = load(row + offset_of(First - 1 + index));
+      if constexpr (Phase >= 0) {
+#pragma GCC unroll 2
+        for (int index = 0; index < columns; ++index)
+          cells[columns + 2 + index] = load(row - stride + offset_of(First + index));
+      }
       circuit.template take<Phase>(cells, next);
     }
 
