@@ -60,11 +60,12 @@ Bytes read_file(const fs::path& path, std::size_t max_bytes) {
   if (fs::is_regular_file(path)) require_within_limit(fs::file_size(path));
   Bytes content;
   std::array<char, 1 << 16> block{};
-  while (const std::size_t count = std::fread(block.data(), 1, block.size(), file.get())) {
+  while (std::feof(file.get()) == 0) {
+    const std::size_t count = std::fread(block.data(), 1, block.size(), file.get());
+    if (std::ferror(file.get()) != 0) throw_unreadable(path);
     content.append(block.data(), count);
     require_within_limit(content.size());
   }
-  if (std::ferror(file.get()) != 0) throw_unreadable(path);
   return content;
 }
 

@@ -78,7 +78,7 @@ std::uint64_t hash_of(std::string_view bytes) { return XXH3_64bits(bytes.data(),
 void write_sealed(const std::filesystem::path& path, const SealedFormat& format,
                   std::uint64_t input_hash, const WritePayload& write_payload) {
   SealingBuffer file(path);
-  file.sputn(format.magic.data(), std::ssize(format.magic));
+  file.sputn(format.magic.data(), static_cast<std::streamsize>(format.magic.size()));
   file.put_field(format.version);
   file.put_field(input_hash);
   write_payload(file);

@@ -39,7 +39,6 @@ class Solution {
     bytes_[2 * cells() + cell] = static_cast<char>(sides[west]);
   }
 
-  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the comparison with zero.
   auto operator<=>(const Solution&) const = default;
 
   template <class Archive>

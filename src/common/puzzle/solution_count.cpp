@@ -6,6 +6,7 @@
 
 namespace tessarun::puzzle {
 
+// NOLINTBEGIN(clang-analyzer-security.ArrayBound): it loses the size of a cpp_int's limbs.
 std::string solution_count(const Plan& plan, std::uint64_t pictures) {
   const Inventory inventory(plan);
   boost::multiprecision::cpp_int count = pictures;
@@ -15,5 +16,6 @@ std::string solution_count(const Plan& plan, std::uint64_t pictures) {
   }
   return count.str();
 }
+// NOLINTEND(clang-analyzer-security.ArrayBound)
 
 }  // namespace tessarun::puzzle

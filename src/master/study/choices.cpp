@@ -29,7 +29,7 @@ Option words_option(std::string name, Words& target, std::string help) {
 Option name_option(std::string name, std::string& target, const Words& names, std::string help) {
   std::vector<std::pair<std::string, std::string>> choices;
   for (const std::string& one : names) choices.emplace_back(one, one);
-  return choice_option(std::move(name), target, std::move(choices), std::move(help));
+  return choice_option(std::move(name), target, choices, std::move(help));
 }
 
 /// A flag that does nothing would make the report claim what was not so.

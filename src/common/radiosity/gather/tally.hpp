@@ -22,6 +22,7 @@ class Tally {
     Sums<float> sums = recent_;
     double squares = squares_;
     for (std::size_t index = 0; index < numbers.size(); ++index) {
+      // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): it loses the span's size.
       const float brightness = dot(irradiance[index], reflectance);
       groups_[(first + numbers[index]) / samples_per_group] += brightness;
       sums.irradiance += irradiance[index];
