@@ -11,8 +11,8 @@ using testing::HasSubstr;
 const Words solve{"puzzle", "solve", small_puzzle};
 
 TEST(CommandLine, HelpAndVersionPrintOnceWithoutStartingMpi) {
-  // With no such transport, the MPI_Init of Open MPI and of MPICH would fail.
-  const Words broken_mpi{"OMPI_MCA_pml=missing", "MPIR_CVAR_CH4_NETMOD=missing", TESSARUN_PROGRAM};
+  // With these values, the MPI_Init of Open MPI and of MPICH would fail.
+  const Words broken_mpi{"OMPI_MCA_pml=missing", "MPIR_CVAR_NOLOCAL=neither", TESSARUN_PROGRAM};
   const Finished version = Running(broken_mpi + Words{"--version"}, 3, "env").wait();
   EXPECT_EQ(version.exit_code, 0);
   EXPECT_THAT(version.out, testing::MatchesRegex("tessarun [0-9.]+ \\([a-z0-9]+\\)\n"));
