@@ -16,7 +16,8 @@ std::uint64_t bits_in(Range range) {
 }
 
 // The baseline of x86-64 has no such instruction, and counting without it is five times slower.
-#ifdef __x86_64__
+// The clone is chosen before TSan has started, which crashes it.
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
 [[gnu::target_clones("popcnt", "default")]]
 #endif
 std::uint64_t
