@@ -41,6 +41,18 @@ TEST(RadiositySolve, TheFilesAreTheSameHoweverItRuns) {
   EXPECT_EQ(answers.size(), 1U);
 }
 
+TEST(RadiositySolve, EachStopOfExposureHalvesWhite) {
+  const Scratch scratch;
+  const auto picture_with = [&](const Words& flags) {
+    std::ignore =
+        record_of(draft_room + flags + Words{"--size", "48x27", "-o", scratch.path("a.png")});
+    return read_file(scratch.path("a.png"));
+  };
+  const Bytes brightened = picture_with({"--white", "800", "--exposure", "2"});
+  EXPECT_TRUE(brightened == picture_with({"--white", "200"}));
+  EXPECT_FALSE(brightened == picture_with({"--white", "800"}));
+}
+
 TEST(RadiositySolve, ResumesInsideAPassToTheSameMesh) {
   const Scratch scratch;
   const auto whole = record_of(bake_room + Words{"-o", scratch.path("whole.ply")});

@@ -28,6 +28,14 @@ namespace tessarun::master {
   return camera;
 }
 
+[[nodiscard]] inline Option white_option(double& white) {
+  return amount_option("--white", white, 1e-15, 1e15, "The lm/m² shown as white (default: chosen)");
+}
+
+[[nodiscard]] inline Option exposure_option(double& stops) {
+  return amount_option("--exposure", stops, -30, 30, "Brightens by this many stops (default: 0)");
+}
+
 [[nodiscard]] inline Option picture_size_option(int& width, int& height, std::string help) {
   constexpr std::uint64_t longest_side = 16384;
   return {"--size", "WxH", std::move(help), Option::Role::value,

@@ -59,8 +59,8 @@ Options RadiosityChoices::declare() {
        "Position and target for the preview and the page (default: chosen)", Option::Role::value,
        [this](const std::string& text) { camera = parse_camera(text); }},
       picture_size_option(preview_width, preview_height, "The preview's size (default: 1280x720)"),
-      amount_option("--white", white, 1e-15, 1e15,
-                    "The radiosity shown as white (default: chosen)")};
+      exposure_option(exposure_stops),
+      white_option(white)};
   const Options effort{
       choice_option("--quality", preset,
                     {{"draft", {0.05, 1024}}, {"default", {}}, {"high", {0.006, 32768}}},

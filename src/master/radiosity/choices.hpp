@@ -22,6 +22,7 @@ struct RadiosityChoices {
   std::filesystem::path sensors_csv;
   std::optional<scene::Camera> camera;
   double white = 0;  ///< 0 follows the scene.
+  double exposure_stops = 0;
   int preview_width = 1280;
   int preview_height = 720;
 

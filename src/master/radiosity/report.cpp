@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include <cmath>
 #include <numeric>
 
 #include "common/base/files.hpp"
@@ -135,6 +136,7 @@ void warn_of_lost_light(const radiosity::Model& model, const radiosity::Stage& s
 
 void write_meshes(const RadiosityChoices& choices, scene::LitMesh mesh, Isa isa, Outcome& outcome) {
   if (choices.white > 0) mesh.white = static_cast<float>(choices.white);
+  mesh.white /= static_cast<float>(std::exp2(choices.exposure_stops));
   std::optional<scene::Camera> camera = choices.camera;
   if (camera) camera->up = mesh.up;
   const auto view = [&] { return camera ? *camera : camera.emplace(overview_of(mesh, isa)); };

@@ -52,10 +52,8 @@ Options Shoot::light_options() {
       flag_option("--shadows", brief_.shadows, "Cast a shadow ray to every light in range"),
       integer_option("--samples", brief_.samples, 1, 256,
                      "Rays for each pixel, which smooth the edges (default: 1)"),
-      amount_option("--exposure", brief_.exposure_stops, -30, 30,
-                    "Brightens by this many stops (default: 0)"),
-      amount_option("--white", brief_.white, 1e-15, 1e15,
-                    "The lm/m² shown as white (default: chosen)"),
+      exposure_option(brief_.exposure_stops),
+      white_option(brief_.white),
       amount_option(
           "--ambient", brief_.ambient, 0, 10,
           "Light from all round, as a share of white (default: 0.03, or 0.8 without lights)"),

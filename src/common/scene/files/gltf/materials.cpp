@@ -51,7 +51,7 @@ std::uint32_t Materials::add(int index, const std::optional<MeanColour>& vertex_
   const auto& source = document_.item(document_.model().materials, index, "material");
   const std::string name = source.name.empty() ? fmt::format("material {}", index) : source.name;
   if (source.doubleSided) {
-    builder_.note("double-sided materials stay one-sided unless you give --two-sided", name);
+    builder_.note("radiosity needs --two-sided to light the backs of double-sided materials", name);
   }
   const MeanColour base = product(base_colour(source), vertex_colour.value_or(MeanColour{}));
   return builder_.add_material({base.colour, emission(source, name), transmittance(source, base)},
