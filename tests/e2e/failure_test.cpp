@@ -101,6 +101,20 @@ TEST_F(Failures, TheStatusFileTellsTheEndingsApart) {
   EXPECT_EQ(read_file(status), "signal\n");
 }
 
+TEST_F(Failures, AHangUpStopsAndSavesTheJobUnlessItIsIgnored) {
+  for (const auto& [disposition, word] :
+       {std::pair{"--default-signal=HUP", "signal\n"}, {"--ignore-signal=HUP", "warning\n"}}) {
+    // UCX, which MPICH loads, would take SIGHUP for its own use.
+    const Running running(Words{disposition, "UCX_DEBUG_SIGNO=0"} + watched(endless_life), alone,
+                          "env");
+    running.signal_after(status, SIGHUP);
+    running.signal_after(status, SIGUSR1);
+    EXPECT_EQ(running.wait().exit_code, 75);
+    EXPECT_EQ(read_file(status), word);
+    EXPECT_TRUE(fs::remove(checkpoint) && fs::remove(status));
+  }
+}
+
 TEST_F(Failures, ASilentRankIsNamedAndTheFarmIsSaved) {
   const Running running(
       watched(endless_puzzle + Words{"--worker-timeout", "2", "--progress", "off"}), 3, "env");

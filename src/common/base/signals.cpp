@@ -31,12 +31,19 @@ void catch_signal(int signal) {
   sigaction(signal, &action, nullptr);
 }
 
+bool has_default_action(int signal) {
+  struct sigaction action {};
+  sigaction(signal, nullptr, &action);
+  return action.sa_handler == SIG_DFL;
+}
+
 }  // namespace
 
 void catch_warning_signal() { catch_signal(SIGUSR1); }
 
 void catch_stop_signals() {
   for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) catch_signal(signal);
+  if (has_default_action(SIGHUP)) catch_signal(SIGHUP);  // Under nohup the run must go on.
   std::signal(SIGXFSZ, SIG_IGN);  // Past `ulimit -f`, a write then fails as on a full disk.
 }
 

@@ -5,12 +5,12 @@ namespace tessarun {
 /// From now on SIGUSR1, a batch system's warning, asks this process to stop in good order.
 void catch_warning_signal();
 
-/// So do SIGINT and SIGTERM. Call it once there is work to lose.
+/// So do SIGINT, SIGTERM, and a SIGHUP that would kill it. Call it once there is work to lose.
 void catch_stop_signals();
 
 [[nodiscard]] bool stop_signal_received();
 
-/// Whether SIGINT or SIGTERM was among them.
+/// Whether any but SIGUSR1 was among them.
 [[nodiscard]] bool termination_received();
 
 }  // namespace tessarun
