@@ -44,6 +44,18 @@ TEST(PuzzleTools, AnyStopsInATreeTooLargeToFinish) {
             found["board"]);
 }
 
+TEST(PuzzleTools, VerifyCountsRepeatedBoards) {
+  const Scratch scratch;
+  puzzle_result_of({"solve", small_puzzle, "--solutions", scratch.path("all")});
+  EXPECT_EQ(puzzle_result_of({"verify", small_puzzle, scratch.path("all")})["repeats"], 0);
+  const std::string all = read_file(scratch.path("all"));
+  const std::string first = all.substr(0, all.find('\n') + 1);
+  const json verdict =
+      puzzle_result_of({"verify", small_puzzle, scratch.file("joined", first + all + first)});
+  EXPECT_EQ(verdict["repeats"], 2);
+  EXPECT_EQ(verdict["valid"], true);
+}
+
 TEST(PuzzleTools, AnEstimateIsNearTheTruthAndTheSameOnAnyRanks) {
   const json truth = record_of({"puzzle", "solve", small_puzzle});
   const json record = record_of({"puzzle", "estimate", small_puzzle});

@@ -1,7 +1,11 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "common/base/archive.hpp"
 #include "common/base/errors.hpp"
 #include "common/base/files.hpp"
+#include "common/base/sealed_file.hpp"
 #include "common/base/text.hpp"
 #include "common/puzzle/boards/output.hpp"
 #include "common/puzzle/boards/verdict.hpp"
@@ -34,7 +38,9 @@ class BoardVerifier final : public Driver {
 
   void prepare(const Job& /*job*/) override {
     input_.read();
-    read_boards(source_, input_.piece_list(), [this](Board board) {
+    std::vector<std::uint64_t> hashes;
+    read_boards(source_, input_.piece_list(), [&](Board board) {
+      hashes.push_back(hash_of(to_bytes(board)));
       puzzle::Verdict verdict = judge(board, input_.puzzle, input_.hints);
       solutions_ += verdict.is_solution ? 1 : 0;
       if (++boards_ == 1 || (verdict_.is_solution && !verdict.is_solution)) {
@@ -44,6 +50,8 @@ class BoardVerifier final : public Driver {
       }
       return true;
     });
+    std::ranges::sort(hashes);
+    repeats_ = std::ranges::unique(hashes).size();
   }
 
   Outcome run(const Job& /*job*/) override {
@@ -52,11 +60,15 @@ class BoardVerifier final : public Driver {
     outcome.result = {{"valid", solutions_ == boards_},
                       {"boards", boards_},
                       {"solutions", solutions_},
+                      {"repeats", repeats_},
                       {"board_number", shown_},
                       {"pieces_placed", verdict_.pieces_placed},
                       {"matched_edges", verdict_.matched_edges},
                       {"edges", board_.edges()},
                       {"faults", Json::array({faults.begin(), faults.end()})}};
+    if (repeats_ > 0)
+      outcome.summary.emplace_back("repeats",
+                                   counted(repeats_, "board") + " seen earlier in the file");
     if (boards_ > 1)
       outcome.summary.emplace_back(
           "boards", fmt::format("{}, of which {} are solutions; the rest is about number {}",
@@ -83,6 +95,7 @@ class BoardVerifier final : public Driver {
   std::filesystem::path picture_file_;
   std::uint64_t boards_ = 0;
   std::uint64_t solutions_ = 0;
+  std::uint64_t repeats_ = 0;
   // The first board that is no solution, or else the first.
   std::uint64_t shown_ = 0;
   Board board_;
