@@ -46,7 +46,7 @@ void report_work(const std::vector<Figures>& ranks, Outcome& outcome) {
       skipped > 0 ? fmt::format(", {:.1f}% skipped as empty", 100 * skipped / updates) : "";
   outcome.summary.emplace_back(
       "updates",
-      fmt::format("{}, at {} a second{}", with_si_prefix(updates),
+      fmt::format("{:.0f}, at {} a second{}", updates,
                   with_si_prefix(updates / std::max(outcome.compute_seconds, 1e-9)), skipping));
   outcome.summary.emplace_back("halo depth", std::to_string(ranks.front().depth));
 }

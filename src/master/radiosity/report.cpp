@@ -172,9 +172,8 @@ void report_work(const Passes& passes, const PhaseTimes& times, Outcome& outcome
                                                   {"vertices", times.vertices}})},
                   {"serial_share", serial_share}};
   outcome.summary.emplace_back(
-      "rays", fmt::format("{}, at {} a second, with {} bytes sent", passes.rays(),
-                          with_si_prefix(rays / seconds),
-                          with_si_prefix(static_cast<double>(passes.farm().bytes_sent()))));
+      "rays", fmt::format("{}, at {} a second, with {} sent", passes.rays(),
+                          with_si_prefix(rays / seconds), size_text(passes.farm().bytes_sent())));
   outcome.summary.emplace_back(
       "phases",
       fmt::format("setup {:.2f} s, planning {:.2f} s, visibility {:.2f} s, updating {:.2f} s, "
