@@ -16,6 +16,9 @@ name=${TESSARUN_CHECKPOINTS:-$PWD}/tessarun-${SLURM_CLUSTER_NAME:-slurm}-${SLURM
 export TESSARUN_CHECKPOINT=$name.ckpt TESSARUN_STATUS_FILE=$name.status
 restarts=${SLURM_RESTART_COUNT:-0}
 
+# On fewer nodes than TreeWidth, Slurm's tree fence waits for no other node, and MPI_Init can crash.
+export SLURM_PMIX_FENCE=${SLURM_PMIX_FENCE:-ring}
+
 say() { echo "job.sbatch: $*" >&2; }
 
 give_up() {

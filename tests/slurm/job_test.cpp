@@ -101,6 +101,23 @@ TEST_F(Slurm, TheHybridAndArrayExamplesRun) {
             record_of({"puzzle", "solve", odd_name})["result"]);
 }
 
+TEST_F(Slurm, JobsAndStudiesStartTheirRanksWithTheRingFence) {
+  const std::string fences = scratch.path("fences");
+  const std::string spy =
+      scratch.file("spy", "#!/bin/sh\necho $SLURM_PMIX_FENCE >>'" + fences + "'\nexec \"$@\"\n");
+  std::filesystem::permissions(spy, std::filesystem::perms::owner_all);
+  EXPECT_EQ(on_head({"env", "TESSARUN=" + spy, "sbatch", "--wait", source_path("slurm/job.sbatch"),
+                     TESSARUN_PROGRAM, "life", "run"})
+                .exit_code,
+            0);
+  EXPECT_EQ(read_file(fences), "ring\n");
+  const Finished study = on_head({TESSARUN_PROGRAM, "study", "run", "--launcher", "slurm", "--wait",
+                                  "--repeat", "1", "-o", "study", "--warm-up", "0", "--ranks", "1",
+                                  "--launcher-option=" + spy, "--", "life", "run"});
+  EXPECT_EQ(study.exit_code, 0) << study.errors;
+  EXPECT_EQ(read_file(fences), "ring\nring\n");
+}
+
 TEST_F(Slurm, PlainSrunIsToldOfPmix) {
   const Finished finished = on_head(Words{"srun", "-n", "3", TESSARUN_PROGRAM} + small_puzzle);
   EXPECT_EQ(finished.exit_code, 2);

@@ -41,6 +41,8 @@ Words mpirun_words(const Study& study, const Layout& layout) {
   return words;
 }
 
+constexpr const char* fence_variable = "SLURM_PMIX_FENCE";
+
 Words srun_words(const Study& study, const Layout& layout) {
   static const std::map<std::string, std::string> bindings{
       {"none", "none"}, {"core", "cores"}, {"socket", "sockets"}, {"numa", "ldoms"}};
@@ -108,8 +110,12 @@ Process launch_of(const Study& study, const Run& run, const Folder& folder) {
     words = smpirun_words(run, folder);
     process.input = folder.file(run, Kind::hosts);
     process.environment[arguments_variable] = nlohmann::json(std::exchange(arguments, {})).dump();
+  } else if (conditions.uses_slurm()) {
+    words = srun_words(study, run.point.layout);
+    // With Slurm's default fence, MPI_Init can crash; see docs/slurm.md.
+    process.environment[fence_variable] = environment_variable(fence_variable).value_or("ring");
   } else {
-    words = (conditions.uses_slurm() ? srun_words : mpirun_words)(study, run.point.layout);
+    words = mpirun_words(study, run.point.layout);
   }
   words.insert(words.end(), conditions.launcher_options.begin(), conditions.launcher_options.end());
   words.push_back(conditions.is_simulated() ? simulated_program() : this_program());
