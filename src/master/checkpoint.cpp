@@ -26,15 +26,18 @@ Checkpoint::Checkpoint(const Job& job, SealedFormat format, std::string_view inp
   seal_ = seal_of(path_);
 }
 
-std::optional<Unsealed> Checkpoint::load(std::string_view inputs_in_words) const {
+std::optional<Unsealed> Checkpoint::load(std::string_view inputs_in_words,
+                                         const std::function<Inputs()>& of_version_one) const {
   if (path_.empty() || !std::filesystem::exists(path_)) return std::nullopt;
   Unsealed file = read_sealed(path_, format_);
-  if (file.input_hash != input_hash_) {
+  const auto older =
+      file.version == 1 && of_version_one ? std::optional(of_version_one()) : std::nullopt;
+  if (file.input_hash != (older ? hash_of(older->bytes) : input_hash_)) {
     throw InputError(
         path_,
         fmt::format(
             "this is another job's checkpoint; resume with the same {}, or name another file",
-            inputs_in_words));
+            older ? older->in_words : inputs_in_words));
   }
   return file;
 }

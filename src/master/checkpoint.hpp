@@ -3,6 +3,7 @@
 #include <optional>
 #include <string_view>
 
+#include "common/base/bytes.hpp"
 #include "common/base/file_lock.hpp"
 #include "common/base/sealed_file.hpp"
 #include "master/driver.hpp"
@@ -16,9 +17,15 @@ class Checkpoint {
   /// another job is using the file.
   Checkpoint(const Job& job, SealedFormat format, std::string_view inputs);
 
+  struct Inputs {
+    Bytes bytes;
+    std::string in_words;
+  };
+
   /// Nothing if there is no file yet. Throws InputError, saying that `inputs_in_words` must be the
-  /// same, if it is another job's.
-  [[nodiscard]] std::optional<Unsealed> load(std::string_view inputs_in_words) const;
+  /// same, if it is another job's. Give `of_version_one` if that version hashed other inputs.
+  [[nodiscard]] std::optional<Unsealed> load(
+      std::string_view inputs_in_words, const std::function<Inputs()>& of_version_one = {}) const;
 
   /// The first call starts the clock. A lost rank makes a save due at once.
   [[nodiscard]] bool is_due() const;

@@ -12,7 +12,9 @@ using nlohmann::json;
 
 std::string stored(const std::string& name) { return source_path("tests/data/" + name); }
 
-const Words shot{stored("box.obj"), "--frames", "6", "--size", "48x32", "--lights", "8"};
+Words shot(const std::string& lights) {
+  return {stored("box.obj"), "--frames", "6", "--size", "48x32", "--lights", lights};
+}
 
 json resumed_from(const std::string& name, const Words& job) {
   const Scratch scratch;
@@ -30,6 +32,8 @@ TEST(StoredFiles, ShowTellsOfEach) {
                                           {"life-v2.ckpt", "Life checkpoint"},
                                           {"radiosity-v1.ckpt", "radiosity checkpoint"},
                                           {"render-v1.ckpt", "render checkpoint"},
+                                          {"render-v2.ckpt", "render checkpoint"},
+                                          {"collect-v2.ckpt", "cost collection checkpoint"},
                                           {"collect-v1.ckpt", "cost collection checkpoint"},
                                           {"box-v1.costs", "cost recording"},
                                           {"box-v1.model", "model"}}) {
@@ -62,16 +66,42 @@ TEST(StoredFiles, ARadiosityCheckpointFinishes) {
   EXPECT_NEAR(record["result"]["objects"][0]["radiosity"][0], 2, 0.04);
 }
 
-TEST(StoredFiles, RenderCheckpointsFinish) {
-  const json record = resumed_from("render-v1.ckpt", Words{"render", "run"} + shot);
+void expect_films_to_finish(const std::string& ending, const std::string& lights) {
+  const json record = resumed_from("render" + ending, Words{"render", "run"} + shot(lights));
   EXPECT_EQ(record["result"]["frames"], 6);
   EXPECT_THAT(record["work"]["pixels"].get<int>(),
               testing::AllOf(testing::Gt(0), testing::Lt(6 * 48 * 32)));
   const Scratch scratch;
-  EXPECT_EQ(
-      resumed_from("collect-v1.ckpt", Words{"render", "collect"} + shot +
-                                          Words{"-o", scratch.path("costs")})["result"]["frames"],
-      6);
+  const Words collect = Words{"render", "collect", "-o", scratch.path("costs")} + shot(lights);
+  EXPECT_EQ(resumed_from("collect" + ending, collect)["result"]["frames"], 6);
+}
+
+TEST(StoredFiles, RenderCheckpointsFinishOnAnyMakersCpu) {
+  expect_films_to_finish("-v1-daylight.ckpt", "0");
+  expect_films_to_finish("-v2.ckpt", "8");
+}
+
+// An AMD CPU wrote these.
+TEST(StoredFiles, RenderCheckpointsOfFormatOneWithGeneratedLightsNeedTheirMakersCpu) {
+  const Words film = Words{"render", "run"} + shot("8");
+  if (record_of(film)["provenance"]["cpu"].get<std::string>().find("AMD") != std::string::npos) {
+    expect_films_to_finish("-v1.ckpt", "8");
+    return;
+  }
+  const Scratch scratch;
+  const std::string saved = read_file(stored("render-v1.ckpt"));
+  expect_refusal(film + Words{"--checkpoint", scratch.file("c", saved)}, "CPU of the same maker");
+  EXPECT_EQ(read_file(scratch.path("c")), saved);
+}
+
+TEST(StoredFiles, RenderCheckpointsOfEachFormatRefuseOtherLights) {
+  const Scratch scratch;
+  for (const std::string name : {"render-v1-daylight.ckpt", "render-v1.ckpt", "render-v2.ckpt"}) {
+    const Words checkpoint{"--checkpoint", scratch.file(name, read_file(stored(name)))};
+    expect_refusal(Words{"render", "run"} + shot("9") + checkpoint, "another job's checkpoint");
+    expect_refusal(Words{"render", "run", "--seed", "2"} + shot("8") + checkpoint,
+                   "another job's checkpoint");
+  }
 }
 
 TEST(StoredFiles, AModelAndARecordingStillServe) {

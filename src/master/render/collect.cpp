@@ -82,7 +82,7 @@ class CostCollector final : public Driver {
     }
     checkpoint_ = std::make_unique<Checkpoint>(job, collection_checkpoint_format,
                                                shoot_.identity() + to_bytes(repeats_));
-    if (auto file = checkpoint_->load("scene, path, frames, size, lights, --seed and --repeats"))
+    if (auto file = shoot_.load(*checkpoint_, {to_bytes(repeats_), "--repeats"}))
       saved_.read(*file);
   }
 

@@ -68,8 +68,7 @@ class Renderer final : public Driver {
         job, film_checkpoint_format, can_resume ? shoot_.identity() + to_bytes(format) : "");
     std::optional<Isa> earlier_isa;
     start_.state.frames = shoot_.director().frames();
-    if (auto file =
-            checkpoint_->load("scene, path, frames, size, lights, --seed and format of output")) {
+    if (auto file = shoot_.load(*checkpoint_, {to_bytes(format), "format of output"})) {
       start_.read(*file);
       earlier_isa = start_.state.ray_isa;
       resumed_ = true;

@@ -10,9 +10,9 @@ namespace tessarun::master {
 // A change to the serialize() of any type here, or to how a frame is cut into strips, needs a new
 // version and a migration.
 
-inline constexpr SealedFormat film_checkpoint_format{"TESSFILM", "render checkpoint", 1};
+inline constexpr SealedFormat film_checkpoint_format{"TESSFILM", "render checkpoint", 2};
 inline constexpr SealedFormat collection_checkpoint_format{"TESSCOLL", "cost collection checkpoint",
-                                                           1};
+                                                           2};
 
 /// Where a film stands. Round r draws frame r and encodes the one before, so the round numbered
 /// `frames` is the last.

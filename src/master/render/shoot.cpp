@@ -92,9 +92,20 @@ void Shoot::prepare(const Job& job) {
   job.log.info(title());
 }
 
-Bytes Shoot::identity() const {
+Bytes Shoot::identity(render::Director::SwarmBy swarm_by) const {
   return to_bytes(hash_of(to_bytes(problem(image::Format::none, Isa::portable)))) +
-         director_->fingerprint();
+         director_->fingerprint(swarm_by);
+}
+
+std::optional<Unsealed> Shoot::load(const Checkpoint& checkpoint,
+                                    const Checkpoint::Inputs& more) const {
+  const std::string words = "scene, path, frames, size, lights, --seed and " + more.in_words;
+  return checkpoint.load(words, [&]() -> Checkpoint::Inputs {
+    return {identity(render::Director::SwarmBy::places) + more.bytes,
+            director_->generated_lights() > 0
+                ? words + ", on a CPU of the same maker, as this older format needs"
+                : words};
+  });
 }
 
 std::string Shoot::title() const {

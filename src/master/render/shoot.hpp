@@ -2,6 +2,7 @@
 
 #include "common/render/kernel.hpp"
 #include "common/render/set/director.hpp"
+#include "master/checkpoint.hpp"
 #include "master/driver.hpp"
 
 namespace tessarun::master {
@@ -29,12 +30,16 @@ class Shoot {
   }
 
   /// All that decides the pixels.
-  [[nodiscard]] Bytes identity() const;
+  [[nodiscard]] Bytes identity() const { return identity(render::Director::SwarmBy::seed); }
+  /// Loads a checkpoint whose inputs are identity() and then `more`.
+  [[nodiscard]] std::optional<Unsealed> load(const Checkpoint& checkpoint,
+                                             const Checkpoint::Inputs& more) const;
   [[nodiscard]] std::string title() const;
 
  private:
   [[nodiscard]] Options path_options();
   [[nodiscard]] Options light_options();
+  [[nodiscard]] Bytes identity(render::Director::SwarmBy swarm_by) const;
 
   std::filesystem::path scene_;
   std::vector<std::string> excluded_;

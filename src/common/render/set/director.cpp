@@ -202,10 +202,14 @@ double Director::measure_white() const {
   return std::exp2(std::round(2 * std::log2(1.3 * levels[levels.size() * 9 / 10])) / 2);
 }
 
-Take Director::take(int frame) const {
+Camera Director::camera_at(int frame) const {
   Camera camera = path_(frame);
   if (brief_.fov_degrees > 0) camera.vertical_fov_degrees = brief_.fov_degrees;
-  View view{lens_of(camera, brief_.width, brief_.height)};
+  return camera;
+}
+
+View Director::view_without_swarm(int frame) const {
+  View view{lens_of(camera_at(frame), brief_.width, brief_.height)};
 
   const std::vector<Transform> moves = set_.moves_at(time_of(frame));
   const auto move_of = [&](const std::vector<std::size_t>& nodes, std::size_t index) {
@@ -222,18 +226,24 @@ Take Director::take(int frame) const {
   for (std::size_t index = 0; index < set_.lamps.size(); ++index) {
     view.lights.push_back(light_of(set_.lamps[index], move_of(set_.lamp_nodes, index), set_));
   }
-  swarm_.add_lights(time_of(frame), view.lights);
+  return view;
+}
 
-  const Bearings bearings = bearings_of(camera, view.lights, scout_.room());
+Take Director::take(int frame) const {
+  View view = view_without_swarm(frame);
+  swarm_.add_lights(time_of(frame), view.lights);
+  const Bearings bearings = bearings_of(camera_at(frame), view.lights, scout_.room());
   drop_unseen_lights(view, brief_.width, brief_.height);
   return {std::move(view), bearings};
 }
 
-Bytes Director::fingerprint() const {
+Bytes Director::fingerprint(SwarmBy swarm_by) const {
+  const auto bytes_of = [&](int frame) {
+    return to_bytes(swarm_by == SwarmBy::places ? take(frame).view : view_without_swarm(frame));
+  };
   return fmt::format("{} {} {} {} {} ", brief_.frames, brief_.seed, brief_.lights, step_seconds_,
                      brief_.path == "fly") +
-         path_fingerprint_ + fingerprint_of(set_.rig) + to_bytes(take(0).view) +
-         to_bytes(take(brief_.frames - 1).view);
+         path_fingerprint_ + fingerprint_of(set_.rig) + bytes_of(0) + bytes_of(brief_.frames - 1);
 }
 
 }  // namespace tessarun::render

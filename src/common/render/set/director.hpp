@@ -54,8 +54,11 @@ class Director {
   /// Depends on the frame's number alone.
   [[nodiscard]] Take take(int frame) const;
 
+  /// Where generated lights are put differs in the last bit between CPU makers.
+  enum class SwarmBy : std::uint8_t { seed, places };
+
   /// Differs between directors whose takes differ.
-  [[nodiscard]] Bytes fingerprint() const;
+  [[nodiscard]] Bytes fingerprint(SwarmBy swarm_by) const;
 
  private:
   void choose_path();
@@ -64,6 +67,8 @@ class Director {
   void fit_frames_to(double start_seconds, double end_seconds);
   void choose_lighting();
   [[nodiscard]] double measure_white() const;
+  [[nodiscard]] scene::Camera camera_at(int frame) const;
+  [[nodiscard]] View view_without_swarm(int frame) const;
   [[nodiscard]] double time_of(int frame) const { return start_seconds_ + frame * step_seconds_; }
   [[nodiscard]] scene::Camera in_unit_space(scene::Camera camera) const;
 
