@@ -80,10 +80,10 @@ class CostCollector final : public Driver {
           fmt::format("the recording would take {}B, over the limit of 2 GB; give fewer --frames",
                       with_si_prefix(bytes)));
     }
-    checkpoint_ = std::make_unique<Checkpoint>(job, collection_checkpoint_format,
-                                               shoot_.identity() + to_bytes(repeats_));
-    if (auto file = shoot_.load(*checkpoint_, {to_bytes(repeats_), "--repeats"}))
-      saved_.read(*file);
+    auto [checkpoint, file] = shoot_.open_checkpoint(job, collection_checkpoint_format,
+                                                     {to_bytes(repeats_), "--repeats"});
+    checkpoint_ = std::move(checkpoint);
+    if (file) saved_.read(*file);
   }
 
   Outcome run(const Job& job) override {

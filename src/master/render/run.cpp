@@ -64,11 +64,12 @@ class Renderer final : public Driver {
     }
 
     const bool can_resume = !job.options.checkpoint.empty();
-    checkpoint_ = std::make_unique<Checkpoint>(
-        job, film_checkpoint_format, can_resume ? shoot_.identity() + to_bytes(format) : "");
+    auto [checkpoint, file] =
+        shoot_.open_checkpoint(job, film_checkpoint_format, {to_bytes(format), "format of output"});
+    checkpoint_ = std::move(checkpoint);
     std::optional<Isa> earlier_isa;
     start_.state.frames = shoot_.director().frames();
-    if (auto file = shoot_.load(*checkpoint_, {to_bytes(format), "format of output"})) {
+    if (file) {
       start_.read(*file);
       earlier_isa = start_.state.ray_isa;
       resumed_ = true;

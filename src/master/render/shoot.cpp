@@ -97,15 +97,19 @@ Bytes Shoot::identity(render::Director::SwarmBy swarm_by) const {
          director_->fingerprint(swarm_by);
 }
 
-std::optional<Unsealed> Shoot::load(const Checkpoint& checkpoint,
-                                    const Checkpoint::Inputs& more) const {
+Shoot::Opened Shoot::open_checkpoint(const Job& job, SealedFormat format,
+                                     const Checkpoint::Inputs& more) const {
+  using SwarmBy = render::Director::SwarmBy;
+  auto checkpoint = std::make_unique<Checkpoint>(
+      job, format, job.options.checkpoint.empty() ? "" : identity(SwarmBy::seed) + more.bytes);
   const std::string words = "scene, path, frames, size, lights, --seed and " + more.in_words;
-  return checkpoint.load(words, [&]() -> Checkpoint::Inputs {
-    return {identity(render::Director::SwarmBy::places) + more.bytes,
+  auto saved = checkpoint->load(words, [&]() -> Checkpoint::Inputs {
+    return {identity(SwarmBy::places) + more.bytes,
             director_->generated_lights() > 0
                 ? words + ", on a CPU of the same maker, as this older format needs"
                 : words};
   });
+  return {std::move(checkpoint), std::move(saved)};
 }
 
 std::string Shoot::title() const {

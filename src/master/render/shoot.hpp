@@ -29,16 +29,20 @@ class Shoot {
     return {set_.scenery, director_->look(), film(format), ray_isa};
   }
 
-  /// All that decides the pixels.
-  [[nodiscard]] Bytes identity() const { return identity(render::Director::SwarmBy::seed); }
-  /// Loads a checkpoint whose inputs are identity() and then `more`.
-  [[nodiscard]] std::optional<Unsealed> load(const Checkpoint& checkpoint,
-                                             const Checkpoint::Inputs& more) const;
+  struct Opened {
+    std::unique_ptr<Checkpoint> checkpoint;
+    std::optional<Unsealed> saved;
+  };
+
+  /// The job's checkpoint, whose inputs are this shoot and then `more`. Throws InputError.
+  [[nodiscard]] Opened open_checkpoint(const Job& job, SealedFormat format,
+                                       const Checkpoint::Inputs& more) const;
   [[nodiscard]] std::string title() const;
 
  private:
   [[nodiscard]] Options path_options();
   [[nodiscard]] Options light_options();
+  /// All that decides the pixels.
   [[nodiscard]] Bytes identity(render::Director::SwarmBy swarm_by) const;
 
   std::filesystem::path scene_;

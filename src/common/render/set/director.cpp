@@ -208,8 +208,8 @@ Camera Director::camera_at(int frame) const {
   return camera;
 }
 
-View Director::view_without_swarm(int frame) const {
-  View view{lens_of(camera_at(frame), brief_.width, brief_.height)};
+View Director::view_without_swarm(const Camera& camera, int frame) const {
+  View view{lens_of(camera, brief_.width, brief_.height)};
 
   const std::vector<Transform> moves = set_.moves_at(time_of(frame));
   const auto move_of = [&](const std::vector<std::size_t>& nodes, std::size_t index) {
@@ -230,16 +230,18 @@ View Director::view_without_swarm(int frame) const {
 }
 
 Take Director::take(int frame) const {
-  View view = view_without_swarm(frame);
+  const Camera camera = camera_at(frame);
+  View view = view_without_swarm(camera, frame);
   swarm_.add_lights(time_of(frame), view.lights);
-  const Bearings bearings = bearings_of(camera_at(frame), view.lights, scout_.room());
+  const Bearings bearings = bearings_of(camera, view.lights, scout_.room());
   drop_unseen_lights(view, brief_.width, brief_.height);
   return {std::move(view), bearings};
 }
 
 Bytes Director::fingerprint(SwarmBy swarm_by) const {
   const auto bytes_of = [&](int frame) {
-    return to_bytes(swarm_by == SwarmBy::places ? take(frame).view : view_without_swarm(frame));
+    return to_bytes(swarm_by == SwarmBy::places ? take(frame).view
+                                                : view_without_swarm(camera_at(frame), frame));
   };
   return fmt::format("{} {} {} {} {} ", brief_.frames, brief_.seed, brief_.lights, step_seconds_,
                      brief_.path == "fly") +

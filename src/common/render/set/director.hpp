@@ -68,7 +68,7 @@ class Director {
   void choose_lighting();
   [[nodiscard]] double measure_white() const;
   [[nodiscard]] scene::Camera camera_at(int frame) const;
-  [[nodiscard]] View view_without_swarm(int frame) const;
+  [[nodiscard]] View view_without_swarm(const scene::Camera& camera, int frame) const;
   [[nodiscard]] double time_of(int frame) const { return start_seconds_ + frame * step_seconds_; }
   [[nodiscard]] scene::Camera in_unit_space(scene::Camera camera) const;
 
