@@ -18,11 +18,11 @@ forbid 'mpi\.h|smpi/' "only common/mpi includes mpi.h" . --exclude-dir=mpi
 forbid 'workloads' "only main.cpp knows the table of workloads" common worker master
 forbid 'master/' "workers do not depend on the master" worker
 forbid 'master/|worker/' "common depends on neither side" common
-# What a folder of common may use besides itself and base.
+# What a folder of common may use besides itself and those of the base library.
 declare -A uses=([puzzle]='farm' [scene]='image|page' [radiosity]='scene' [render]='farm|forest|image|page|scene')
 for folder in common/*/; do
   name=$(basename "$folder")
-  others=$(find common -mindepth 1 -maxdepth 1 -type d | grep -vxE "common/(base|$name|${uses[$name]:-})" | paste -sd '|')
+  others=$(find common -mindepth 1 -maxdepth 1 -type d | grep -vxE "common/(io|store|text|system|math|$name|${uses[$name]:-})" | paste -sd '|')
   forbid "($others)/" "$folder uses a folder that is not listed for it in $0" "$folder"
 done
 exit "$status"

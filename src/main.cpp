@@ -4,12 +4,12 @@
 #include <exception>
 #include <system_error>
 
-#include "common/base/signals.hpp"
-#include "common/mpi/roll_call.hpp"
-#include "master/launch_checks.hpp"
-#include "master/master.hpp"
+#include "common/mpi/heartbeat.hpp"
+#include "common/system/signals.hpp"
+#include "master/app/master.hpp"
+#include "master/launch/checks.hpp"
 #include "master/study/launchers.hpp"
-#include "worker/account.hpp"
+#include "worker/rank_profile.hpp"
 #include "workloads.hpp"
 
 namespace tessarun {
@@ -21,10 +21,10 @@ ExitCode run_worker(const mpi::World& world) {
   worker::gather_machines(world, master::build_of(workloads()));
   const worker::Launch launch = worker::share_launch(world);
   if (launch.workload == worker::Launch::nothing) return ExitCode::complete;
-  mpi::RollCall roll_call(world, launch.timeout_seconds);
+  mpi::Heartbeat heartbeat(world, launch.timeout_seconds);
   if (const auto serve = workloads().at(launch.workload).serve) serve(launch.context(world));
-  worker::gather_accounts(world);
-  roll_call.dismiss();
+  worker::gather_profiles(world);
+  heartbeat.dismiss();
   return ExitCode::complete;
 }
 

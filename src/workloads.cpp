@@ -5,8 +5,8 @@
 #include "master/life/commands.hpp"
 #include "master/life/saved_run.hpp"
 #include "master/puzzle/commands.hpp"
-#include "master/puzzle/saved_hunt.hpp"
 #include "master/puzzle/saved_search.hpp"
+#include "master/puzzle/saved_solve.hpp"
 #include "master/study/commands.hpp"
 #include "worker/life/requests.hpp"
 #include "worker/serve.hpp"
@@ -34,8 +34,8 @@ void serve_in_turn(const worker::Context& context) {
 
 std::vector<master::StoredKind> stored_kinds() {
   std::vector<master::StoredKind> kinds{
-      {master::puzzle_checkpoint_format, master::describe_search},
-      {master::hunt_checkpoint_format, master::describe_hunt},
+      {master::solve_checkpoint_format, master::describe_solve},
+      {master::search_checkpoint_format, master::describe_search},
       {master::life_checkpoint_format, master::describe_life_run}};
 #ifdef TESSARUN_HAS_SCENES
   kinds.push_back({master::radiosity_checkpoint_format, master::describe_bake});
@@ -68,7 +68,7 @@ std::vector<master::Workload> workloads() {
        "  tessarun puzzle search pieces.txt --time-limit 10:00 -o best.jsonl\n"
        "  tessarun puzzle search e2.txt --edge-order swne --hints hints.csv --mandatory-only -o "
        "best.jsonl",
-       master::make_puzzle_hunter, worker::serve<puzzle::hunt::Hunter>},
+       master::make_puzzle_searcher, worker::serve<puzzle::heuristic::HeuristicSearch>},
       {"puzzle verify", "Check and score boards against their pieces",
        "  tessarun puzzle verify pieces.txt best.jsonl", master::make_board_verifier},
       {"puzzle show", "Show a board in the terminal, as SVG and as a viewer link",

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "master/driver.hpp"
-#include "master/show.hpp"
+#include "master/app/driver.hpp"
+#include "master/resume/show.hpp"
 
 namespace tessarun {
 

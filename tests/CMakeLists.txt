@@ -33,7 +33,7 @@ function(add_unit_tests group)
   set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP ${group})
 endfunction()
 
-add_unit_tests(core unit/base_test.cpp unit/crew_test.cpp unit/study_test.cpp)
+add_unit_tests(core unit/base_test.cpp unit/worker_map_test.cpp unit/study_test.cpp)
 add_unit_tests(puzzle unit/piece_file_test.cpp unit/puzzle_search_test.cpp unit/puzzle_tools_test.cpp)
 # The Life board's tests also run here, in a world of one, where the sanitizers can watch them.
 add_unit_tests(life

@@ -9,15 +9,15 @@ function(add_kernels library stem)
 endfunction()
 
 add_library(base STATIC
-  base/file_lock.cpp base/files.cpp base/growing_file.cpp base/isa.cpp base/json.cpp base/log.cpp
-  base/machine.cpp base/output_stream.cpp base/pages.cpp base/process.cpp base/sealed_file.cpp
-  base/signals.cpp base/table.cpp base/text.cpp base/timesheet.cpp base/word_lines.cpp)
+  io/file_lock.cpp io/files.cpp io/growing_file.cpp system/isa.cpp text/json.cpp text/log.cpp
+  system/machine.cpp io/output_stream.cpp system/pages.cpp system/process.cpp store/sealed_file.cpp
+  system/signals.cpp text/table.cpp text/text.cpp system/profile.cpp text/word_lines.cpp)
 target_include_directories(base PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(base
   PUBLIC Boost::serialization fmt::fmt Threads::Threads
   PRIVATE spdlog::spdlog nlohmann_json::nlohmann_json PkgConfig::xxhash)
 
-set(mpi_sources mpi/exchange.cpp mpi/mailbox.cpp mpi/roll_call.cpp mpi/world.cpp)
+set(mpi_sources mpi/exchange.cpp mpi/mailbox.cpp mpi/heartbeat.cpp mpi/world.cpp)
 add_library(real_mpi STATIC ${mpi_sources})
 target_link_libraries(real_mpi PUBLIC base PRIVATE MPI::MPI_CXX)
 if(simgrid_FOUND)
@@ -40,7 +40,7 @@ add_library(puzzle STATIC
   puzzle/reference_search.cpp puzzle/sampling.cpp puzzle/solution_count.cpp puzzle/task.cpp
   puzzle/tuned_search.cpp puzzle/walker.cpp
   puzzle/boards/board.cpp puzzle/boards/board_file.cpp puzzle/boards/output.cpp puzzle/boards/verdict.cpp
-  puzzle/hunt/endgame.cpp puzzle/hunt/hunter.cpp puzzle/hunt/opening.cpp puzzle/hunt/terrain.cpp
+  puzzle/heuristic/mismatch_search.cpp puzzle/heuristic/search.cpp puzzle/heuristic/beam_search.cpp puzzle/heuristic/oriented_puzzle.cpp
   puzzle/batch/catalogue.cpp puzzle/batch/counter.cpp puzzle/batch/encoding.cpp)
 add_kernels(puzzle puzzle/batch/step)
 target_link_libraries(puzzle PUBLIC base PRIVATE nlohmann_json::nlohmann_json)
@@ -51,7 +51,7 @@ target_link_libraries(image PUBLIC base PRIVATE GIF::GIF PNG::PNG)
 add_subdirectory(page)
 
 add_library(life STATIC
-  life/census.cpp life/pieces.cpp life/reference_strip.cpp life/rule.cpp life/setup.cpp life/soup.cpp
+  life/cell_summary.cpp life/pieces.cpp life/reference_strip.cpp life/rule.cpp life/setup.cpp life/soup.cpp
   life/view.cpp
   life/files/macrocell_reader.cpp life/files/pattern_file.cpp life/files/plain_readers.cpp
   life/files/readers.cpp life/files/rle_reader.cpp life/files/rle_writer.cpp life/files/text_source.cpp
@@ -74,9 +74,9 @@ add_subdirectory(scene/exports)
 add_library(radiosity STATIC
   radiosity/back_faces.cpp radiosity/bounces.cpp radiosity/denoise.cpp radiosity/kernel.cpp radiosity/model.cpp
   radiosity/refinement.cpp radiosity/sampling.cpp radiosity/sensors.cpp radiosity/solution.cpp
-  radiosity/solver.cpp radiosity/survey.cpp radiosity/twins.cpp radiosity/vertices.cpp
+  radiosity/solver.cpp radiosity/solution_stats.cpp radiosity/twins.cpp radiosity/vertices.cpp
   radiosity/gather/contacts.cpp radiosity/gather/lights.cpp radiosity/gather/reference_gather.cpp
-  radiosity/gather/sobol_blocks.cpp radiosity/gather/stage.cpp radiosity/gather/tally.cpp
+  radiosity/gather/sobol_blocks.cpp radiosity/gather/traced_scene.cpp radiosity/gather/tally.cpp
   radiosity/gather/tuned_gather.cpp
   radiosity/mesh/conforming.cpp radiosity/mesh/cuts.cpp radiosity/mesh/element_tree.cpp
   radiosity/mesh/fans.cpp radiosity/mesh/points.cpp)
@@ -104,13 +104,13 @@ target_link_libraries(forest PUBLIC base PRIVATE PkgConfig::xgboost nlohmann_jso
 
 add_library(render STATIC
   render/kernel.cpp render/view.cpp
-  render/balance/apprentice.cpp render/balance/cost_map.cpp render/balance/features.cpp
-  render/balance/lessons.cpp render/balance/model.cpp render/balance/recording.cpp
+  render/balance/online_trainer.cpp render/balance/cost_map.cpp render/balance/features.cpp
+  render/balance/training.cpp render/balance/model.cpp render/balance/recording.cpp
   render/balance/replay.cpp render/balance/splitter.cpp
-  render/paint/painter.cpp render/paint/reference_painter.cpp
-  render/set/director.cpp render/set/paths.cpp render/set/pillars.cpp render/set/scout.cpp
-  render/set/set.cpp render/set/swarm.cpp render/set/waypoints.cpp)
-add_kernels(render render/paint/painter)
+  render/tiles/renderer.cpp render/tiles/reference_renderer.cpp
+  render/sequence/frame_sequence.cpp render/sequence/paths.cpp render/sequence/pillars.cpp render/sequence/scene_probe.cpp
+  render/sequence/render_scene.cpp render/sequence/procedural_lights.cpp render/sequence/waypoints.cpp)
+add_kernels(render render/tiles/renderer)
 target_link_libraries(render PUBLIC film forest rays scene_files)
 # Fused products would make the pixels depend on the instruction set.
 target_compile_options(render PRIVATE -ffp-contract=off -fno-math-errno)

@@ -1,13 +1,13 @@
 add_library(master STATIC
-  checkpoint.cpp crew.cpp driver.cpp launch_checks.cpp master.cpp progress.cpp run_record.cpp show.cpp
-  stop_reason.cpp trace.cpp version.cpp
+  resume/checkpoint.cpp launch/worker_map.cpp app/driver.cpp launch/checks.cpp app/master.cpp report/progress.cpp report/run_record.cpp resume/show.cpp
+  app/stop_reason.cpp report/trace.cpp app/version.cpp
   cli/command_line.cpp cli/common_options.cpp cli/config_file.cpp cli/option.cpp cli/settings.cpp
   farm/dispatcher.cpp farm/figures.cpp farm/ledger.cpp farm/scheduler.cpp)
 target_link_libraries(master PUBLIC worker PRIVATE CLI11::CLI11 tomlplusplus::tomlplusplus)
 
 add_library(puzzle_driver STATIC
-  puzzle/estimate.cpp puzzle/generate.cpp puzzle/input.cpp puzzle/levels.cpp puzzle/saved_hunt.cpp
-  puzzle/saved_search.cpp puzzle/search.cpp puzzle/solve.cpp puzzle/verify.cpp)
+  puzzle/estimate.cpp puzzle/generate.cpp puzzle/input.cpp puzzle/levels.cpp puzzle/saved_search.cpp
+  puzzle/saved_solve.cpp puzzle/search.cpp puzzle/solve.cpp puzzle/verify.cpp)
 target_link_libraries(puzzle_driver PUBLIC master puzzle)
 
 add_library(life_driver STATIC
@@ -16,7 +16,7 @@ add_library(life_driver STATIC
 target_link_libraries(life_driver PUBLIC master life_worker image)
 
 add_library(study STATIC
-  study/analysis.cpp study/choices.cpp study/command.cpp study/execution.cpp study/folder.cpp
+  study/analysis.cpp study/options.cpp study/command.cpp study/execution.cpp study/folder.cpp
   study/launchers.cpp study/page.cpp study/record.cpp study/report.cpp study/run.cpp study/slurm.cpp
   study/step.cpp study/study.cpp study/sweep.cpp study/table.cpp)
 target_link_libraries(study PUBLIC master PRIVATE page nlohmann_json::nlohmann_json)
@@ -27,15 +27,15 @@ embed_text(study study_timeline_js study/page/timeline.js)
 
 if(has_scenes)
   add_library(radiosity_driver STATIC
-    radiosity/choices.cpp radiosity/passes.cpp radiosity/report.cpp radiosity/saved_bake.cpp
+    radiosity/options.cpp radiosity/passes.cpp radiosity/report.cpp radiosity/saved_bake.cpp
     radiosity/solve.cpp)
   target_link_libraries(radiosity_driver PUBLIC master radiosity scene_files scene_exports)
 endif()
 
 if(has_rendering)
   add_library(render_driver STATIC
-    render/collect.cpp render/compare.cpp render/comparison_page.cpp render/filming.cpp
-    render/frame_times.cpp render/reel.cpp render/rounds.cpp render/run.cpp render/shoot.cpp
+    render/collect.cpp render/compare.cpp render/comparison_page.cpp render/frame_loop.cpp
+    render/frame_times.cpp render/frame_writer.cpp render/rounds.cpp render/run.cpp render/input.cpp
     render/stored_kinds.cpp render/train.cpp)
   target_link_libraries(render_driver PUBLIC master render PRIVATE page)
   embed_text(render_driver comparison_html render/page/comparison.html)
@@ -55,5 +55,5 @@ if(Git_FOUND AND EXISTS ${head_log})
   # The log grows whenever HEAD moves, which makes CMake ask again.
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${head_log})
 endif()
-set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(app/version.cpp PROPERTIES COMPILE_DEFINITIONS
   "TESSARUN_VERSION=\"${PROJECT_VERSION}\";TESSARUN_COMMIT=\"${commit}\"")

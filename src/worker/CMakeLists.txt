@@ -1,4 +1,4 @@
-add_library(worker STATIC account.cpp launch.cpp pull_loop.cpp pull_worker.cpp runner.cpp team.cpp)
+add_library(worker STATIC rank_profile.cpp launch.cpp pull_loop.cpp pull_worker.cpp runner.cpp local_workers.cpp)
 target_link_libraries(worker PUBLIC farm mpi_wrappers)
 
 add_library(life_worker STATIC life/requests.cpp life/shard.cpp life/threads.cpp)

@@ -1,6 +1,6 @@
 #include "worker/launch.hpp"
 
-#include "common/base/archive.hpp"
+#include "common/store/archive.hpp"
 
 namespace tessarun::worker {
 
@@ -20,9 +20,9 @@ Launch share_launch(const mpi::World& world, const Launch& launch) {
   Bytes bytes = to_bytes(launch);
   world.broadcast(bytes);
   auto shared = from_bytes<Launch>(std::move(bytes));
-  world.timesheet() = {};
+  world.profile() = {};
   if (shared.spans_per_lane > 0)
-    world.timesheet().trace(shared.crew.workers_on(world.rank()), shared.spans_per_lane);
+    world.profile().trace(shared.worker_map.workers_on(world.rank()), shared.spans_per_lane);
   return shared;
 }
 

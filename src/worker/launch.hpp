@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "common/base/machine.hpp"
+#include "common/system/machine.hpp"
 #include "worker/context.hpp"
 
 namespace tessarun::worker {
@@ -12,25 +12,25 @@ struct Launch {
   static constexpr int nothing = -1;
 
   int workload = nothing;  ///< A row of the table of workloads.
-  farm::Crew crew;
+  farm::WorkerMap worker_map;
   std::vector<Isa> isa_of_rank;
-  double timeout_seconds = 0;      ///< For the roll call.
+  double timeout_seconds = 0;      ///< For the heartbeat.
   std::size_t spans_per_lane = 0;  ///< 0 unless the run is traced.
 
   [[nodiscard]] Context context(const mpi::World& world) const {
-    return {world, crew, isa_of_rank[world.rank()]};
+    return {world, worker_map, isa_of_rank[world.rank()]};
   }
 
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    archive& workload& crew& isa_of_rank& timeout_seconds& spans_per_lane;
+    archive& workload& worker_map& isa_of_rank& timeout_seconds& spans_per_lane;
   }
 };
 
 /// Collective: on rank 0, where every rank runs. Of another build, only the host is known.
 std::vector<Machine> gather_machines(const mpi::World& world, const std::string& build);
 
-/// Collective: every rank gets the launch that rank 0 passes, and starts its timesheet.
+/// Collective: every rank gets the launch that rank 0 passes, and starts its profile.
 Launch share_launch(const mpi::World& world, const Launch& launch = {});
 
 }  // namespace tessarun::worker

@@ -1,37 +1,38 @@
 #include "worker/pull_loop.hpp"
 
-#include "common/base/clock.hpp"
-#include "common/base/signals.hpp"
 #include "common/mpi/mailbox.hpp"
-#include "worker/team.hpp"
+#include "common/system/clock.hpp"
+#include "common/system/signals.hpp"
+#include "worker/local_workers.hpp"
 
 namespace tessarun::worker {
 namespace {
 
 /// Returns whether they were the round's last, which all of a rank's workers get in one letter.
-bool take_orders(Team& team, mpi::Mailbox& mailbox) {
-  while (!team.is_winding_up()) {
-    const auto letter = mailbox.receive();
-    if (!letter) return false;
-    for (farm::Order& order : farm::decode_orders(letter->content)) team.deliver(std::move(order));
+bool take_orders(LocalWorkers& workers, mpi::Mailbox& mailbox) {
+  while (!workers.is_winding_up()) {
+    const auto message = mailbox.receive();
+    if (!message) return false;
+    for (farm::Order& order : farm::decode_orders(message->content))
+      workers.deliver(std::move(order));
   }
   return true;
 }
 
-void serve_round(const Context& context, Team& team, mpi::Mailbox& mailbox) {
-  for (bool is_ending = false; !is_ending || team.is_winding_up();) {
-    is_ending = take_orders(team, mailbox);
-    const bool computed = team.run_slice();
+void serve_round(const Context& context, LocalWorkers& workers, mpi::Mailbox& mailbox) {
+  for (bool is_ending = false; !is_ending || workers.is_winding_up();) {
+    is_ending = take_orders(workers, mailbox);
+    const bool computed = workers.run_slice();
 
-    const farm::Bundle bundle{team.take_reports(), stop_signal_received()};
+    const farm::Bundle bundle{workers.take_reports(), stop_signal_received()};
     if (!bundle.reports.empty()) {
-      const mpi::Stopwatch sending(context.world, &Timesheet::messages);
+      const mpi::Stopwatch sending(context.world, &Profile::messages);
       mailbox.flush(farm::most_waiting_bytes);
       mailbox.send(0, farm::encode(bundle));
-    } else if (is_ending && team.is_winding_up()) {
-      team.doorbell().wait(1);
+    } else if (is_ending && workers.is_winding_up()) {
+      workers.doorbell().wait(1);
     } else if (!is_ending && !computed) {
-      mailbox.wait(never, team.doorbell());
+      mailbox.wait(never, workers.doorbell());
     }
   }
   mailbox.flush();
@@ -41,14 +42,14 @@ void serve_round(const Context& context, Team& team, mpi::Mailbox& mailbox) {
 
 void serve_rounds(const Context& context, farm::KernelHost& host) {
   mpi::Mailbox mailbox(context.world);
-  Team team(context, host);
+  LocalWorkers workers(context, host);
   while (true) {
     Bytes announcement;
     context.world.broadcast(announcement);
     if (announcement.back() == farm::farm_closes) return;
     announcement.pop_back();
     host.begin_round(std::move(announcement));
-    serve_round(context, team, mailbox);
+    serve_round(context, workers, mailbox);
   }
 }
 

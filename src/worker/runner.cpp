@@ -11,7 +11,7 @@ constexpr double largest_budget = 1e15;
 }  // namespace
 
 Runner::Runner(PullWorker worker, std::function<double()> clock, farm::Pace pace,
-               double report_interval_seconds, Timesheet::Thread* sheet)
+               double report_interval_seconds, Profile::Thread* sheet)
     : worker_(std::move(worker)),
       clock_(std::move(clock)),
       pace_(pace),

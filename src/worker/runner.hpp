@@ -3,7 +3,7 @@
 #include <functional>
 #include <optional>
 
-#include "common/base/timesheet.hpp"
+#include "common/system/profile.hpp"
 #include "worker/pull_worker.hpp"
 
 namespace tessarun::worker {
@@ -13,7 +13,7 @@ class Runner {
  public:
   /// `sheet` may be null.
   Runner(PullWorker worker, std::function<double()> clock, farm::Pace pace,
-         double report_interval_seconds, Timesheet::Thread* sheet);
+         double report_interval_seconds, Profile::Thread* sheet);
 
   void receive(farm::Order order) { worker_.receive(std::move(order)); }
 
@@ -30,7 +30,7 @@ class Runner {
   std::function<double()> clock_;
   farm::Pace pace_;
   double longest_interval_seconds_;
-  Timesheet::Thread* sheet_;
+  Profile::Thread* sheet_;
   double interval_seconds_ = 0;
   double unreported_busy_seconds_ = 0;
   double refusal_seconds_ = pace_.slice_seconds;

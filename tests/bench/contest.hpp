@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "common/base/clock.hpp"
-#include "common/base/statistics.hpp"
-#include "common/base/text.hpp"
+#include "common/math/statistics.hpp"
+#include "common/system/clock.hpp"
+#include "common/text/text.hpp"
 
 namespace tessarun::bench {
 

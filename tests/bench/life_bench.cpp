@@ -2,8 +2,8 @@
 // the core's logic units, and Golly's bgolly if it is installed.
 
 #include "bench/contest.hpp"
-#include "common/base/process.hpp"
 #include "common/life/files/rle_writer.hpp"
+#include "common/system/process.hpp"
 #include "master/life/board.hpp"
 #include "support/scratch.hpp"
 
@@ -16,11 +16,11 @@ using bench::seconds_for;
 template <class Use>
 double with_soup(const life::Setup& setup, Use use) {
   const mpi::World world;
-  farm::Crew crew;
-  crew.add_rank(1);
-  const worker::Context context{world, crew, setup.isa};
+  farm::WorkerMap worker_map;
+  worker_map.add_rank(1);
+  const worker::Context context{world, worker_map, setup.isa};
   master::LifeBoard board(context, setup, setup.grid.cells());
-  board.sow({setup.grid.cells()});
+  board.fill({setup.grid.cells()});
   return use(board);
 }
 

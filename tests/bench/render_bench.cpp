@@ -4,10 +4,10 @@
 #include <fmt/core.h>
 
 #include "bench/contest.hpp"
-#include "common/render/balance/lessons.hpp"
 #include "common/render/balance/splitter.hpp"
+#include "common/render/balance/training.hpp"
 #include "common/render/kernel.hpp"
-#include "common/render/set/director.hpp"
+#include "common/render/sequence/frame_sequence.hpp"
 
 namespace {
 
@@ -21,12 +21,15 @@ constexpr int rounds = 3;
 constexpr Grid tiles{1280, 720};
 
 struct Case {
-  Case(const Set& set, std::string label, int lights, bool shadows, Isa isa)
+  Case(const RenderScene& scene, std::string label, int lights, bool shadows, Isa isa)
       : name(std::move(label)),
-        director(
-            set,
+        sequence(
+            scene,
             {.path = "fly", .frames = frames, .lights = lights, .shadows = shadows, .seed = 5}),
-        kernel({set.scenery, director.look(), {image::Format::png, tiles.width, tiles.height}, isa},
+        kernel({scene.geometry,
+                sequence.shading(),
+                {image::Format::png, tiles.width, tiles.height},
+                isa},
                isa) {}
 
   [[nodiscard]] Kernel::Result run(Kernel::Task task) const {
@@ -36,7 +39,7 @@ struct Case {
   }
 
   Kernel::Result draw(int frame) {
-    const View view = director.take(frame).view;
+    const View view = sequence.setup(frame).view;
     kernel.begin_round({view, view});
     Kernel::Result result;
     seconds += seconds_for([&] { result = run({.rects = {tiles.frame()}}); });
@@ -44,7 +47,7 @@ struct Case {
   }
 
   std::string name;
-  Director director;
+  FrameSequence sequence;
   Kernel kernel;
   double seconds = 0;
   std::vector<double> rounds;
@@ -52,7 +55,7 @@ struct Case {
 
 /// Probes, features, forecast, correction and a split for 16, with a forest of the default size.
 void time_planning_and_encoding(Case& lit) {
-  const Kernel::Task survey{.kind = Kernel::Task::Kind::survey, .end = tiles.coarse().cells()};
+  const Kernel::Task probe{.kind = Kernel::Task::Kind::probe, .end = tiles.coarse().cells()};
   Splitter splitter(Split::forest, tiles, 16, nullptr);
   forest::Examples examples{feature_count};
   double planning = 0;
@@ -63,11 +66,12 @@ void time_planning_and_encoding(Case& lit) {
       const Kernel::Result drawn = lit.draw(frame);
       CostMap costs{tiles, std::vector<float>(tiles.cells())};
       for (const auto [tile, seconds] : drawn.times) costs.costs[tile] += seconds;
-      const Take take = lit.director.take(frame);
-      Kernel::Survey seen;
+      const FrameSetup setup = lit.sequence.setup(frame);
+      Kernel::CostProbe seen;
       planning += seconds_for([&] {
-        seen = lit.run(survey).surveys[0];
-        std::ignore = splitter.plan({take.bearings, take.view.lens, seen.features, seen.forecast});
+        seen = lit.run(probe).probes[0];
+        std::ignore =
+            splitter.plan({setup.view_features, setup.view.lens, seen.features, seen.forecast});
         splitter.learn(costs);
       });
       encoding += seconds_for([&] {
@@ -86,11 +90,12 @@ void time_planning_and_encoding(Case& lit) {
 
 int main() try {
   fmt::print("Rendering, {}x{}\n", tiles.width, tiles.height);
-  const Set set = set_of(pillars());
+  const RenderScene scene = render_scene_of(pillars());
   for (const Isa isa : supported_isas()) {
-    std::array cases{Case(set, "unlit", 0, false, isa), Case(set, "512 lights", 512, false, isa),
-                     Case(set, "1000 lights", 1000, false, isa),
-                     Case(set, "512 with shadows", 512, true, isa)};
+    std::array cases{Case(scene, "unlit", 0, false, isa),
+                     Case(scene, "512 lights", 512, false, isa),
+                     Case(scene, "1000 lights", 1000, false, isa),
+                     Case(scene, "512 with shadows", 512, true, isa)};
     for (int round = 0; round < rounds; ++round) {
       for (int frame = round * frame_step; frame < frames; frame += rounds * frame_step) {
         for (Case& one : cases) one.draw(frame);

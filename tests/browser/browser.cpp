@@ -4,7 +4,7 @@
 
 #include <cstdlib>
 
-#include "common/base/files.hpp"
+#include "common/io/files.hpp"
 
 namespace tessarun::test {
 

@@ -4,7 +4,7 @@
 #include <csignal>
 #include <thread>
 
-#include "common/base/files.hpp"
+#include "common/io/files.hpp"
 #include "e2e/program.hpp"
 
 namespace tessarun::test {

@@ -3,8 +3,8 @@
 
 #include <csignal>
 
-#include "common/base/files.hpp"
 #include "common/image/grey_image.hpp"
+#include "common/io/files.hpp"
 #include "e2e/program.hpp"
 
 namespace tessarun::test {

@@ -3,7 +3,7 @@
 #include <regex>
 #include <sstream>
 
-#include "common/base/files.hpp"
+#include "common/io/files.hpp"
 #include "e2e/program.hpp"
 
 namespace tessarun::test {

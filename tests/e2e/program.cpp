@@ -11,7 +11,7 @@
 #include <sstream>
 #include <thread>
 
-#include "common/base/files.hpp"
+#include "common/io/files.hpp"
 
 namespace tessarun::test {
 namespace {

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "common/base/files.hpp"
+#include "common/io/files.hpp"
 #include "e2e/program.hpp"
 
 namespace tessarun::test {

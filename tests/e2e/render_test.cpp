@@ -1,9 +1,9 @@
 #include <gif_lib.h>
 #include <gmock/gmock.h>
 
-#include "common/base/files.hpp"
-#include "common/base/word_lines.hpp"
 #include "common/image/colour_image.hpp"
+#include "common/io/files.hpp"
+#include "common/text/word_lines.hpp"
 #include "e2e/program.hpp"
 
 namespace tessarun::test {

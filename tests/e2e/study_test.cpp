@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "common/base/files.hpp"
+#include "common/io/files.hpp"
 #include "e2e/program.hpp"
 
 namespace tessarun::test {

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "common/base/files.hpp"
+#include "common/io/files.hpp"
 #include "fuzz/targets.hpp"
 
 namespace tessarun::test {

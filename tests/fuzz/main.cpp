@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <new>
 
-#include "common/base/machine.hpp"
+#include "common/system/machine.hpp"
 #include "fuzz/targets.hpp"
 
 // As under `ulimit -v`: a reader may turn a failed allocation into a refusal.

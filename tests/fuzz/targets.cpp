@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "common/base/sealed_file.hpp"
 #include "common/life/files/pattern_file.hpp"
 #include "common/life/rule.hpp"
 #include "common/puzzle/boards/board_file.hpp"
@@ -11,8 +10,9 @@
 #include "common/puzzle/piece_file.hpp"
 #include "common/radiosity/sensors.hpp"
 #include "common/render/balance/model.hpp"
-#include "common/render/set/paths.hpp"
+#include "common/render/sequence/paths.hpp"
 #include "common/scene/files/scene_file.hpp"
+#include "common/store/sealed_file.hpp"
 #include "master/cli/common_options.hpp"
 #include "master/cli/config_file.hpp"
 #include "master/study/folder.hpp"

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "master/crew.hpp"
+#include "master/launch/worker_map.hpp"
 #include "mpi/world.hpp"
 #include "support/range_kernel.hpp"
 #include "worker/serve.hpp"
@@ -25,8 +25,9 @@ struct Setting {
 
 /// Runs `use` on rank 0 while the other ranks serve.
 void with_farm(const Setting& setting, const std::function<void(RangeFarm&)>& use) {
-  const worker::Context context{world(), master::make_crew(std::vector<Machine>(world().size()),
-                                                           setting.threads, setting.role)};
+  const worker::Context context{
+      world(),
+      master::make_worker_map(std::vector<Machine>(world().size()), setting.threads, setting.role)};
   if (world().rank() != 0) return worker::serve<RangeKernel>(context);
   RangeFarm farm(context, factor, setting.policy);
   use(farm);

@@ -3,9 +3,9 @@
 
 #include <set>
 
-#include "common/base/random.hpp"
 #include "common/life/tuned/sheet_kernel.hpp"
-#include "master/crew.hpp"
+#include "common/math/random.hpp"
+#include "master/launch/worker_map.hpp"
 #include "master/life/board.hpp"
 #include "mpi/world.hpp"
 #include "support/naive_life.hpp"
@@ -33,8 +33,8 @@ life::Setup setup_of(life::Rule rule, const Grid& grid) {
 void with_board(const life::Setup& setup, const Box& live,
                 const std::function<void(LifeBoard&)>& use) {
   const worker::Context context{world(),
-                                master::make_crew(std::vector<Machine>(world().size()),
-                                                  setup.threads, master::MasterRole::peer),
+                                master::make_worker_map(std::vector<Machine>(world().size()),
+                                                        setup.threads, master::MasterRole::peer),
                                 setup.isa};
   if (world().rank() != 0) return worker::serve_life(context);
   LifeBoard board(context, setup, live);
@@ -109,7 +109,7 @@ void expect_naive_result(life::Setup setup, const Cells& cells, int generations,
       world().rank() == 0 ? evolve_naively(cells, setup.rule, setup.grid, generations) : Cells{};
   std::vector<std::pair<Method, Isa>> paths{{Method::reference, Isa::portable}};
   for (const Isa isa : supported_isas()) paths.emplace_back(Method::tuned, isa);
-  std::optional<life::Census> first_census;
+  std::optional<life::CellSummary> first_census;
   for (const auto& path : paths) {
     std::tie(setup.method, setup.isa) = path;
     setup.wanted_depth = random.below(3) == 0 ? 0 : 1 + random.below(life::max_depth);
@@ -125,11 +125,11 @@ void expect_naive_result(life::Setup setup, const Cells& cells, int generations,
       board.advance(first_part);
       board.advance(generations - first_part);
       EXPECT_TRUE(cells_of(board) == expected);
-      const life::Census census = board.census();
-      EXPECT_EQ(census.population, expected.size());
-      EXPECT_EQ(census.live, box_of(expected));
-      EXPECT_EQ(census, first_census.value_or(census));
-      first_census = census;
+      const life::CellSummary summary = board.summary();
+      EXPECT_EQ(summary.population, expected.size());
+      EXPECT_EQ(summary.live, box_of(expected));
+      EXPECT_EQ(summary, first_census.value_or(summary));
+      first_census = summary;
     });
   }
 }
@@ -192,7 +192,7 @@ TEST(LifeBoard, ASoupHasItsDensityAndTheSameCellsOnAnyGrid) {
     std::set<Cells> soups;
     for (const Grid& grid : {Grid{}, Grid::with(Edge::dead, 333, 300)}) {
       with_board(setup_of({}, grid), box, [&](LifeBoard& board) {
-        board.sow({box, density, 5});
+        board.fill({box, density, 5});
         EXPECT_NEAR(static_cast<double>(board.population()) / box.area(), density,
                     0.02 * std::sqrt(density * (1 - density)));
         soups.insert(cells_of(board));

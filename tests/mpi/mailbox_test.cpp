@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "common/base/clock.hpp"
+#include "common/system/clock.hpp"
 #include "mpi/world.hpp"
 
 namespace tessarun::test {
@@ -28,8 +28,8 @@ TEST(Mailbox, KeepsEachSendersMessagesWholeAndInOrderAtAnyLength) {
   std::vector<std::size_t> received(world().size());
   for (std::size_t left = lengths.size() * (world().size() - 1); left > 0; --left) {
     mailbox.wait(never, silent);
-    const mpi::Letter letter = mailbox.receive().value();
-    ASSERT_EQ(letter.content, message(letter.sender, lengths.at(received[letter.sender]++)));
+    const mpi::Message arrived = mailbox.receive().value();
+    ASSERT_EQ(arrived.content, message(arrived.sender, lengths.at(received[arrived.sender]++)));
   }
   EXPECT_FALSE(mailbox.receive());
 }

@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "common/base/random.hpp"
+#include "common/math/random.hpp"
 #include "master/farm/scheduler.hpp"
 #include "worker/pull_worker.hpp"
 

@@ -3,7 +3,7 @@
 #include <csignal>
 #include <thread>
 
-#include "common/base/files.hpp"
+#include "common/io/files.hpp"
 
 namespace tessarun::test {
 namespace {

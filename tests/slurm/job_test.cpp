@@ -1,6 +1,6 @@
 #include <thread>
 
-#include "common/base/files.hpp"
+#include "common/io/files.hpp"
 #include "slurm/cluster.hpp"
 
 namespace tessarun::test {

@@ -1,4 +1,4 @@
-#include "common/base/files.hpp"
+#include "common/io/files.hpp"
 #include "slurm/cluster.hpp"
 
 namespace tessarun::test {

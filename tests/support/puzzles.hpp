@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "common/base/random.hpp"
+#include "common/math/random.hpp"
 #include "common/puzzle/puzzle.hpp"
 
 namespace tessarun::test {

@@ -13,7 +13,7 @@ void add_triangle(scene::Scene& scene, Vector a, Vector b, Vector c) {
 }
 
 radiosity::Model model_of(const Rooms& rooms, const BakeSettings& settings) {
-  radiosity::Model model(rooms.scene, settings.staging);
+  radiosity::Model model(rooms.scene, settings.lighting);
   model.problem.method = settings.method;
   model.problem.isa = supported_isas().back();
   return model;
@@ -90,7 +90,7 @@ Bake::Bake(const Rooms& rooms, const BakeSettings& settings)
 
 Vector Bake::mean_of(const std::string& object) const {
   const auto index = std::ranges::find(model.objects, object) - model.objects.begin();
-  return solver.survey().mean_radiosity(static_cast<std::uint32_t>(index));
+  return solver.stats().mean_radiosity(static_cast<std::uint32_t>(index));
 }
 
 double Bake::lux_at(std::size_t sensor) const {
@@ -98,7 +98,7 @@ double Bake::lux_at(std::size_t sensor) const {
 }
 
 scene::LitMesh Bake::mesh() const {
-  return lit_mesh_of(model, kernel.stage(), solver.state().solution, solver.survey());
+  return lit_mesh_of(model, kernel.traced(), solver.state().solution, solver.stats());
 }
 
 }  // namespace tessarun::test

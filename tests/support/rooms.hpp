@@ -30,7 +30,7 @@ struct Rooms {
 }
 
 struct BakeSettings {
-  radiosity::Staging staging{};
+  radiosity::LightingOptions lighting{};
   std::vector<radiosity::Sensor> sensors{};
   radiosity::Accuracy accuracy{};
   radiosity::Method method = radiosity::Method::tuned;

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "common/base/errors.hpp"
+#include "common/text/errors.hpp"
 
 namespace tessarun::test {
 

@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 
-#include "common/base/files.hpp"
-#include "common/base/json.hpp"
-#include "common/base/random.hpp"
-#include "common/base/sealed_file.hpp"
-#include "common/base/text.hpp"
+#include "common/io/files.hpp"
+#include "common/math/random.hpp"
+#include "common/store/sealed_file.hpp"
+#include "common/text/json.hpp"
+#include "common/text/text.hpp"
 #include "support/scratch.hpp"
 
 namespace tessarun::test {

@@ -1,40 +1,40 @@
 #include <ImfRgbaFile.h>
 #include <gmock/gmock.h>
 
-#include "common/base/random.hpp"
 #include "common/image/colour_image.hpp"
 #include "common/image/strips.hpp"
+#include "common/math/random.hpp"
 #include "support/scratch.hpp"
 
 namespace tessarun::test {
 namespace {
 
-using image::Film;
 using image::Format;
+using image::OutputSpec;
 
-Bytes encoded(const Film& film, std::string_view pixels) {
-  const std::size_t strip_bytes = film.pixel_bytes() * film.width * film.strip_rows();
+Bytes encoded(const OutputSpec& spec, std::string_view pixels) {
+  const std::size_t strip_bytes = spec.pixel_bytes() * spec.width * spec.strip_rows();
   std::vector<Bytes> strips;
   for (std::size_t at = 0; at < pixels.size(); at += strip_bytes)
-    strips.push_back(encode_strip(film, pixels.substr(at, strip_bytes)));
-  return join_strips(film, strips);
+    strips.push_back(encode_strip(spec, pixels.substr(at, strip_bytes)));
+  return join_strips(spec, strips);
 }
 
-TEST(Film, LibpngReadsJoinedStrips) {
+TEST(OutputSpec, LibpngReadsJoinedStrips) {
   KeyedRandom random(1);
-  for (const Film film :
-       {Film{Format::png, 1, 1}, {Format::png, 333, 187}, {Format::png, 5000, 17}}) {
-    Bytes pixels(3UL * film.width * film.height, '\0');
+  for (const OutputSpec spec :
+       {OutputSpec{Format::png, 1, 1}, {Format::png, 333, 187}, {Format::png, 5000, 17}}) {
+    Bytes pixels(3UL * spec.width * spec.height, '\0');
     for (std::size_t at = 0; at < pixels.size(); ++at)
       pixels[at] = static_cast<char>(at / 700 % 2 == 0 ? random.next() : at / 50);
-    const image::ColourImage image = image::decode_colour_png(encoded(film, pixels));
-    EXPECT_EQ(image.width, film.width);
+    const image::ColourImage image = image::decode_colour_png(encoded(spec, pixels));
+    EXPECT_EQ(image.width, spec.width);
     EXPECT_TRUE(Bytes(image.pixels.begin(), image.pixels.end()) == pixels);
   }
 }
 
-TEST(Film, OpenExrReadsJoinedChunks) {
-  const Film film{Format::exr, 20, 37};
+TEST(OutputSpec, OpenExrReadsJoinedChunks) {
+  const OutputSpec spec{Format::exr, 20, 37};
   std::vector<std::uint16_t> halves;
   for (int pixel = 0; pixel < 20 * 37; ++pixel)
     halves.insert(halves.end(), {image::half_of(static_cast<float>(pixel)), image::half_of(0.25F),
@@ -43,11 +43,11 @@ TEST(Film, OpenExrReadsJoinedChunks) {
   Imf::RgbaInputFile file(
       scratch
           .file("f.exr",
-                encoded(film, {reinterpret_cast<const char*>(halves.data()), 2 * halves.size()}))
+                encoded(spec, {reinterpret_cast<const char*>(halves.data()), 2 * halves.size()}))
           .c_str());
   std::vector<Imf::Rgba> pixels(halves.size() / 3);
-  file.setFrameBuffer(pixels.data(), 1, film.width);
-  file.readPixels(0, film.height - 1);
+  file.setFrameBuffer(pixels.data(), 1, spec.width);
+  file.readPixels(0, spec.height - 1);
   for (int index = 0; const Imf::Rgba& pixel : pixels) {
     ASSERT_THAT((std::array<float, 3>{pixel.r, pixel.g, pixel.b}),
                 testing::ElementsAre(index++, 0.25, 65504));
@@ -55,10 +55,10 @@ TEST(Film, OpenExrReadsJoinedChunks) {
 }
 
 // BT.601 puts pure red at Y 81, Cb 90 and Cr 240.
-TEST(Film, Y4mHasItsHeadAndBt601Planes) {
-  const Film film{Format::y4m, 3, 1, 29.97};
-  EXPECT_THAT(stream_head(film), testing::StartsWith("YUV4MPEG2 W3 H1 F2997:100 "));
-  EXPECT_EQ(encoded(film, {"\xFF\0\0\xFF\0\0\xFF\xFF\xFF", 9}),
+TEST(OutputSpec, Y4mHasItsHeadAndBt601Planes) {
+  const OutputSpec spec{Format::y4m, 3, 1, 29.97};
+  EXPECT_THAT(stream_head(spec), testing::StartsWith("YUV4MPEG2 W3 H1 F2997:100 "));
+  EXPECT_EQ(encoded(spec, {"\xFF\0\0\xFF\0\0\xFF\xFF\xFF", 9}),
             "FRAME\n\x51\x51\xEB\x5A\x80\xF0\x80");
 }
 

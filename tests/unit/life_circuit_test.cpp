@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "common/base/pages.hpp"
-#include "common/base/random.hpp"
 #include "common/life/tuned/sheet_kernel.hpp"
+#include "common/math/random.hpp"
+#include "common/system/pages.hpp"
 
 namespace tessarun::test {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <numbers>
 
-#include "common/base/random.hpp"
+#include "common/math/random.hpp"
 #include "common/scene/files/polygon.hpp"
 #include "common/scene/files/scene_file.hpp"
 #include "support/scene_checks.hpp"

@@ -3,11 +3,11 @@
 
 #include <map>
 
-#include "common/base/archive.hpp"
 #include "common/puzzle/cut.hpp"
 #include "common/puzzle/kernel.hpp"
 #include "common/puzzle/planner.hpp"
 #include "common/puzzle/solution_count.hpp"
+#include "common/store/archive.hpp"
 #include "support/puzzles.hpp"
 #include "support/scratch.hpp"
 

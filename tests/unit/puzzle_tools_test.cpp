@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "common/base/random.hpp"
+#include "common/math/random.hpp"
 #include "common/puzzle/boards/board_file.hpp"
 #include "common/puzzle/boards/output.hpp"
 #include "common/puzzle/boards/verdict.hpp"
@@ -33,21 +33,21 @@ std::vector<int> edges_by_colour(const Generated& generated, int colours) {
 TEST(Generator, PlantsASolutionOfDistinctPieces) {
   for (std::uint64_t seed = 0; seed < 90; ++seed) {
     KeyedRandom random(seed);
-    const Recipe recipe{{1 + random.below(16), 3 + random.below(14)},
-                        11 + random.below(9),
-                        random.below(2) * 5,
-                        static_cast<Strategy>(seed % 3),
-                        seed};
-    Generated generated = generate(recipe);
+    const GeneratorOptions options{{1 + random.below(16), 3 + random.below(14)},
+                                   11 + random.below(9),
+                                   random.below(2) * 5,
+                                   static_cast<Strategy>(seed % 3),
+                                   seed};
+    Generated generated = generate(options);
     ASSERT_TRUE(judge(generated.solution, generated.puzzle, {}).is_solution) << seed;
     std::set<Sides> looks;
     for (const Sides& piece : generated.puzzle.pieces) {
       looks.insert(smallest_turn(piece));
-      for (int side = 0; side < 4 && recipe.frame_colours > 0; ++side) {
+      for (int side = 0; side < 4 && options.frame_colours > 0; ++side) {
         ASSERT_TRUE(piece[side] == rim || (piece[side] <= 5) == is_frame_side(piece, side)) << seed;
       }
     }
-    ASSERT_EQ(looks.size(), recipe.size.cells()) << seed;
+    ASSERT_EQ(looks.size(), options.size.cells()) << seed;
   }
 }
 

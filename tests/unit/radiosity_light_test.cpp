@@ -161,7 +161,7 @@ TEST(Radiosity, AFaceTurnedAwayIsNamedOrLitWhenTwoSided) {
   const Rooms rooms = emitter_at({}).object("receiver", grey(0.5)).quad(up, south, east);
   const Bake one_sided(rooms);
   EXPECT_EQ(one_sided.mean_of("receiver").x, 0);
-  EXPECT_THAT(light_on_back_faces(one_sided.model, one_sided.kernel.stage(),
+  EXPECT_THAT(light_on_back_faces(one_sided.model, one_sided.kernel.traced(),
                                   one_sided.solver.state().solution),
               testing::ElementsAre(0, is_within(0.2, facing_squares)));
   EXPECT_THAT(Bake(rooms, {{.two_sided = true}}).mean_of("receiver").x,

@@ -3,7 +3,7 @@
 #include <map>
 #include <numbers>
 
-#include "common/base/random.hpp"
+#include "common/math/random.hpp"
 #include "support/rooms.hpp"
 
 namespace tessarun::test {
@@ -63,7 +63,7 @@ TEST(RadiosityMesh, NoRaySlipsThroughTheSeamsOfAWall) {
     for (int column = 0; column < side; ++column) rooms.quad(u * column + v * row, u, v);
   }
   const Bake bake(rooms);
-  const radiosity::Stage stage(bake.model.problem);
+  const radiosity::TracedScene traced(bake.model.problem);
 
   // The middle quad's edges and diagonal, as the rays see them.
   KeyedRandom random(1);
@@ -76,7 +76,7 @@ TEST(RadiosityMesh, NoRaySlipsThroughTheSeamsOfAWall) {
                                    patch.normal * (2 * radiosity::face_shift);
     const scene::Vector32 origin =
         patch.normal * 0.4F + scene::Vector32{number(), number(), number()} * 0.2F;
-    slipped += static_cast<int>(!stage.opaque().is_blocked(origin, target - origin, 0, 2));
+    slipped += static_cast<int>(!traced.opaque().is_blocked(origin, target - origin, 0, 2));
   }
   EXPECT_EQ(slipped, 0);
 }

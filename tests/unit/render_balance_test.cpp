@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 
-#include "common/base/archive.hpp"
-#include "common/base/random.hpp"
+#include "common/math/random.hpp"
 #include "common/render/balance/features.hpp"
-#include "common/render/balance/lessons.hpp"
 #include "common/render/balance/replay.hpp"
+#include "common/render/balance/training.hpp"
+#include "common/store/archive.hpp"
 #include "support/scratch.hpp"
 
 namespace tessarun::test {
@@ -122,7 +122,7 @@ render::Recording recording_of(int frames, Edge edge_of) {
     const int edge = edge_of(frame);
     const auto place = scene::Vector32{1, 1, 1} * static_cast<float>(edge);
     const auto density = [&](Rect cell) { return cell.x < edge ? 3e-8 : 1e-8; };
-    render::Recording::Entry entry{.bearings = {place, {1, 0, 0}, place, place},
+    render::Recording::Entry entry{.view_features = {place, {1, 0, 0}, place, place},
                                    .seconds = map_of(recording.tiles, density).costs};
     for (int cell = 0; cell < recording.tiles.cells(); ++cell) {
       entry.features.resize(entry.features.size() + render::feature_count,
@@ -138,14 +138,14 @@ class Replays : public testing::Test {
   [[nodiscard]] std::map<std::string, std::vector<double>> imbalances(const render::Recording& film,
                                                                       double latency = 0) const {
     std::map<std::string, std::vector<double>> by_method;
-    for (const render::Replay& replay : render::Replayer(film, schooling.model, latency).replay(2))
+    for (const render::Replay& replay : render::Replayer(film, training.model, latency).replay(2))
       by_method[replay.method] = replay.imbalances;
     return by_method;
   }
 
   render::Recording recording =
       recording_of(40, [](int frame) { return frame % 2 == 0 ? 160 : 80; });
-  render::Schooling schooling = render::train_model({&recording, 1}, {.trees = 4, .depth = 8});
+  render::TrainingResult training = render::train_model({&recording, 1}, {.trees = 4, .depth = 8});
 };
 
 // With the edge in the middle, halves cost 3 and 1, so the slower is 1.5 times the mean.
@@ -156,9 +156,9 @@ TEST_F(Replays, GiveTheImbalancesWorkedOutByHand) {
   for (const char* method : {"forest", "axis-forest", "interleave", "queue", "forest+steal"})
     EXPECT_LT(found[method][0], 0.04) << method;
   EXPECT_GT(imbalances(recording, 1e-3)["queue"][0], 10);
-  EXPECT_EQ(schooling.held_out_frames, 8U);
-  EXPECT_LT(schooling.errors.cell_cost, 0.01);
-  EXPECT_NEAR(schooling.errors.cell_cost_if_even, 0.5, 1e-3);
+  EXPECT_EQ(training.held_out_frames, 8U);
+  EXPECT_LT(training.errors.cell_cost, 0.01);
+  EXPECT_NEAR(training.errors.cell_cost_if_even, 0.5, 1e-3);
 }
 
 TEST_F(Replays, KnowNothingOfAFrameButItsFeatures) {
@@ -173,18 +173,18 @@ TEST_F(Replays, AModelWithOtherFeaturesOrWildTreesIsRefused) {
   const Scratch scratch;
   const std::string path = scratch.path("m");
   const auto read = [&] { return render::read_model(path); };
-  render::write_model(path, schooling.model);
-  EXPECT_EQ(read().costs.leaves, schooling.model.costs.leaves);
+  render::write_model(path, training.model);
+  EXPECT_EQ(read().costs.leaves, training.model.costs.leaves);
 
   write_sealed(path, render::model_format, 0, [&](std::streambuf& file) {
-    write_archive(file, std::vector<std::string>{"colour"}, schooling.model.costs,
-                  schooling.model.axes);
+    write_archive(file, std::vector<std::string>{"colour"}, training.model.costs,
+                  training.model.axes);
   });
   EXPECT_THAT(read, is_refused_with("other features"));
   write_sealed(path, render::model_format, 0, [](std::streambuf& file) { write_archive(file, 1); });
   EXPECT_THAT(read, is_refused_with("damaged"));
-  schooling.model.costs.forks[1].feature = 99;
-  render::write_model(path, schooling.model);
+  training.model.costs.forks[1].feature = 99;
+  render::write_model(path, training.model);
   EXPECT_THAT(read, is_refused_with("damaged"));
 }
 

@@ -3,15 +3,15 @@
 #include <numbers>
 
 #include "common/render/balance/cost_map.hpp"
+#include "support/local_renderer.hpp"
 #include "support/scene_checks.hpp"
 #include "support/scratch.hpp"
-#include "support/studio.hpp"
 
 namespace tessarun::test {
 namespace {
 
-using render::Brief;
 using render::Method;
+using render::SequenceOptions;
 using scene::Rgb;
 using scene::Vector;
 
@@ -34,21 +34,21 @@ class LightOnAFloor : public testing::TestWithParam<Method> {
  protected:
   /// From straight above, with a pixel for each metre of floor. Pixel 10 is at x = 0.
   [[nodiscard]] Photo photo_of(const scene::Scene& scene) {
-    return photo_of(render::set_of(scene));
+    return photo_of(render::render_scene_of(scene));
   }
-  [[nodiscard]] Photo photo_of(render::Set set) {
-    brief.method = GetParam();
-    set.up = {0, 0, -1};
-    return Studio(std::move(set), brief).photo();
+  [[nodiscard]] Photo photo_of(render::RenderScene scene) {
+    options.method = GetParam();
+    scene.up = {0, 0, -1};
+    return LocalRenderer(std::move(scene), options).photo();
   }
 
-  Brief brief{.fixed_camera = scene::Camera{{0, 10.5, 0}, {}},
-              .width = 21,
-              .height = 21,
-              .fov_degrees = 90,
-              .lights = 0,
-              .white = 1,
-              .ambient = 0};
+  SequenceOptions options{.fixed_camera = scene::Camera{{0, 10.5, 0}, {}},
+                          .width = 21,
+                          .height = 21,
+                          .fov_degrees = 90,
+                          .lights = 0,
+                          .white = 1,
+                          .ambient = 0};
 };
 
 // 100 cd at a height of 4 give 100 / 16 lux below, and 100 * 0.8 / 25 at 3 to the side.
@@ -87,7 +87,7 @@ TEST_P(LightOnAFloor, APlateCastsAShadowOnlyWhenAsked) {
   scene::Scene scene = floor_under({{{6, 4, 0}, {100, 100, 100}}});
   add_level_square(scene, {3, 2, 0}, 0.25);
   const Photo open = photo_of(scene);
-  brief.shadows = true;
+  options.shadows = true;
   const Photo shadowed = photo_of(scene);
   EXPECT_NEAR(open.at(10, 10).z, 400 / std::pow(52, 1.5), 1e-4);
   EXPECT_EQ(shadowed.at(10, 10), Rgb{});
@@ -96,8 +96,8 @@ TEST_P(LightOnAFloor, APlateCastsAShadowOnlyWhenAsked) {
 
 // sRGB encodes 0.5 as 188 and 0.25 as 137.
 TEST_P(LightOnAFloor, ExposureAndWhiteScaleTheLightBeforeSrgb) {
-  brief.white = 25;
-  brief.exposure_stops = 2;
+  options.white = 25;
+  options.exposure_stops = 2;
   const Photo photo = photo_of(floor_under({{{0, 4, 0}, {100, 100, 100}}}));
   EXPECT_EQ(photo.srgb.substr(3 * (10UL * 21 + 10), 3), "\xBC\x89\xFF");
 }
@@ -105,7 +105,7 @@ TEST_P(LightOnAFloor, ExposureAndWhiteScaleTheLightBeforeSrgb) {
 TEST_P(LightOnAFloor, SamplesAverageAnEdgeAndClampOnlyWhatIsShown) {
   scene::Scene scene = floor_under({});
   add_level_square(scene, {5, 1e-3, 0}, 5, 1);
-  brief.samples = 16;
+  options.samples = 16;
   const Photo photo = photo_of(scene);
   EXPECT_THAT(photo.at(10, 10), is_near(Rgb{2, 2, 0.25F}));
   EXPECT_EQ(photo.srgb.substr(3 * (10UL * 21 + 10), 3), "\xBC\xBC\x89");
@@ -117,7 +117,7 @@ TEST_P(LightOnAFloor, ABakedMeshShowsItsOwnLightThroughBacks) {
       .radiosity = {{3, 0, 0}, {0, 6, 0}, {0, 0, 9}, {}, {}, {}},
       .faces = {{0, 1, 2}, {3, 4, 5}},
       .sky = {7, 8, 9}};
-  const Photo photo = photo_of(render::set_of(mesh));
+  const Photo photo = photo_of(render::render_scene_of(mesh));
   EXPECT_THAT(photo.at(10, 10), is_near(Rgb{1, 2, 3}));
   EXPECT_THAT(photo.at(0, 0), is_near(Rgb{7, 8, 9}));
 }
@@ -127,27 +127,27 @@ INSTANTIATE_TEST_SUITE_P(Kernels, LightOnAFloor, testing::Values(Method::tuned, 
                            return test.param == Method::tuned ? "Tuned" : "Reference";
                          });
 
-TEST(Pillars, TunedPaintersAgreeWithEachOtherWithAnyCutAndWithTheReference) {
-  Studio studio(render::set_of(render::pillars()), {.path = "fly",
-                                                    .width = 75,
-                                                    .height = 42,
-                                                    .lights = 200,
-                                                    .samples = 2,
-                                                    .shadows = true,
-                                                    .seed = 7});
-  EXPECT_EQ((studio.set.scenery.facets.size() + 5000) / 10'000, 10U);
-  const render::View view = studio.director.take(40).view;
-  const Photo whole = studio.photo(40);
+TEST(Pillars, TunedRenderersAgreeWithEachOtherWithAnyCutAndWithTheReference) {
+  LocalRenderer renderer(render::render_scene_of(render::pillars()), {.path = "fly",
+                                                                      .width = 75,
+                                                                      .height = 42,
+                                                                      .lights = 200,
+                                                                      .samples = 2,
+                                                                      .shadows = true,
+                                                                      .seed = 7});
+  EXPECT_EQ((renderer.scene.geometry.facets.size() + 5000) / 10'000, 10U);
+  const render::View view = renderer.sequence.setup(40).view;
+  const Photo whole = renderer.photo(40);
   for (int regions = 3; const Isa isa : supported_isas()) {
     const auto split =
-        render::CostTable(render::CostMap::by_area(studio.tiles)).split(regions += 4);
-    EXPECT_EQ(studio.photo(view, studio.director.look(), isa, split).linear, whole.linear)
+        render::CostTable(render::CostMap::by_area(renderer.tiles)).split(regions += 4);
+    EXPECT_EQ(renderer.photo(view, renderer.sequence.shading(), isa, split).linear, whole.linear)
         << name_of(isa);
   }
 
-  render::Look plain = studio.director.look();
+  render::Shading plain = renderer.sequence.shading();
   plain.method = Method::reference;
-  const Photo reference = studio.photo(view, plain, Isa::portable, {studio.tiles.frame()});
+  const Photo reference = renderer.photo(view, plain, Isa::portable, {renderer.tiles.frame()});
   int differing = 0;
   for (std::size_t index = 0; index < whole.linear.size(); ++index) {
     differing += static_cast<int>(std::abs(whole.linear[index] - reference.linear[index]) > 1e-3);

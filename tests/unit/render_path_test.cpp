@@ -2,37 +2,37 @@
 
 #include <nlohmann/json.hpp>
 
-#include "common/base/files.hpp"
+#include "common/io/files.hpp"
+#include "support/local_renderer.hpp"
 #include "support/rooms.hpp"
 #include "support/scene_checks.hpp"
 #include "support/scratch.hpp"
-#include "support/studio.hpp"
 
 namespace tessarun::test {
 namespace {
 
 using scene::Vector;
 
-Vector eye_of(const Studio& studio, int frame) {
-  return studio.director.take(frame).view.lens.eye.as<double>() * studio.set.scale +
-         studio.set.centre;
+Vector eye_of(const LocalRenderer& renderer, int frame) {
+  return renderer.sequence.setup(frame).view.lens.eye.as<double>() * renderer.scene.scale +
+         renderer.scene.centre;
 }
 
-render::Set room_with_a_column() {
+render::RenderScene room_with_a_column() {
   Rooms rooms;
   rooms.object("room", grey(0.5F)).room({}, {8, 3, 6});
   rooms.object("column", grey(0.5F)).sphere({4, 1.5, 3}, 1, 8);
   rooms.object("corner", grey(0.5F))
       .sphere({0.6, 0.6, 0.6}, 0.5, 8)
       .sphere({7.4, 2.4, 5.4}, 0.5, 8);
-  return render::set_of(rooms.scene);
+  return render::render_scene_of(rooms.scene);
 }
 
 TEST(Paths, OrbitAndFlyStayInARoomAndOutOfItsFurniture) {
   for (const char* path : {"orbit", "fly"}) {
-    const Studio studio(room_with_a_column(), {.path = path, .frames = 150});
+    const LocalRenderer renderer(room_with_a_column(), {.path = path, .frames = 150});
     for (int frame = 0; frame < 150; ++frame) {
-      const Vector eye = eye_of(studio, frame);
+      const Vector eye = eye_of(renderer, frame);
       ASSERT_EQ(highest_of(lowest_of(eye, {8, 3, 6}), {}), eye) << path << frame;
       ASSERT_GT(length(eye - Vector{4, 1.5, 3}), 0.9) << path << frame;
     }
@@ -40,11 +40,11 @@ TEST(Paths, OrbitAndFlyStayInARoomAndOutOfItsFurniture) {
 }
 
 TEST(Paths, FlyCutsEveryThirtyFramesAndNowhereElse) {
-  const Studio studio(room_with_a_column(), {.path = "fly", .frames = 100});
+  const LocalRenderer renderer(room_with_a_column(), {.path = "fly", .frames = 100});
   for (int frame = 1; frame < 100; ++frame) {
-    EXPECT_EQ(
-        studio.director.take(frame).bearings.is_cut_from(studio.director.take(frame - 1).bearings),
-        frame % 30 == 0)
+    EXPECT_EQ(renderer.sequence.setup(frame).view_features.is_cut_from(
+                  renderer.sequence.setup(frame - 1).view_features),
+              frame % 30 == 0)
         << frame;
   }
 }
@@ -55,11 +55,11 @@ TEST(Paths, ACsvIsLinearBetweenRowsAndCutsAtEqualTimes) {
       "p.csv",
       "\xEF\xBB\xBFTime "
       "(s),x,y,z,tx,ty,tz\r\n1,0,1,0,9,9,9\r\n2,4,1,2,9,9,9\r\n2,7,2,1,9,9,9\r\n3,7,2,5,9,9,9\r\n");
-  const Studio timed(room_with_a_column(), {.path = file, .frames_per_second = 4});
-  EXPECT_EQ(timed.director.frames(), 9);
+  const LocalRenderer timed(room_with_a_column(), {.path = file, .frames_per_second = 4});
+  EXPECT_EQ(timed.sequence.frames(), 9);
   EXPECT_THAT(eye_of(timed, 3), is_near(Vector{3, 1, 1.5}));
   EXPECT_THAT(eye_of(timed, 4), is_near(Vector{7, 2, 1}));
-  EXPECT_THAT(eye_of(Studio(room_with_a_column(), {.path = file, .frames = 5}), 3),
+  EXPECT_THAT(eye_of(LocalRenderer(room_with_a_column(), {.path = file, .frames = 5}), 3),
               is_near(Vector{7, 2, 3}));
 }
 
@@ -124,36 +124,39 @@ TEST(GltfAnimation, MovesTheCameraInAllThreeModes) {
   const Scratch scratch;
   for (const auto& [mode, middle] :
        {std::pair{"STEP", 0.0}, {"LINEAR", 4.0}, {"CUBICSPLINE", 7.0}}) {
-    const Studio studio(render::read_set(animated_gltf(scratch, 1, mode), ""), {});
-    EXPECT_EQ(studio.director.frames(), 61);
-    EXPECT_THAT(eye_of(studio, 30), is_near(Vector{middle, 0, 4})) << mode;
-    EXPECT_THAT(eye_of(studio, 60), is_near(Vector{8, 0, 4})) << mode;
+    const LocalRenderer renderer(render::read_render_scene(animated_gltf(scratch, 1, mode), ""),
+                                 {});
+    EXPECT_EQ(renderer.sequence.frames(), 61);
+    EXPECT_THAT(eye_of(renderer, 30), is_near(Vector{middle, 0, 4})) << mode;
+    EXPECT_THAT(eye_of(renderer, 60), is_near(Vector{8, 0, 4})) << mode;
   }
 }
 
 // At frame 15 the lamp or the triangle is at x = 2, which leaves 4 cd at 45 degrees and sqrt(8).
 TEST(GltfAnimation, MovesLampsAndMeshes) {
   const Scratch scratch;
-  const render::Brief brief{.width = 9, .height = 9, .white = 1, .ambient = 0};
-  Studio lamp(render::read_set(animated_gltf(scratch, 2, "LINEAR"), ""), brief);
-  const float albedo = lamp.set.scenery.finishes.at(lamp.set.scenery.facets[0].finish).albedo.x;
+  const render::SequenceOptions options{.width = 9, .height = 9, .white = 1, .ambient = 0};
+  LocalRenderer lamp(render::read_render_scene(animated_gltf(scratch, 2, "LINEAR"), ""), options);
+  const float albedo =
+      lamp.scene.geometry.materials.at(lamp.scene.geometry.facets[0].material).albedo.x;
   EXPECT_NEAR(lamp.photo(0).at(4, 4).x, albedo, 1e-4);
   EXPECT_NEAR(lamp.photo(15).at(4, 4).x, albedo * 0.353553, 1e-4);
 
-  Studio mesh(render::read_set(animated_gltf(scratch, 0, "LINEAR"), ""), brief);
-  EXPECT_EQ(mesh.photo(15).at(4, 4), mesh.director.look().background);
+  LocalRenderer mesh(render::read_render_scene(animated_gltf(scratch, 0, "LINEAR"), ""), options);
+  EXPECT_EQ(mesh.photo(15).at(4, 4), mesh.sequence.shading().background);
   EXPECT_NEAR(mesh.photo(15).at(6, 4).x, albedo * 8 / std::pow(4 + 256.0 / 81, 1.5), 1e-4);
 }
 
 TEST(GltfAnimation, AMovingMeshTakesShadowsAndIsFramedByTheOrbit) {
   const Scratch scratch;
-  Studio studio(render::read_set(animated_gltf(scratch, 0, "LINEAR"), ""),
-                {.path = "orbit", .width = 64, .height = 36, .lights = 50, .shadows = true});
-  ASSERT_EQ(studio.director.frames(), 61);
+  LocalRenderer renderer(
+      render::read_render_scene(animated_gltf(scratch, 0, "LINEAR"), ""),
+      {.path = "orbit", .width = 64, .height = 36, .lights = 50, .shadows = true});
+  ASSERT_EQ(renderer.sequence.frames(), 61);
   for (const int frame : {0, 30, 60}) {
-    const Photo photo = studio.photo(frame);
+    const Photo photo = renderer.photo(frame);
     EXPECT_GT(std::ranges::max(photo.linear),
-              largest(studio.director.look().background) * studio.director.look().gain)
+              largest(renderer.sequence.shading().background) * renderer.sequence.shading().gain)
         << frame;
   }
 }
@@ -166,10 +169,10 @@ TEST(GltfAnimation, AMeshGrowsFromARestingScaleOfZero) {
   const std::array<float, 17> numbers{-1, -1, 0, 1, -1, 0, 0, 1, 0, 0, 2, 0, 0, 0, 1, 1, 1};
   std::ignore =
       scratch.file("s.bin", {reinterpret_cast<const char*>(numbers.data()), sizeof numbers});
-  Studio studio(render::read_set(scratch.file("s.gltf", document.dump()), ""),
-                {.width = 9, .height = 9, .white = 1});
-  EXPECT_EQ(studio.photo(0).at(4, 4), studio.director.look().background);
-  EXPECT_GT(studio.photo(60).at(4, 4).x, 0.5);
+  LocalRenderer renderer(render::read_render_scene(scratch.file("s.gltf", document.dump()), ""),
+                         {.width = 9, .height = 9, .white = 1});
+  EXPECT_EQ(renderer.photo(0).at(4, 4), renderer.sequence.shading().background);
+  EXPECT_GT(renderer.photo(60).at(4, 4).x, 0.5);
 }
 
 #endif

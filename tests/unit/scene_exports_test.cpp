@@ -3,9 +3,9 @@
 
 #include <cstring>
 
-#include "common/base/files.hpp"
 #include "common/image/colour_image.hpp"
 #include "common/image/srgb.hpp"
+#include "common/io/files.hpp"
 #include "common/scene/exports/exports.hpp"
 #include "support/scratch.hpp"
 

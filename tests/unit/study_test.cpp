@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "common/base/random.hpp"
 #include "common/farm/wire.hpp"
+#include "common/math/random.hpp"
 #include "master/study/command.hpp"
 #include "master/study/table.hpp"
 
@@ -121,7 +121,7 @@ TEST(StudyOrder, EachRepeatHasEveryPointInAnOrderOfItsOwn) {
 
 TEST(Lanes, KeepTheirTotalsAndTheirExtentWithinTheirRoom) {
   KeyedRandom random(1);
-  Lane lane;
+  SpanLog lane;
   lane.keep(50);
   double now = 0;
   for (std::uint64_t task = 1; task <= 20'000; ++task) {

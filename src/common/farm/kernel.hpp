@@ -5,7 +5,7 @@
 #include <optional>
 #include <utility>
 
-#include "common/base/isa.hpp"
+#include "common/system/isa.hpp"
 
 namespace tessarun::farm {
 

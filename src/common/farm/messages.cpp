@@ -6,7 +6,7 @@
 
 namespace tessarun::farm {
 
-int Crew::rank_of(WorkerId worker) const {
+int WorkerMap::rank_of(WorkerId worker) const {
   return static_cast<int>(std::ranges::upper_bound(first_worker, worker) - first_worker.begin()) -
          1;
 }

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/base/bytes.hpp"
+#include "common/io/bytes.hpp"
 
 namespace tessarun::farm {
 
@@ -96,7 +96,7 @@ struct Bundle {
 };
 
 /// Which threads compute, on which rank.
-struct Crew {
+struct WorkerMap {
   /// Rank r has the workers from first_worker[r] up to first_worker[r + 1].
   std::vector<WorkerId> first_worker{0};
   /// Whether the thread that schedules is also worker 0. On other ranks the main thread computes.

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "common/base/archive.hpp"
 #include "common/farm/executor.hpp"
 #include "common/farm/kernel.hpp"
 #include "common/farm/wire.hpp"
+#include "common/store/archive.hpp"
 
 namespace tessarun::farm {
 

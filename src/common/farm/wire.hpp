@@ -13,7 +13,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "common/base/bytes.hpp"
+#include "common/io/bytes.hpp"
 
 namespace tessarun::farm {
 

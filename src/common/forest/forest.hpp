@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "common/base/raw_vector.hpp"
+#include "common/store/raw_vector.hpp"
 
 namespace tessarun::forest {
 

@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "common/base/random.hpp"
+#include "common/math/random.hpp"
 
 namespace tessarun::forest {
 namespace {
@@ -19,7 +19,7 @@ void check(int status) {
 }
 
 /// One round from zero, with a full step and no penalty, makes each leaf the mean of its rows.
-nlohmann::json grow_tree(DMatrixHandle matrix, const Recipe& recipe, int seed) {
+nlohmann::json grow_tree(DMatrixHandle matrix, const TrainingOptions& options, int seed) {
   BoosterHandle handle = nullptr;
   check(XGBoosterCreate(&matrix, 1, &handle));
   const Handle booster(handle, XGBoosterFree);
@@ -32,10 +32,10 @@ nlohmann::json grow_tree(DMatrixHandle matrix, const Recipe& recipe, int seed) {
       {"max_bin", "64"},
       {"colsample_bynode", "0.5"},
       {"verbosity", "0"},
-      {"max_depth", std::to_string(recipe.depth)},
-      {"min_child_weight", std::to_string(recipe.smallest_leaf)},
+      {"max_depth", std::to_string(options.depth)},
+      {"min_child_weight", std::to_string(options.smallest_leaf)},
       {"seed", std::to_string(seed)},
-      {"nthread", std::to_string(recipe.threads)}};
+      {"nthread", std::to_string(options.threads)}};
   for (const auto& [name, value] : settings) check(XGBoosterSetParam(handle, name, value.c_str()));
   check(XGBoosterUpdateOneIter(handle, 0, matrix));
   bst_ulong count = 0;
@@ -69,7 +69,7 @@ void copy_branch(const nlohmann::json& branch, std::size_t node, float unit, Tra
 
 }  // namespace
 
-Trained train(const Examples& examples, const Recipe& recipe) {
+Trained train(const Examples& examples, const TrainingOptions& options) {
   const std::size_t count = examples.labels.size();
   // XGBoost ignores gains under a millionth, so the labels are brought to a size of about 1000.
   float unit = 1e-30F;
@@ -79,21 +79,21 @@ Trained train(const Examples& examples, const Recipe& recipe) {
 
   DMatrixHandle handle = nullptr;
   check(XGDMatrixCreateFromMat_omp(examples.rows.data(), count, examples.feature_count, NAN,
-                                   &handle, recipe.threads));
+                                   &handle, options.threads));
   const Handle matrix(handle, XGDMatrixFree);
   check(XGDMatrixSetFloatInfo(handle, "label", labels.data(), count));
 
-  Trained trained{{examples.feature_count, recipe.depth},
+  Trained trained{{examples.feature_count, options.depth},
                   std::vector<double>(examples.feature_count)};
-  KeyedRandom random(recipe.seed);
-  for (int tree = 1; tree <= recipe.trees; ++tree) {
+  KeyedRandom random(options.seed);
+  for (int tree = 1; tree <= options.trees; ++tree) {
     // XGBoost draws without replacement, so the bootstrap goes in as weights.
     std::vector<float> draws(count);
     for (std::size_t draw = 0; draw < count; ++draw) ++draws[random.next() % count];
     check(XGDMatrixSetFloatInfo(handle, "weight", draws.data(), count));
-    trained.forest.forks.resize(static_cast<std::size_t>(tree) << recipe.depth);
+    trained.forest.forks.resize(static_cast<std::size_t>(tree) << options.depth);
     trained.forest.leaves.resize(trained.forest.forks.size());
-    copy_branch(grow_tree(handle, recipe, random.below(1 << 30)), 1, unit, trained);
+    copy_branch(grow_tree(handle, options, random.below(1 << 30)), 1, unit, trained);
   }
   const double total =
       std::accumulate(trained.importances.begin(), trained.importances.end(), 1e-300);

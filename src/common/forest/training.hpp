@@ -10,7 +10,7 @@ struct Examples {
   std::vector<float> labels;
 };
 
-struct Recipe {
+struct TrainingOptions {
   int trees = 24;
   std::uint32_t depth = 9;
   int smallest_leaf = 8;
@@ -26,6 +26,6 @@ struct Trained {
 
 /// Breiman's random forest: each tree sees rows drawn with replacement, and each fork chooses among
 /// a random half of the features. Requires an example.
-[[nodiscard]] Trained train(const Examples& examples, const Recipe& recipe);
+[[nodiscard]] Trained train(const Examples& examples, const TrainingOptions& options);
 
 }  // namespace tessarun::forest

@@ -7,7 +7,7 @@
 #include <span>
 #include <string_view>
 
-#include "common/base/bytes.hpp"
+#include "common/io/bytes.hpp"
 
 namespace tessarun::image {
 

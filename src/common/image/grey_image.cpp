@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "common/base/files.hpp"
 #include "common/image/gif_stream.hpp"
+#include "common/io/files.hpp"
 
 namespace tessarun::image {
 namespace {

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "common/base/bytes.hpp"
+#include "common/io/bytes.hpp"
 
 namespace tessarun::image {
 

@@ -7,7 +7,7 @@
 #include <span>
 #include <string_view>
 
-#include "common/base/bytes.hpp"
+#include "common/io/bytes.hpp"
 
 namespace tessarun::image {
 
@@ -16,7 +16,7 @@ enum class Format : std::uint8_t { none, png, exr, gif, y4m };
 /// Frames a second. Viewers slow down a GIF that asks for more.
 inline constexpr double fastest_gif_rate = 50;
 
-struct Film {
+struct OutputSpec {
   Format format = Format::none;
   int width = 0;
   int height = 0;
@@ -29,14 +29,15 @@ struct Film {
   [[nodiscard]] int strips() const { return (height + strip_rows() - 1) / strip_rows(); }
 };
 
-[[nodiscard]] Bytes encode_strip(const Film& film, std::string_view pixels);
+[[nodiscard]] Bytes encode_strip(const OutputSpec& spec, std::string_view pixels);
 
 /// A whole PNG or EXR file, or one frame of a GIF or y4m stream.
-[[nodiscard]] Bytes join_strips(const Film& film, std::span<const Bytes> strips, int frame = 0);
+[[nodiscard]] Bytes join_strips(const OutputSpec& spec, std::span<const Bytes> strips,
+                                int frame = 0);
 
 /// What comes before the first frame of a GIF or y4m stream, and after the last.
-[[nodiscard]] Bytes stream_head(const Film& film);
-[[nodiscard]] Bytes stream_tail(const Film& film);
+[[nodiscard]] Bytes stream_head(const OutputSpec& spec);
+[[nodiscard]] Bytes stream_tail(const OutputSpec& spec);
 
 [[nodiscard]] std::uint16_t half_of(float value);
 

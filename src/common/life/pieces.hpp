@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/base/bytes.hpp"
+#include "common/io/bytes.hpp"
 #include "common/life/geometry.hpp"
 
 namespace tessarun::life {

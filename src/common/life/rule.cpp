@@ -5,8 +5,8 @@
 #include <array>
 #include <optional>
 
-#include "common/base/errors.hpp"
-#include "common/base/text.hpp"
+#include "common/text/errors.hpp"
+#include "common/text/text.hpp"
 
 namespace tessarun::life {
 namespace {

@@ -1,6 +1,6 @@
 #include "common/life/soup.hpp"
 
-#include "common/base/random.hpp"
+#include "common/math/random.hpp"
 
 namespace tessarun::life {
 namespace {
@@ -24,7 +24,7 @@ std::uint64_t random_cells(KeyedRandom& random, double density) {
 
 }  // namespace
 
-void Soup::sow(Strip& strip, Range rows, Coord left) const {
+void Soup::fill(Strip& strip, Range rows, Coord left) const {
   const Coord shift = (box.x.begin - left) % 8;
   const Coord count = divide_up(box.x.size(), 64);
   std::vector<std::uint64_t> words(count + 1);

@@ -11,7 +11,7 @@ struct Soup {
   std::uint64_t seed = 1;
 
   /// Adds its part of these rows to a strip of a board whose left edge is `left`.
-  void sow(Strip& strip, Range rows, Coord left) const;
+  void fill(Strip& strip, Range rows, Coord left) const;
 
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {

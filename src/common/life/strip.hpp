@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "common/base/isa.hpp"
 #include "common/life/pieces.hpp"
 #include "common/life/rule.hpp"
+#include "common/system/isa.hpp"
 
 namespace tessarun::life {
 

@@ -25,7 +25,7 @@ inline void check(int code, const char* call) {
   throw std::runtime_error(std::string(call) + " failed: " + text.data());
 }
 
-/// Keeps the RollCall going, if there is one. Blocking calls would not, so none is used.
+/// Keeps the Heartbeat going, if there is one. Blocking calls would not, so none is used.
 void pulse();
 
 inline bool test(MPI_Request& request, MPI_Status* status = MPI_STATUS_IGNORE) {

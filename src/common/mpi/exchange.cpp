@@ -48,12 +48,12 @@ Exchange::Exchange(const World& world)
 Exchange::~Exchange() = default;
 
 void Exchange::send(int rank, int tag, std::span<const std::uint8_t> bytes) {
-  const Stopwatch sending(world_, &Timesheet::messages);
+  const Stopwatch sending(world_, &Profile::messages);
   transfers_->post(MPI_Isend, "MPI_Isend", rank, tag, bytes);
 }
 
 void Exchange::receive(int rank, int tag, std::span<std::uint8_t> bytes) {
-  const Stopwatch receiving(world_, &Timesheet::messages);
+  const Stopwatch receiving(world_, &Profile::messages);
   transfers_->post(MPI_Irecv, "MPI_Irecv", rank, tag, bytes);
 }
 
@@ -70,7 +70,7 @@ bool Exchange::push_on() {
   pulse();
   std::vector<MPI_Request>& requests = transfers_->requests;
   if (requests.empty() && transfers_->maxima.empty()) return true;
-  const Stopwatch moving(world_, &Timesheet::messages);
+  const Stopwatch moving(world_, &Profile::messages);
   while (true) {
     while (!requests.empty() && test(requests.back())) requests.pop_back();
     if (!requests.empty() || transfers_->maxima.empty()) return requests.empty();
@@ -80,7 +80,7 @@ bool Exchange::push_on() {
 
 void Exchange::wait() {
   if (push_on()) return;
-  const Stopwatch waiting(world_, &Timesheet::waits);
+  const Stopwatch waiting(world_, &Profile::waits);
   Doorbell silent;
   poll_until([this] { return push_on(); }, never, silent);
 }

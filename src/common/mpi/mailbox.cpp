@@ -66,14 +66,14 @@ class Mailbox::Link {
   }
 
   /// Requires has_mail().
-  Letter take() {
+  Message take() {
     std::uint64_t length = 0;
     std::memcpy(&length, envelope_.data(), length_bytes);
-    Letter letter{arrival_.MPI_SOURCE, {}};
-    letter.content = fits_envelope(length) ? envelope_.substr(length_bytes, length)
-                                           : receive_pieces(letter.sender, length);
+    Message message{arrival_.MPI_SOURCE, {}};
+    message.content = fits_envelope(length) ? envelope_.substr(length_bytes, length)
+                                            : receive_pieces(message.sender, length);
     listen();
-    return letter;
+    return message;
   }
 
  private:
@@ -137,18 +137,18 @@ Mailbox::~Mailbox() {
 }
 
 void Mailbox::send(int rank, Bytes content) {
-  const Stopwatch sending(world_, &Timesheet::messages);
+  const Stopwatch sending(world_, &Profile::messages);
   link_->send(rank, std::move(content));
 }
 
-std::optional<Letter> Mailbox::receive() {
+std::optional<Message> Mailbox::receive() {
   if (!link_ || !link_->has_mail()) return std::nullopt;
-  const Stopwatch receiving(world_, &Timesheet::messages);
+  const Stopwatch receiving(world_, &Profile::messages);
   return link_->take();
 }
 
 void Mailbox::wait(double deadline, Doorbell& doorbell) {
-  const Stopwatch waiting(world_, &Timesheet::waits);
+  const Stopwatch waiting(world_, &Profile::waits);
   if (link_) {
     poll_until([this] { return link_->has_mail(); }, deadline, doorbell);
   } else {
@@ -158,7 +158,7 @@ void Mailbox::wait(double deadline, Doorbell& doorbell) {
 
 void Mailbox::flush(std::size_t allowed_bytes) {
   if (!link_ || link_->unsent_bytes() <= allowed_bytes) return;
-  const Stopwatch sending(world_, &Timesheet::messages);
+  const Stopwatch sending(world_, &Profile::messages);
   Doorbell silent;
   poll_until([&] { return link_->unsent_bytes() <= allowed_bytes; }, never, silent);
 }

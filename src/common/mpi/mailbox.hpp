@@ -4,13 +4,13 @@
 #include <memory>
 #include <optional>
 
-#include "common/base/bytes.hpp"
-#include "common/base/doorbell.hpp"
+#include "common/io/bytes.hpp"
 #include "common/mpi/world.hpp"
+#include "common/system/doorbell.hpp"
 
 namespace tessarun::mpi {
 
-struct Letter {
+struct Message {
   int sender = 0;
   Bytes content;
 };
@@ -29,7 +29,7 @@ class Mailbox {
   void send(int rank, Bytes content);
 
   /// The next message, if one has begun to arrive.
-  [[nodiscard]] std::optional<Letter> receive();
+  [[nodiscard]] std::optional<Message> receive();
 
   /// Sleeps until a message begins to arrive, the bell rings or World::now() passes `deadline`.
   void wait(double deadline, Doorbell& doorbell);

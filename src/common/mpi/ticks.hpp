@@ -13,8 +13,8 @@
 
 #include <algorithm>
 
-#include "common/base/clock.hpp"
-#include "common/base/doorbell.hpp"
+#include "common/system/clock.hpp"
+#include "common/system/doorbell.hpp"
 
 namespace tessarun::mpi {
 

@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <numeric>
 
-#include "common/base/machine.hpp"
 #include "common/mpi/calls.hpp"
+#include "common/system/machine.hpp"
 
 namespace tessarun::mpi {
 
@@ -74,10 +74,10 @@ void World::broadcast(Bytes& bytes) const {
   MPI_Request request = MPI_REQUEST_NULL;
   check(MPI_Ibcast(&length, 1, MPI_UINT64_T, 0, MPI_COMM_WORLD, &request), "MPI_Ibcast");
   {
-    const Stopwatch waiting(*this, rank_ == 0 ? &Timesheet::messages : &Timesheet::waits);
+    const Stopwatch waiting(*this, rank_ == 0 ? &Profile::messages : &Profile::waits);
     await(request);
   }
-  const Stopwatch moving(*this, &Timesheet::messages);
+  const Stopwatch moving(*this, &Profile::messages);
   bytes.resize(length);
   for (std::size_t offset = 0; offset < length; offset += largest_piece_bytes) {
     const auto count = static_cast<int>(std::min(largest_piece_bytes, length - offset));
@@ -98,10 +98,10 @@ std::vector<Bytes> World::gather(const Bytes& bytes) const {
   check(MPI_Igather(&length, 1, MPI_INT, lengths.data(), 1, MPI_INT, 0, MPI_COMM_WORLD, &request),
         "MPI_Igather");
   {
-    const Stopwatch waiting(*this, &Timesheet::waits);
+    const Stopwatch waiting(*this, &Profile::waits);
     await_eagerly(request);
   }
-  const Stopwatch moving(*this, &Timesheet::messages);
+  const Stopwatch moving(*this, &Profile::messages);
   std::vector<int> offsets(lengths.size() + 1);
   std::partial_sum(lengths.begin(), lengths.end(), offsets.begin() + 1);
   Bytes all(offsets.back(), '\0');
@@ -120,9 +120,9 @@ void World::abort(int exit_code) const {
   if (size_ > 1) MPI_Abort(MPI_COMM_WORLD, exit_code);
 }
 
-Stopwatch::Stopwatch(const World& world, Lane Timesheet::*lane) : world_(world) {
-  if (std::exchange(world.timesheet().is_clocked, true)) return;
-  lane_ = &(world.timesheet().*lane);
+Stopwatch::Stopwatch(const World& world, SpanLog Profile::*lane) : world_(world) {
+  if (std::exchange(world.profile().is_clocked, true)) return;
+  lane_ = &(world.profile().*lane);
   start_ = world.now();
 }
 
@@ -130,7 +130,7 @@ Stopwatch::~Stopwatch() {
   if (lane_ == nullptr) return;
   const double end = world_.now();
   lane_->add(start_, end, std::bit_cast<std::uint64_t>(start_));  // Each is a piece of its own.
-  world_.timesheet().is_clocked = false;
+  world_.profile().is_clocked = false;
 }
 
 }  // namespace tessarun::mpi

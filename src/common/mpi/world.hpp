@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "common/base/bytes.hpp"
-#include "common/base/timesheet.hpp"
+#include "common/io/bytes.hpp"
+#include "common/system/profile.hpp"
 
 namespace tessarun::mpi {
 
@@ -38,7 +38,7 @@ class World {
   [[nodiscard]] double now() const;
   /// This rank's, simulated or real.
   [[nodiscard]] std::string host() const;
-  [[nodiscard]] Timesheet& timesheet() const { return timesheet_; }
+  [[nodiscard]] Profile& profile() const { return profile_; }
 
   /// Collective: returns on all ranks at nearly the same moment. They spin while they wait.
   void meet() const;
@@ -57,20 +57,20 @@ class World {
   bool allows_threads_ = true;
   int rank_ = 0;
   int size_ = 1;
-  mutable Timesheet timesheet_;
+  mutable Profile profile_;
 };
 
 /// Books its lifetime in a lane of the main thread, unless another is running.
 class Stopwatch {
  public:
-  Stopwatch(const World& world, Lane Timesheet::*lane);
+  Stopwatch(const World& world, SpanLog Profile::*lane);
   Stopwatch(const Stopwatch&) = delete;
   Stopwatch& operator=(const Stopwatch&) = delete;
   ~Stopwatch();
 
  private:
   const World& world_;
-  Lane* lane_ = nullptr;
+  SpanLog* lane_ = nullptr;
   double start_ = 0;
 };
 

@@ -4,7 +4,7 @@
 #include <boost/archive/iterators/base64_from_binary.hpp>
 #include <boost/archive/iterators/transform_width.hpp>
 
-#include "common/base/files.hpp"
+#include "common/io/files.hpp"
 #include "embedded/chart_js.hpp"
 #include "embedded/report_css.hpp"
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "common/base/json.hpp"
+#include "common/text/json.hpp"
 
 namespace tessarun::page {
 

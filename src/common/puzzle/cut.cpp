@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "common/base/errors.hpp"
 #include "common/puzzle/walker.hpp"
+#include "common/text/errors.hpp"
 
 namespace tessarun::puzzle {
 namespace {

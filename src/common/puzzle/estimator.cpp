@@ -2,10 +2,10 @@
 
 #include <cmath>
 
-#include "common/base/clock.hpp"
-#include "common/base/statistics.hpp"
+#include "common/math/statistics.hpp"
 #include "common/puzzle/sampling.hpp"
 #include "common/puzzle/solution_count.hpp"
+#include "common/system/clock.hpp"
 
 namespace tessarun::puzzle {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/base/random.hpp"
 #include "common/farm/keyed.hpp"
+#include "common/math/random.hpp"
 #include "common/puzzle/kernel.hpp"
 
 namespace tessarun::puzzle {

@@ -10,8 +10,8 @@
 #include <numeric>
 #include <unordered_map>
 
-#include "common/base/errors.hpp"
-#include "common/base/random.hpp"
+#include "common/math/random.hpp"
+#include "common/text/errors.hpp"
 
 namespace tessarun::puzzle {
 namespace {
@@ -19,13 +19,13 @@ namespace {
 constexpr int most_colours = 255;
 
 /// Whether the colours can make enough different corner, edge and interior pieces.
-bool has_enough_looks(const Recipe& recipe) {
-  const auto [width, height] = recipe.size;
-  const double frame = recipe.frame_colours > 0 ? recipe.frame_colours : recipe.colours;
-  const double inner = recipe.colours - recipe.frame_colours;
-  if (recipe.size.is_strip())
-    return recipe.size.cells() == 1 ||
-           (frame >= 2 && frame * (frame + 1) / 2 >= recipe.size.cells() - 2);
+bool has_enough_looks(const GeneratorOptions& options) {
+  const auto [width, height] = options.size;
+  const double frame = options.frame_colours > 0 ? options.frame_colours : options.colours;
+  const double inner = options.colours - options.frame_colours;
+  if (options.size.is_strip())
+    return options.size.cells() == 1 ||
+           (frame >= 2 && frame * (frame + 1) / 2 >= options.size.cells() - 2);
   return frame >= 2 && frame * frame * inner >= 2 * (width + height - 4) &&
          (inner * inner * inner * inner + inner * inner + 2 * inner) / 4 >=
              (width - 2) * (height - 2);
@@ -33,8 +33,8 @@ bool has_enough_looks(const Recipe& recipe) {
 
 class Colourer {
  public:
-  explicit Colourer(const Recipe& recipe)
-      : recipe_(recipe), size_(recipe.size), random_(recipe.seed), cells_(size_.cells()) {}
+  explicit Colourer(const GeneratorOptions& options)
+      : options_(options), size_(options.size), random_(options.seed), cells_(size_.cells()) {}
 
   std::optional<std::vector<Sides>> colour() {
     for (int cell = 0; cell < size_.cells(); ++cell) fill(cell);
@@ -56,19 +56,19 @@ class Colourer {
   std::vector<Colour> choices_for(int cell, int side) {
     if (is_rim(cell, side)) return {rim};
     const bool is_in_frame = is_rim(cell, side + 1) || is_rim(cell, side + 3);
-    const int first = is_in_frame ? 1 : recipe_.frame_colours + 1;
+    const int first = is_in_frame ? 1 : options_.frame_colours + 1;
     const int last =
-        is_in_frame && recipe_.frame_colours > 0 ? recipe_.frame_colours : recipe_.colours;
+        is_in_frame && options_.frame_colours > 0 ? options_.frame_colours : options_.colours;
     std::vector<Colour> colours(last - first + 1);
     std::iota(colours.begin(), colours.end(), first);
-    if (recipe_.strategy == Strategy::priority) return colours;
+    if (options_.strategy == Strategy::priority) return colours;
     shuffle(colours, random_);  // Settles ties.
     std::iter_swap(colours.begin(), std::ranges::min_element(colours, {}, [this](Colour colour) {
                      return uses_[colour];
                    }));
-    if (recipe_.strategy == Strategy::balanced_pivot) {
+    if (options_.strategy == Strategy::balanced_pivot) {
       std::ranges::sort(colours.begin() + 1, colours.end(), {}, [this](Colour colour) {
-        return (colour - pivot_ + recipe_.colours) % recipe_.colours;
+        return (colour - pivot_ + options_.colours) % options_.colours;
       });
     }
     return colours;
@@ -89,7 +89,7 @@ class Colourer {
       sides[south] = souths[pair % souths.size()];
       if (!copies_.contains(look_of(sides))) break;
     }
-    if (pair > 0) pivot_ = sides[south] % recipe_.colours + 1;
+    if (pair > 0) pivot_ = sides[south] % options_.colours + 1;
     ++uses_[sides[east]];
     ++uses_[sides[south]];
     count(cell, 1);
@@ -142,7 +142,7 @@ class Colourer {
     recolour(cell, side, best);
   }
 
-  Recipe recipe_;
+  GeneratorOptions options_;
   Size size_;
   KeyedRandom random_;
   std::vector<Sides> cells_;
@@ -153,28 +153,29 @@ class Colourer {
   std::vector<int> suspects_;  ///< Cells that have been repeats.
 };
 
-std::optional<std::vector<Sides>> try_colouring(const Recipe& recipe) {
+std::optional<std::vector<Sides>> try_colouring(const GeneratorOptions& options) {
   // A small board can get stuck on its corners, and is cheap to begin again.
-  const int tries = recipe.size.cells() <= max_cells ? 8 : 1;
-  Recipe trial = recipe;
-  for (int attempt = 0; attempt < tries && has_enough_looks(recipe);
+  const int tries = options.size.cells() <= max_cells ? 8 : 1;
+  GeneratorOptions trial = options;
+  for (int attempt = 0; attempt < tries && has_enough_looks(options);
        ++attempt, trial.seed = KeyedRandom(trial.seed).next()) {
     if (auto cells = Colourer(trial).colour()) return cells;
   }
   return std::nullopt;
 }
 
-[[noreturn]] void refuse(Recipe recipe) {
+[[noreturn]] void refuse(GeneratorOptions options) {
   const std::string start =
       fmt::format("--colours {} is too few to make the pieces of a {}x{} board distinct",
-                  recipe.colours, recipe.size.width, recipe.size.height);
-  while (++recipe.colours <= most_colours) {
-    if (!has_enough_looks(recipe)) continue;
-    if (recipe.size.cells() > 4 * max_cells)
-      throw InputError(fmt::format("{}; at least {} are needed", start, recipe.colours));
-    if (try_colouring(recipe))
-      throw InputError(fmt::format("{}; {} are needed", start, recipe.colours));
-    if (recipe.frame_colours > 0 && recipe.colours > 4 * (recipe.size.width + recipe.size.height))
+                  options.colours, options.size.width, options.size.height);
+  while (++options.colours <= most_colours) {
+    if (!has_enough_looks(options)) continue;
+    if (options.size.cells() > 4 * max_cells)
+      throw InputError(fmt::format("{}; at least {} are needed", start, options.colours));
+    if (try_colouring(options))
+      throw InputError(fmt::format("{}; {} are needed", start, options.colours));
+    if (options.frame_colours > 0 &&
+        options.colours > 4 * (options.size.width + options.size.height))
       break;
   }
   throw InputError(start + "; give more --frame-colours");
@@ -182,19 +183,19 @@ std::optional<std::vector<Sides>> try_colouring(const Recipe& recipe) {
 
 }  // namespace
 
-Generated generate(const Recipe& recipe) {
-  if (recipe.frame_colours >= recipe.colours) {
+Generated generate(const GeneratorOptions& options) {
+  if (options.frame_colours >= options.colours) {
     throw InputError("--colours counts the --frame-colours too, so it must be the larger");
   }
-  if (recipe.size.cells() == 2)
+  if (options.size.cells() == 2)
     throw InputError("the two pieces of such a board are always alike; give a larger --size");
-  const std::optional<std::vector<Sides>> cells = try_colouring(recipe);
-  if (!cells) refuse(recipe);
-  KeyedRandom random(recipe.seed, {1});
+  const std::optional<std::vector<Sides>> cells = try_colouring(options);
+  if (!cells) refuse(options);
+  KeyedRandom random(options.seed, {1});
   std::vector<int> homes(cells->size());
   std::iota(homes.begin(), homes.end(), 0);
   shuffle(homes, random);
-  Generated generated{{recipe.size}, {recipe.size, std::vector<Board::Tile>(homes.size())}};
+  Generated generated{{options.size}, {options.size, std::vector<Board::Tile>(homes.size())}};
   for (const int home : homes) {
     generated.puzzle.pieces.push_back(turned((*cells)[home], random.below(4)));
     generated.solution.tiles[home] = {static_cast<int>(generated.puzzle.pieces.size()),

@@ -8,7 +8,7 @@ namespace tessarun::puzzle {
 
 enum class Strategy : std::uint8_t { priority, balanced_random, balanced_pivot };
 
-struct Recipe {
+struct GeneratorOptions {
   Size size;
   int colours = 0;  ///< Besides the rim.
   /// The first so many of them lie between the pieces of the frame, and nowhere else. 0 shares all.
@@ -23,6 +23,6 @@ struct Generated {
 };
 
 /// Throws InputError, saying how many colours are needed, if there are too few.
-[[nodiscard]] Generated generate(const Recipe& recipe);
+[[nodiscard]] Generated generate(const GeneratorOptions& options);
 
 }  // namespace tessarun::puzzle

@@ -2,10 +2,10 @@
 
 #include <map>
 
-#include "common/base/errors.hpp"
-#include "common/base/table.hpp"
-#include "common/base/text.hpp"
 #include "common/puzzle/hints.hpp"
+#include "common/text/errors.hpp"
+#include "common/text/table.hpp"
+#include "common/text/text.hpp"
 
 namespace tessarun::puzzle {
 namespace {

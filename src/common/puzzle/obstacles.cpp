@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "common/base/text.hpp"
+#include "common/text/text.hpp"
 
 namespace tessarun::puzzle {
 namespace {

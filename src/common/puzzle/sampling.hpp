@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "common/base/random.hpp"
+#include "common/math/random.hpp"
 #include "common/puzzle/plan.hpp"
 
 namespace tessarun::puzzle {

@@ -4,9 +4,9 @@
 #include <functional>
 #include <memory>
 
-#include "common/base/isa.hpp"
 #include "common/puzzle/findings.hpp"
 #include "common/puzzle/task.hpp"
+#include "common/system/isa.hpp"
 
 namespace tessarun::puzzle {
 

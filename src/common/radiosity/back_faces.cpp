@@ -37,7 +37,7 @@ std::vector<Origin> origins_of(const Model& model, const Solution& solution) {
 
 }  // namespace
 
-std::vector<double> light_on_back_faces(const Model& model, const Stage& stage,
+std::vector<double> light_on_back_faces(const Model& model, const TracedScene& traced,
                                         const Solution& solution) {
   const std::vector<Origin> origins = origins_of(model, solution);
   double total = 0;
@@ -52,7 +52,7 @@ std::vector<double> light_on_back_faces(const Model& model, const Stage& stage,
     rays_due += power / total * probe_rays;
     for (; rays_cast + 1 <= rays_due; ++rays_cast) {
       const Vector32 direction = cosine_direction(normal, random);
-      const auto hit = stage.opaque().first_hit(position, direction, 0, far_away);
+      const auto hit = traced.opaque().first_hit(position, direction, 0, far_away);
       if (hit && dot(direction, model.problem.patches[hit->triangle].normal) > 0) {
         shares[model.triangles[hit->triangle].object] += 1.0 / probe_rays;
       }

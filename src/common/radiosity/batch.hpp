@@ -28,7 +28,7 @@ struct Fork {
   }
 };
 
-struct Glow {
+struct Reflection {
   Rgb reflected;
   /// The element counts as one source for rays longer than this, and never if a contact divides it.
   float reach = 0;
@@ -37,7 +37,7 @@ struct Glow {
 /// The elements as rays find them, during one pass. Patch p's tree starts at element p.
 struct Sources {
   std::vector<Fork> forks;
-  std::vector<Glow> glows;
+  std::vector<Reflection> reflections;
   bool wants_links = false;
 
   [[nodiscard]] ElementId leaf_at(ElementId element, float u, float v) const {
@@ -47,7 +47,7 @@ struct Sources {
 
   /// The largest element around the point that is small for a ray of this length.
   [[nodiscard]] ElementId source_at(ElementId element, float u, float v, float distance) const {
-    while (forks[element].first != element && glows[element].reach > distance) {
+    while (forks[element].first != element && reflections[element].reach > distance) {
       element = forks[element].next(u, v);
     }
     return element;
@@ -55,7 +55,7 @@ struct Sources {
 
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    serialize_raw(archive, forks, glows, wants_links);
+    serialize_raw(archive, forks, reflections, wants_links);
   }
 };
 

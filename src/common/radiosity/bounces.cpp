@@ -83,7 +83,7 @@ bool Bounces::follow(Solution& solution, std::vector<Rgb> change, Change kind,
   }
   for (ElementId id = 0; id < tree.size(); ++id) {
     if (tree.is_leaf(id)) {
-      Rgb& irradiance = solution.shades[id].irradiance;
+      Rgb& irradiance = solution.illuminations[id].irradiance;
       irradiance = highest_of(irradiance + gained[id], Rgb{});
     } else if (tree.first_child(id) >= solution.linked_elements) {
       gained[tree.first_child(id)] = gained[tree.first_child(id) + 1] = gained[id];

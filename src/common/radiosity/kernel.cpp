@@ -15,14 +15,14 @@ void append(std::vector<Value>& values, const std::vector<Value>& more) {
 bool Kernel::advance(Batch& batch, Findings& findings, std::uint64_t budget) const {
   std::uint64_t spent = 0;
   for (; spent < budget && batch.first_patch < batch.end_patch; ++spent) {
-    find_contacts(stage_, batch.first_patch++, findings.contacts);
+    find_contacts(traced_, batch.first_patch++, findings.contacts);
   }
   for (; spent < budget && !batch.receivers.empty(); batch.receivers.pop_back()) {
     const Receiver& receiver = batch.receivers.back();
-    if (stage_.problem().method == Method::tuned) {
-      gather_tuned(stage_, lights_, sobol_, sources_, receiver, findings);
+    if (traced_.problem().method == Method::tuned) {
+      gather_tuned(traced_, lights_, sobol_, sources_, receiver, findings);
     } else {
-      gather_reference(stage_, sources_, receiver, findings);
+      gather_reference(traced_, sources_, receiver, findings);
     }
     spent += receiver.samples / samples_per_group;
   }

@@ -15,7 +15,7 @@ class Kernel {
   using Result = Findings;
   static constexpr bool is_wired = true;
 
-  explicit Kernel(const Problem& problem) : stage_(problem), lights_(problem) {}
+  explicit Kernel(const Problem& problem) : traced_(problem), lights_(problem) {}
 
   void begin_round(Sources sources) { sources_ = std::move(sources); }
   bool advance(Batch& batch, Findings& findings, std::uint64_t budget) const;
@@ -23,10 +23,10 @@ class Kernel {
   [[nodiscard]] static double weight(const Batch& batch);
   static void merge(Findings& findings, Findings other);
 
-  [[nodiscard]] const Stage& stage() const { return stage_; }
+  [[nodiscard]] const TracedScene& traced() const { return traced_; }
 
  private:
-  Stage stage_;
+  TracedScene traced_;
   Lights lights_;
   SobolBlocks sobol_;
   Sources sources_;

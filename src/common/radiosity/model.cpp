@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "common/base/errors.hpp"
-#include "common/base/text.hpp"
 #include "common/radiosity/twins.hpp"
 #include "common/scene/exclusion.hpp"
+#include "common/text/errors.hpp"
+#include "common/text/text.hpp"
 
 namespace tessarun::radiosity {
 namespace {
@@ -82,8 +82,8 @@ void darken_twins(Model& model) {
 
 }  // namespace
 
-Model::Model(scene::Scene scene, const Staging& staging) {
-  exclude(scene, staging.excluded);
+Model::Model(scene::Scene scene, const LightingOptions& lighting) {
+  exclude(scene, lighting.excluded);
   std::ranges::stable_sort(scene.triangles, {}, &scene::Triangle::object);
   objects = std::move(scene.objects);
   object_areas.resize(objects.size());
@@ -103,7 +103,7 @@ Model::Model(scene::Scene scene, const Staging& staging) {
       problem.panes.push_back({in_single_precision(triangle.corners), share});
       continue;
     }
-    for (int side = 0; side < (staging.two_sided ? 2 : 1); ++side) {
+    for (int side = 0; side < (lighting.two_sided ? 2 : 1); ++side) {
       triangles.push_back(triangle);
       problem.patches.push_back({in_single_precision(triangle.corners),
                                  unit(triangle.span()).as<float>(), static_cast<float>(area),
@@ -121,12 +121,12 @@ Model::Model(scene::Scene scene, const Staging& staging) {
                              (lamp.intensity.as<double>() / (scale * scale)).as<float>(),
                              lamp.inner_cosine, lamp.outer_cosine});
   }
-  scene.suns.insert(scene.suns.end(), staging.suns.begin(), staging.suns.end());
+  scene.suns.insert(scene.suns.end(), lighting.suns.begin(), lighting.suns.end());
   for (const auto& [direction, irradiance] : scene.suns) {
     if (sum(irradiance) > 0) problem.suns.push_back({direction.as<float>(), irradiance});
   }
-  problem.sky = staging.sky;
-  problem.up = staging.up.as<float>();
+  problem.sky = lighting.sky;
+  problem.up = lighting.up.as<float>();
   check_light(problem);
   check_spread(*this);
   darken_twins(*this);

@@ -8,7 +8,7 @@
 namespace tessarun::radiosity {
 
 /// What the user adds to a scene file, or takes from it.
-struct Staging {
+struct LightingOptions {
   std::vector<std::string> excluded;  ///< Names of objects.
   bool two_sided = false;
   Rgb sky;
@@ -28,7 +28,7 @@ struct Model {
   double scale = 1;  ///< A power of two, so that scaling loses nothing.
 
   /// Throws InputError if an excluded name is unknown, or nothing is left to light or to light it.
-  Model(scene::Scene scene, const Staging& staging);
+  Model(scene::Scene scene, const LightingOptions& lighting);
 
   [[nodiscard]] Vector to_unit_space(Vector point) const { return (point - centre) / scale; }
   [[nodiscard]] Vector to_scene_space(Vector point) const { return point * scale + centre; }

@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "common/base/isa.hpp"
-#include "common/base/raw_vector.hpp"
 #include "common/scene/scene.hpp"
+#include "common/store/raw_vector.hpp"
+#include "common/system/isa.hpp"
 
 namespace tessarun::radiosity {
 

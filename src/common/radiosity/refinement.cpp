@@ -23,13 +23,14 @@ float extent(const Element& element) {
 void halve_lit(Solution& solution, ElementId leaf, Vector32 slope, int times) {
   if (times == 0) return;
   ElementTree& tree = solution.tree;
-  const Shade parent = solution.shades[leaf];
+  const Illumination parent = solution.illuminations[leaf];
   const ElementId first = tree.halve(leaf);
   const float ratio = tree[first].area / tree[first + 1].area;
   const float rise = std::clamp(
       dot(slope, (tree.centre_of(first) - tree.centre_of(leaf)).as<float>()), -1.0F, 1 / ratio);
   for (const float factor : {1 + rise, std::max(0.0F, 1 - rise * ratio)}) {
-    solution.shades.push_back({parent.irradiance * factor, {}, parent.variance * factor, 1, 0});
+    solution.illuminations.push_back(
+        {parent.irradiance * factor, {}, parent.variance * factor, 1, 0});
   }
   halve_lit(solution, first, slope, times - 1);
   halve_lit(solution, first + 1, slope, times - 1);
@@ -45,18 +46,18 @@ int halvings_for(double excess) { return steps_below(excess, {1, 2, 8}); }
 
 /// A tilt that barely stands clear of the noise earns one halving only. Otherwise the children,
 /// whose samples are few, would be split by chance faster than they are cleared.
-int halvings_for_tilt(const Survey& survey, ElementId leaf, const Solution& solution,
+int halvings_for_tilt(const SolutionStats& stats, ElementId leaf, const Solution& solution,
                       float expected_variance) {
-  Shade shade = solution.shades[leaf];
-  if (shade.samples == 0) return 0;
-  const float level = survey.level(leaf);
-  shade.variance = std::max(shade.variance, expected_variance * level * level);
+  Illumination illumination = solution.illuminations[leaf];
+  if (illumination.samples == 0) return 0;
+  const float level = stats.level(leaf);
+  illumination.variance = std::max(illumination.variance, expected_variance * level * level);
   const float tilt =
-      std::sqrt(std::max(0.0F, shade.tilt_square() - 2 * shade.tilt_noise())) / level;
+      std::sqrt(std::max(0.0F, illumination.tilt_square() - 2 * illumination.tilt_noise())) / level;
   const float size = std::sqrt(extent(solution.tree[leaf]) / solution.tree[leaf].base_area);
   return std::min(
-      halvings_for(std::min(tilt, 1.0F) * size / most_tilt / survey.accuracy().tolerance),
-      steps_below(shade.tilt_square() / (shade.tilt_noise() + 1e-37), {2, 4, 7}));
+      halvings_for(std::min(tilt, 1.0F) * size / most_tilt / stats.accuracy().tolerance),
+      steps_below(illumination.tilt_square() / (illumination.tilt_noise() + 1e-37), {2, 4, 7}));
 }
 
 /// Whether a neighbour is so much finer that its light would be drawn out into streaks across this
@@ -85,9 +86,9 @@ Solution halved_to_base(const Model& model, ElementTree tree, double focus_area)
         may_split(model, tree[id]))
       tree.halve(id);
   }
-  std::vector<Shade> shades(tree.size());
+  std::vector<Illumination> illuminations(tree.size());
   const ElementId size = tree.size();
-  return {std::move(tree), std::move(shades), {}, size, focus_area};
+  return {std::move(tree), std::move(illuminations), {}, size, focus_area};
 }
 
 /// The share of a leaf's view that other faces fill.
@@ -130,15 +131,15 @@ bool refocus(const Model& model, const Accuracy& accuracy, const std::vector<Lin
 void refine(const Model& model, const Accuracy& accuracy, const std::vector<NearShare>& near_shares,
             Solution& solution) {
   const ElementTree& tree = solution.tree;
-  const Survey survey(model, solution, accuracy);
-  const std::vector<float> variances = survey.expected_variances();
+  const SolutionStats stats(model, solution, accuracy);
+  const std::vector<float> variances = stats.expected_variances();
   std::vector<std::uint64_t> near_units(tree.size());
   for (const auto [source, units] : near_shares) near_units[source] += units;
 
-  for (const ElementId leaf : survey.leaves()) {
+  for (const ElementId leaf : stats.leaves()) {
     if (!may_split(model, tree[leaf])) continue;
     const double near_share = static_cast<double>(near_units[leaf]) * NearShare::unit;
-    const int times = std::max(halvings_for_tilt(survey, leaf, solution, variances[leaf]),
+    const int times = std::max(halvings_for_tilt(stats, leaf, solution, variances[leaf]),
                                halvings_for(near_share / most_near_share / accuracy.tolerance));
     if (times > 0) halve_lit(solution, leaf, solution.relative_slope(model, leaf), times);
   }

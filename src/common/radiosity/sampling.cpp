@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "common/base/random.hpp"
+#include "common/math/random.hpp"
 
 namespace tessarun::radiosity {
 namespace {
@@ -25,7 +25,7 @@ Receiver receiver_for(const Model& model, const Solution& solution, ElementId le
           .edge2 = ((c - a) * shrink).as<float>(),
           .normal = normal,
           .reflectance = model.problem.material_of(patch).reflectance,
-          .first_sample = solution.shades[leaf].samples,
+          .first_sample = solution.illuminations[leaf].samples,
           .samples = samples_per_group};
 }
 
@@ -43,13 +43,14 @@ std::uint32_t round_samples(double wanted) {
 
 Sources sources_of(const Model& model, const Solution& solution) {
   const ElementTree& tree = solution.tree;
-  Sources sources{tree.forks(), std::vector<Glow>(tree.size())};
+  Sources sources{tree.forks(), std::vector<Reflection>(tree.size())};
   for (ElementId id = 0; id < tree.size(); ++id) {
     const bool is_leaf = tree.is_leaf(id);
     // Within half its size a leaf is near; an ancestor must be at most half as large as the ray.
     const float reach = tree[id].longest_edge * (is_leaf ? 0.4F : 1.5F);
-    sources.glows[id] = {solution.reflected(model, id),
-                         tree[id].is_divided != 0 ? std::numeric_limits<float>::max() : reach};
+    sources.reflections[id] = {
+        solution.reflected(model, id),
+        tree[id].is_divided != 0 ? std::numeric_limits<float>::max() : reach};
   }
   return sources;
 }
@@ -65,18 +66,18 @@ std::vector<Receiver> first_receivers(const Model& model, const Solution& soluti
 
 std::vector<Receiver> later_receivers(const Model& model, const Solution& solution,
                                       const Accuracy& accuracy, std::uint32_t pass, double effort) {
-  const Survey survey(model, solution, accuracy);
-  const std::vector<float> variances = survey.expected_variances();
+  const SolutionStats stats(model, solution, accuracy);
+  const std::vector<float> variances = stats.expected_variances();
   std::vector<Receiver> receivers;
-  receivers.reserve(survey.leaves().size());
-  for (const ElementId leaf : survey.leaves()) {
+  receivers.reserve(stats.leaves().size());
+  for (const ElementId leaf : stats.leaves()) {
     if (!reflects(model, solution.tree[leaf])) continue;
     // For a given number of rays, this makes the mean square error over the area least.
     const double needed =
         variances[leaf] * share_of_variance_left / (accuracy.tolerance * accuracy.tolerance);
     const double wanted = effort * std::min<double>(needed, accuracy.most_samples) *
                           std::sqrt(std::min(solution.tree[leaf].importance(), 1.0F));
-    const std::uint32_t taken = solution.shades[leaf].samples;
+    const std::uint32_t taken = solution.illuminations[leaf].samples;
     // A leaf that wants fewer than the fewest samples takes them by chance, unless it has none
     // and this is the last pass, or it was just made, perhaps for a shadow that it has yet to find.
     const double chance = taken == 0 && (effort == 1 || leaf >= solution.linked_elements)
@@ -87,8 +88,7 @@ std::vector<Receiver> later_receivers(const Model& model, const Solution& soluti
     Receiver& receiver = receivers.emplace_back(receiver_for(model, solution, leaf));
     receiver.samples = std::max(round_samples(wanted), taken + fewest_samples) - taken;
     if (effort < 1)
-      receiver.share_per_brightness =
-          static_cast<float>(survey.share_per_brightness(leaf) / chance);
+      receiver.share_per_brightness = static_cast<float>(stats.share_per_brightness(leaf) / chance);
   }
   return receivers;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/radiosity/survey.hpp"
+#include "common/radiosity/solution_stats.hpp"
 
 namespace tessarun::radiosity {
 

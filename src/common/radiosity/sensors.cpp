@@ -1,8 +1,8 @@
 #include "common/radiosity/sensors.hpp"
 
-#include "common/base/errors.hpp"
-#include "common/base/table.hpp"
 #include "common/radiosity/sampling.hpp"
+#include "common/text/errors.hpp"
+#include "common/text/table.hpp"
 
 namespace tessarun::radiosity {
 namespace {
@@ -37,13 +37,13 @@ std::vector<Sensor> read_sensors(const std::filesystem::path& path) {
   return sensors;
 }
 
-double relative_error(const Shade& reading) {
+double relative_error(const Illumination& reading) {
   const double light = sum(reading.irradiance);
   return light > 0 ? std::sqrt(reading.variance / static_cast<double>(reading.samples)) / light : 0;
 }
 
 std::vector<Receiver> sensor_receivers(const Model& model, const std::vector<Sensor>& sensors,
-                                       const std::vector<Shade>& readings,
+                                       const std::vector<Illumination>& readings,
                                        const Accuracy& accuracy) {
   // A sensor has no neighbours to be averaged with, so it aims lower and may take more.
   const double tolerance = accuracy.tolerance / 3;
@@ -51,7 +51,7 @@ std::vector<Receiver> sensor_receivers(const Model& model, const std::vector<Sen
   const Vector limit = Vector{1, 1, 1} * farthest_in_unit_space;
   std::vector<Receiver> receivers;
   for (std::uint32_t index = 0; index < sensors.size(); ++index) {
-    const Shade& reading = readings[index];
+    const Illumination& reading = readings[index];
     const double error = sum(reading.irradiance) * tolerance;
     // A trial that found no light may have missed a small opening.
     const double if_dark = reading.samples > 0 ? most_samples : 0;

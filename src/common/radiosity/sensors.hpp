@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "common/radiosity/survey.hpp"
+#include "common/radiosity/solution_stats.hpp"
 
 namespace tessarun::radiosity {
 
@@ -16,13 +16,13 @@ struct Sensor {
 [[nodiscard]] std::vector<Sensor> read_sensors(const std::filesystem::path& path);
 
 /// The standard error of a reading, as a share of it. It errs on the high side.
-[[nodiscard]] double relative_error(const Shade& reading);
+[[nodiscard]] double relative_error(const Illumination& reading);
 
 /// A trial's worth of samples for each sensor that has none, and otherwise what its noise calls
 /// for.
 [[nodiscard]] std::vector<Receiver> sensor_receivers(const Model& model,
                                                      const std::vector<Sensor>& sensors,
-                                                     const std::vector<Shade>& readings,
+                                                     const std::vector<Illumination>& readings,
                                                      const Accuracy& accuracy);
 
 }  // namespace tessarun::radiosity

@@ -2,7 +2,7 @@
 
 namespace tessarun::radiosity {
 
-void Shade::blend(const Estimate& estimate) {
+void Illumination::blend(const Estimate& estimate) {
   samples += estimate.samples;
   const float share = static_cast<float>(estimate.samples) / static_cast<float>(samples);
   irradiance = irradiance * (1 - share) + estimate.irradiance * share;
@@ -15,16 +15,19 @@ void Shade::blend(const Estimate& estimate) {
 }
 
 Vector32 Solution::relative_slope(const Model& model, ElementId leaf) const {
-  const Shade& shade = shades[leaf];
+  const Illumination& illumination = illuminations[leaf];
   const float brightness = sum(reflected(model, leaf));
-  if (shade.samples == 0 || brightness <= 0 || shade.tilt_square() <= shade.tilt_noise()) return {};
+  if (illumination.samples == 0 || brightness <= 0 ||
+      illumination.tilt_square() <= illumination.tilt_noise())
+    return {};
   const auto [a, b, c] = tree.corners_of(leaf);
   const Vector normal = cross(b - a, c - a);
-  const auto [at_b, at_c] = shade.tilt;
+  const auto [at_b, at_c] = illumination.tilt;
   const Vector slope =
       (cross(c - a, normal) * (2 * at_b + at_c) + cross(normal, b - a) * (at_b + 2 * at_c)) /
       std::max(dot(normal, normal), 1e-100);
-  return (slope * ((1 - shade.tilt_noise() / shade.tilt_square()) / brightness)).as<float>();
+  return (slope * ((1 - illumination.tilt_noise() / illumination.tilt_square()) / brightness))
+      .as<float>();
 }
 
 }  // namespace tessarun::radiosity

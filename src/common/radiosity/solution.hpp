@@ -6,7 +6,7 @@
 namespace tessarun::radiosity {
 
 /// What is known of the light at a leaf or a sensor. The fields are as in Estimate.
-struct Shade {
+struct Illumination {
   Rgb irradiance;
   std::array<float, 2> tilt{};
   float variance = 0;
@@ -30,7 +30,8 @@ struct Shade {
 /// All that the passes so far have found.
 struct Solution {
   ElementTree tree;
-  std::vector<Shade> shades;  ///< By element. Only those of leaves are kept up to date.
+  std::vector<Illumination>
+      illuminations;  ///< By element. Only those of leaves are kept up to date.
   /// From the leaves of the first pass, in their order, to the elements of that pass.
   std::vector<Links> links;
   ElementId linked_elements = 0;
@@ -39,7 +40,7 @@ struct Solution {
   double focus_area = 0;
 
   [[nodiscard]] Rgb reflected(const Model& model, ElementId leaf) const {
-    return shades[leaf].irradiance * model.problem.material_of(tree[leaf].patch).reflectance;
+    return illuminations[leaf].irradiance * model.problem.material_of(tree[leaf].patch).reflectance;
   }
 
   /// How fast the leaf's irradiance grows along its surface, as a share of its mean. What noise
@@ -49,7 +50,7 @@ struct Solution {
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
     archive& tree;
-    serialize_raw(archive, shades, links, linked_elements, focus_area);
+    serialize_raw(archive, illuminations, links, linked_elements, focus_area);
   }
 };
 

@@ -82,7 +82,7 @@ void Solver::absorb_light(Findings findings) {
   std::vector<Rgb> change(solution.tree.size());
   for (const Estimate& estimate : findings.estimates) {
     const Rgb before = solution.reflected(model_, estimate.id);
-    solution.shades[estimate.id].blend(estimate);
+    solution.illuminations[estimate.id].blend(estimate);
     change[estimate.id] = solution.reflected(model_, estimate.id) - before;
   }
   state_.has_converged =
@@ -94,8 +94,8 @@ void Solver::absorb_light(Findings findings) {
     // The links' coarse sources would bias the result, so this pass's light is only a guess.
     for (const Estimate& estimate : findings.estimates) {
       const float brightness = sum(solution.reflected(model_, estimate.id));
-      Shade& shade = solution.shades[estimate.id];
-      shade = {shade.irradiance, {}, brightness * brightness, 1, 0};
+      Illumination& illumination = solution.illuminations[estimate.id];
+      illumination = {illumination.irradiance, {}, brightness * brightness, 1, 0};
     }
   }
   if (phase() == refining) refine(model_, accuracy_, findings.near_shares, solution);

@@ -17,7 +17,7 @@ class Solver {
   struct State {
     std::uint32_t round = 0;
     Solution solution;
-    std::vector<Shade> readings;  ///< By sensor.
+    std::vector<Illumination> readings;  ///< By sensor.
     bool has_converged = true;
 
     template <class Archive>
@@ -35,7 +35,7 @@ class Solver {
   [[nodiscard]] const State& state() const { return state_; }
   [[nodiscard]] const std::vector<Sensor>& sensors() const { return sensors_; }
   [[nodiscard]] Phase phase() const;
-  [[nodiscard]] Survey survey() const { return {model_, state_.solution, accuracy_}; }
+  [[nodiscard]] SolutionStats stats() const { return {model_, state_.solution, accuracy_}; }
 
   // The next round.
   [[nodiscard]] Sources sources() const;

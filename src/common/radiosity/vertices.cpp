@@ -14,16 +14,16 @@ constexpr double lift_of_overlays = 1e-4;
 /// By fan, the mean of its leaves' linear fits at its point. It is of irradiance, which unlike
 /// radiosity runs on smoothly from one material to the next.
 std::vector<NoisyLight> light_by_fan(const Model& model, const Solution& solution,
-                                     const Survey& survey, const std::vector<Facet>& facets,
+                                     const SolutionStats& stats, const std::vector<Facet>& facets,
                                      const Fans& fans) {
   const ElementTree& tree = solution.tree;
-  const std::vector<float> variances = survey.expected_variances();
+  const std::vector<float> variances = stats.expected_variances();
   std::vector<NoisyLight> sums(fans.count);
   std::vector<float> weights(fans.count);
   for (std::size_t index = 0; index < facets.size(); ++index) {
     const auto& [corners, leaf] = facets[index];
-    const Shade& shade = solution.shades[leaf];
-    if (shade.samples == 0) continue;
+    const Illumination& illumination = solution.illuminations[leaf];
+    if (illumination.samples == 0) continue;
     const Vector32 slope = solution.relative_slope(model, leaf);
     const Vector centre = tree.centre_of(leaf);
     // The rays of a sliver along a wall may have started on either side of it.
@@ -35,11 +35,13 @@ std::vector<NoisyLight> light_by_fan(const Model& model, const Solution& solutio
       const Vector32 other = unit(tree.points()[corners[(corner + 2) % 3]] - point).as<float>();
       const float angle = length(one - other) + 1e-3F;
       const float weight =
-          trust * angle * std::sqrt(static_cast<float>(shade.samples) / (length(offset) + ray_gap));
+          trust * angle *
+          std::sqrt(static_cast<float>(illumination.samples) / (length(offset) + ray_gap));
       const std::uint32_t fan = fans.of_corner[3 * index + corner];
-      sums[fan].irradiance += shade.irradiance * (weight * std::max(0.0F, 1 + dot(slope, offset)));
+      sums[fan].irradiance +=
+          illumination.irradiance * (weight * std::max(0.0F, 1 + dot(slope, offset)));
       sums[fan].relative_variance +=
-          weight * weight * variances[leaf] / static_cast<float>(shade.samples);
+          weight * weight * variances[leaf] / static_cast<float>(illumination.samples);
 
       weights[fan] += weight;
     }
@@ -53,30 +55,30 @@ std::vector<NoisyLight> light_by_fan(const Model& model, const Solution& solutio
 }
 
 /// Whether the leaf emits, and lies in a face that does not. A viewer would show both, flickering.
-bool is_overlay(const Stage& stage, const ElementTree& tree, ElementId leaf) {
-  const Problem& problem = stage.problem();
+bool is_overlay(const TracedScene& traced, const ElementTree& tree, ElementId leaf) {
+  const Problem& problem = traced.problem();
   if (sum(problem.material_of(tree[leaf].patch).emission) == 0) return false;
   const Vector32 normal = problem.patches[tree[leaf].patch].normal;
   const Vector32 just_behind = tree.centre_of(leaf).as<float>() + normal * (1.5F * face_shift);
-  const auto hit = stage.opaque().first_hit(just_behind, -normal, 0, ray_gap);
+  const auto hit = traced.opaque().first_hit(just_behind, -normal, 0, ray_gap);
   return hit && sum(problem.material_of(hit->triangle).emission) == 0 &&
          dot(problem.patches[hit->triangle].normal, normal) > 0;
 }
 
 }  // namespace
 
-scene::LitMesh lit_mesh_of(const Model& model, const Stage& stage, const Solution& solution,
-                           const Survey& survey) {
+scene::LitMesh lit_mesh_of(const Model& model, const TracedScene& traced, const Solution& solution,
+                           const SolutionStats& stats) {
   const ElementTree& tree = solution.tree;
   const std::vector<Facet> facets = conforming_facets(tree);
-  const Fans fans = find_fans(stage, solution, facets);
-  std::vector<NoisyLight> light = light_by_fan(model, solution, survey, facets, fans);
-  denoise(light, fans.of_corner, static_cast<float>(survey.accuracy().tolerance));
+  const Fans fans = find_fans(traced, solution, facets);
+  std::vector<NoisyLight> light = light_by_fan(model, solution, stats, facets, fans);
+  denoise(light, fans.of_corner, static_cast<float>(stats.accuracy().tolerance));
 
   scene::LitMesh mesh;
   mesh.up = model.problem.up.as<double>();
   mesh.sky = model.problem.sky;
-  mesh.white = survey.white();
+  mesh.white = stats.white();
   // A fan has one vertex for each run of facets of the same object and material.
   struct Vertex {
     std::uint32_t index = 0;
@@ -89,7 +91,7 @@ scene::LitMesh lit_mesh_of(const Model& model, const Stage& stage, const Solutio
     if (std::exchange(last_object, patch.object) != patch.object)
       mesh.objects.push_back({model.objects[patch.object]});
     ++mesh.objects.back().face_count;
-    const Vector lift = is_overlay(stage, tree, facets[index].leaf)
+    const Vector lift = is_overlay(traced, tree, facets[index].leaf)
                             ? unit(patch.span()) * lift_of_overlays
                             : Vector{};
     scene::LitMesh::Face& face = mesh.faces.emplace_back();

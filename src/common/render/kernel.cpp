@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "common/base/clock.hpp"
+#include "common/system/clock.hpp"
 
 namespace tessarun::render {
 namespace {
@@ -35,28 +35,28 @@ Rect take_far_half(Rect& rect) {
 
 Kernel::Kernel(const Problem& problem, Isa isa)
     : problem_(problem),
-      tiles_{problem.film.width, problem.film.height},
-      rays_(problem.scenery.triangles, problem.ray_isa, problem.scenery.part_starts),
-      clutter_(problem.scenery),
-      painter_(painter_for(problem.look.method, isa)) {
-  problem_.scenery.triangles = {};
+      tiles_{problem.spec.width, problem.spec.height},
+      rays_(problem.geometry.triangles, problem.ray_isa, problem.geometry.part_starts),
+      density_(problem.geometry),
+      renderer_(renderer_for(problem.shading.method, isa)) {
+  problem_.geometry.triangles = {};
 }
 
 void Kernel::begin_round(Round round) {
   rays_.move_parts(round.drawn.parts);
   drawn_ = Frame(std::move(round.drawn));
-  surveyed_ = Frame(std::move(round.surveyed));
+  probed_ = Frame(std::move(round.probed));
   if (round.new_forest.trees() > 0) forest_ = std::move(round.new_forest);
 }
 
 bool Kernel::advance(Task& task, Result& result, std::uint64_t budget) const {
   if (task.kind == Task::Kind::encode) {
-    result.codes[task.first] = image::encode_strip(problem_.film, task.pixels);
-  } else if (task.kind == Task::Kind::survey) {
-    Survey& survey = result.surveys[task.first];
-    survey_cells({problem_.scenery, rays_, problem_.look, surveyed_}, painter_, clutter_,
-                 tiles_.coarse(), task.first, task.end, survey.features);
-    if (forest_.trees() > 0) survey.forecast = forest_.predict(survey.features);
+    result.codes[task.first] = image::encode_strip(problem_.spec, task.pixels);
+  } else if (task.kind == Task::Kind::probe) {
+    CostProbe& probe = result.probes[task.first];
+    probe_cells({problem_.geometry, rays_, problem_.shading, probed_}, renderer_, density_,
+                tiles_.coarse(), task.first, task.end, probe.features);
+    if (forest_.trees() > 0) probe.forecast = forest_.predict(probe.features);
   }
   while (budget > 0 && !task.rects.empty()) {
     const Rect band = take_band(task.rects, budget);
@@ -72,14 +72,14 @@ void Kernel::draw(Rect band, Result& result) const {
   const std::size_t start = patches.srgb.size();
   patches.rects.push_back(band);
   patches.srgb.resize(start + 3 * band.pixels());
-  std::vector<float> linear(problem_.film.format == image::Format::exr ? 3 * band.pixels() : 0);
+  std::vector<float> linear(problem_.spec.format == image::Format::exr ? 3 * band.pixels() : 0);
   const Canvas canvas{band, &patches.srgb[start], linear.empty() ? nullptr : linear.data()};
 
   LightList lights;
   lights.reserve(drawn_.view.lights.size());
   double clocked_at = steady_seconds();
   for_each_tile(band, [&](Rect tile) {
-    painter_.paint({problem_.scenery, rays_, problem_.look, drawn_}, tile, canvas, lights);
+    renderer_.draw({problem_.geometry, rays_, problem_.shading, drawn_}, tile, canvas, lights);
     const double since = std::exchange(clocked_at, steady_seconds());
     result.times.push_back(
         {tiles_.cell_at(tile.x, tile.y), static_cast<float>(clocked_at - since)});
@@ -108,7 +108,7 @@ void Kernel::merge(Result& result, Result other) {
   std::ranges::move(other.patches, std::back_inserter(result.patches));
   result.times.insert(result.times.end(), other.times.begin(), other.times.end());
   farm::join(result.codes, std::move(other.codes));
-  farm::join(result.surveys, std::move(other.surveys));
+  farm::join(result.probes, std::move(other.probes));
 }
 
 }  // namespace tessarun::render

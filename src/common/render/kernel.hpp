@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include "common/base/bytes.hpp"
 #include "common/farm/keyed.hpp"
 #include "common/forest/forest.hpp"
 #include "common/image/strips.hpp"
+#include "common/io/bytes.hpp"
 #include "common/render/balance/features.hpp"
 
 namespace tessarun::render {
@@ -23,39 +23,40 @@ struct Patches {
   }
 };
 
-/// A round draws one frame, encodes the one before and surveys the one after, so that rank 0 is
+/// A round draws one frame, encodes the one before and probes the one after, so that rank 0 is
 /// left with little to do between rounds.
 class Kernel {
  public:
   struct Problem {
-    Scenery scenery;
-    Look look;
-    image::Film film;
+    Geometry geometry;
+    Shading shading;
+    image::OutputSpec spec;
     Isa ray_isa = Isa::portable;
 
     template <class Archive>
     void serialize(Archive& archive, unsigned /*version*/) {
-      archive& scenery& look& film.format& film.width& film.height& film.frames_per_second& ray_isa;
+      archive& geometry& shading& spec.format& spec.width& spec.height& spec
+          .frames_per_second& ray_isa;
     }
   };
 
   struct Round {
     View drawn;
-    View surveyed;
+    View probed;
     forest::Forest new_forest;  ///< If it has trees, it makes the forecasts from now on.
 
     template <class Archive>
     void serialize(Archive& archive, unsigned /*version*/) {
-      archive& drawn& surveyed& new_forest;
+      archive& drawn& probed& new_forest;
     }
   };
 
   struct Task {
-    enum class Kind : std::uint8_t { draw, encode, survey };
+    enum class Kind : std::uint8_t { draw, encode, probe };
 
     Kind kind = Kind::draw;
     std::vector<Rect> rects;  ///< To draw, from the last. None is empty.
-    int first = 0;            ///< The strip to encode, or the first coarse cell to survey.
+    int first = 0;            ///< The strip to encode, or the first coarse cell to probe.
     int end = 0;
     Bytes pixels;  ///< Of the strip.
 
@@ -67,7 +68,7 @@ class Kernel {
   };
 
   /// Of some coarse cells.
-  struct Survey {
+  struct CostProbe {
     std::vector<float> features;
     std::vector<float> forecast;  ///< Empty while there is no forest.
 
@@ -84,13 +85,13 @@ class Kernel {
 
   struct Result {
     std::vector<Patches> patches;
-    std::vector<TileTime> times;       ///< A tile that was cut has several.
-    farm::Keyed<Bytes, int> codes;     ///< By strip.
-    farm::Keyed<Survey, int> surveys;  ///< By first cell.
+    std::vector<TileTime> times;         ///< A tile that was cut has several.
+    farm::Keyed<Bytes, int> codes;       ///< By strip.
+    farm::Keyed<CostProbe, int> probes;  ///< By first cell.
 
     template <class Archive>
     void serialize(Archive& archive, unsigned /*version*/) {
-      archive& patches& codes& surveys;
+      archive& patches& codes& probes;
       serialize_raw(archive, times);
     }
   };
@@ -115,10 +116,10 @@ class Kernel {
   Problem problem_;
   Grid tiles_;
   scene::RayScene rays_;
-  Clutter clutter_;
-  Painter painter_;
+  DensityGrid density_;
+  TileRenderer renderer_;
   Frame drawn_;
-  Frame surveyed_;
+  Frame probed_;
   forest::Forest forest_;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/render/scenery.hpp"
+#include "common/render/geometry.hpp"
 #include "common/scene/camera.hpp"
 
 namespace tessarun::render {

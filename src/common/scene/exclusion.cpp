@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "common/base/errors.hpp"
-#include "common/base/text.hpp"
+#include "common/text/errors.hpp"
+#include "common/text/text.hpp"
 
 namespace tessarun::scene {
 

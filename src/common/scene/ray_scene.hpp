@@ -14,8 +14,8 @@
 #include <span>
 #include <vector>
 
-#include "common/base/isa.hpp"
 #include "common/scene/transform.hpp"
+#include "common/system/isa.hpp"
 
 namespace tessarun::scene {
 

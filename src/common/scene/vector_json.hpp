@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/base/json.hpp"
 #include "common/scene/vector.hpp"
+#include "common/text/json.hpp"
 
 namespace tessarun::scene {
 

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <map>
 
-#include "common/base/errors.hpp"
-#include "common/base/text.hpp"
-#include "master/version.hpp"
+#include "common/text/errors.hpp"
+#include "common/text/text.hpp"
+#include "master/app/version.hpp"
 
 namespace tessarun::master {
 namespace {

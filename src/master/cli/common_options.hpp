@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "common/base/isa.hpp"
+#include "common/system/isa.hpp"
 #include "master/cli/option.hpp"
 #include "master/farm/policy.hpp"
 

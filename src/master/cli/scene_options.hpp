@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/base/errors.hpp"
 #include "common/scene/camera.hpp"
+#include "common/text/errors.hpp"
 #include "master/cli/option.hpp"
 
 namespace tessarun::master {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "common/base/errors.hpp"
-#include "common/base/files.hpp"
-#include "common/base/text.hpp"
+#include "common/io/files.hpp"
+#include "common/text/errors.hpp"
+#include "common/text/text.hpp"
 #include "master/cli/config_file.hpp"
 
 namespace tessarun::master {

@@ -5,19 +5,19 @@
 #include <map>
 #include <optional>
 
-#include "common/base/signals.hpp"
+#include "common/system/signals.hpp"
 
 namespace tessarun::master {
 namespace {
 
 constexpr double watch_interval_seconds = 0.05;
 // Orders go out at least this often, however many reports are waiting.
-constexpr int most_letters_between_orders = 64;
+constexpr int most_messages_between_orders = 64;
 
 }  // namespace
 
 Dispatcher::Dispatcher(const worker::Context& context, const farm::KernelHost& host)
-    : context_(context), mailbox_(context.world), team_(context, host) {}
+    : context_(context), mailbox_(context.world), workers_(context, host) {}
 
 Dispatcher::~Dispatcher() noexcept(false) {
   if (std::uncaught_exceptions() > 0) return;
@@ -48,15 +48,15 @@ Ending Dispatcher::run(Scheduler& scheduler, double deadline,
     return std::nullopt;
   };
 
-  const auto is_over = [&] { return scheduler.is_over() && !team_.is_winding_up(); };
+  const auto is_over = [&] { return scheduler.is_over() && !workers_.is_winding_up(); };
   while (true) {
     const bool heard = collect_reports(scheduler);
     if (is_over()) break;
     if (!early_ending) early_ending = reason_to_stop();
     if (early_ending) scheduler.cancel();
     send(scheduler.take_orders());
-    if (!team_.run_slice() && !heard && !is_over()) {
-      mailbox_.wait(early_ending ? never : std::min(deadline, next_watch), team_.doorbell());
+    if (!workers_.run_slice() && !heard && !is_over()) {
+      mailbox_.wait(early_ending ? never : std::min(deadline, next_watch), workers_.doorbell());
     }
   }
   mailbox_.flush();
@@ -69,13 +69,13 @@ bool Dispatcher::collect_reports(Scheduler& scheduler) {
     for (farm::Report& report : reports) scheduler.receive(std::move(report));
     heard |= !reports.empty();
   };
-  apply(team_.take_reports());
-  for (int letters = 1; auto letter = mailbox_.receive(); ++letters) {
-    bytes_sent_ += letter->content.size();
-    farm::Bundle bundle = farm::decode_bundle(letter->content);
+  apply(workers_.take_reports());
+  for (int messages = 1; auto message = mailbox_.receive(); ++messages) {
+    bytes_sent_ += message->content.size();
+    farm::Bundle bundle = farm::decode_bundle(message->content);
     other_rank_signalled_ |= bundle.signalled;
     apply(std::move(bundle.reports));
-    if (letters % most_letters_between_orders == 0) break;
+    if (messages % most_messages_between_orders == 0) break;
   }
   return heard;
 }
@@ -85,15 +85,15 @@ void Dispatcher::send(std::vector<farm::Order> orders) {
   for (farm::Order& order : orders) {
     const int rank = context_.crew.rank_of(order.worker);
     if (rank == 0) {
-      team_.deliver(std::move(order));
+      workers_.deliver(std::move(order));
     } else {
       by_rank[rank].push_back(std::move(order));
     }
   }
   for (const auto& [rank, its_orders] : by_rank) {
-    Bytes letter = farm::encode(its_orders);
-    bytes_sent_ += letter.size();
-    mailbox_.send(rank, std::move(letter));
+    Bytes message = farm::encode(its_orders);
+    bytes_sent_ += message.size();
+    mailbox_.send(rank, std::move(message));
   }
 }
 

@@ -2,11 +2,11 @@
 
 #include <functional>
 
-#include "common/base/clock.hpp"
 #include "common/mpi/mailbox.hpp"
-#include "master/ending.hpp"
+#include "common/system/clock.hpp"
+#include "master/app/ending.hpp"
 #include "master/farm/scheduler.hpp"
-#include "worker/team.hpp"
+#include "worker/local_workers.hpp"
 
 namespace tessarun::master {
 
@@ -39,7 +39,7 @@ class Dispatcher {
 
   const worker::Context& context_;
   mpi::Mailbox mailbox_;
-  worker::Team team_;
+  worker::LocalWorkers workers_;
   std::uint64_t bytes_sent_ = 0;
   bool other_rank_signalled_ = false;
 };

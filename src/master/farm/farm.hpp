@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "common/farm/typed_host.hpp"
-#include "common/mpi/roll_call.hpp"
+#include "common/mpi/heartbeat.hpp"
 #include "master/farm/dispatcher.hpp"
 
 namespace tessarun::master {

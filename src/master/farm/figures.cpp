@@ -4,23 +4,23 @@
 
 #include <algorithm>
 
-#include "common/base/text.hpp"
+#include "common/text/text.hpp"
 
 namespace tessarun::master {
 
-void add_farm_figures(Outcome& outcome, const FarmStats& stats, const farm::Crew& crew) {
-  outcome.ranks.resize(crew.ranks());
+void add_farm_figures(Outcome& outcome, const FarmStats& stats, const farm::WorkerMap& worker_map) {
+  outcome.ranks.resize(worker_map.ranks());
   std::uint64_t tasks = 0;
   double longest_seconds = 0;
   double mean_seconds = 0;
-  for (farm::WorkerId id = 0; id < crew.workers(); ++id) {
+  for (farm::WorkerId id = 0; id < worker_map.workers(); ++id) {
     const WorkerStats& worker = stats.workers[id];
-    const int rank = crew.rank_of(id);
-    outcome.ranks[rank].busy_seconds += worker.busy_seconds / crew.workers_on(rank);
+    const int rank = worker_map.rank_of(id);
+    outcome.ranks[rank].busy_seconds += worker.busy_seconds / worker_map.workers_on(rank);
     outcome.ranks[rank].tasks += worker.tasks;
     tasks += worker.tasks;
     longest_seconds = std::max(longest_seconds, worker.busy_seconds);
-    mean_seconds += worker.busy_seconds / crew.workers();
+    mean_seconds += worker.busy_seconds / worker_map.workers();
   }
   const double imbalance = mean_seconds > 0 ? std::max(0.0, longest_seconds / mean_seconds - 1) : 0;
 

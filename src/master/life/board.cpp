@@ -2,7 +2,7 @@
 
 #include <exception>
 
-#include "common/base/archive.hpp"
+#include "common/store/archive.hpp"
 
 namespace tessarun::master {
 namespace {
@@ -36,7 +36,7 @@ std::vector<Bytes> LifeBoard::ask(Request request, Bytes argument) {
   return worker::answer(world_, shard_, request, std::move(argument));
 }
 
-void LifeBoard::sow(const life::Soup& soup) { ask(Request::sow, to_bytes(soup)); }
+void LifeBoard::fill(const life::Soup& soup) { ask(Request::fill, to_bytes(soup)); }
 
 void LifeBoard::add(const Bytes& batch) { ask(Request::add, batch); }
 
@@ -46,15 +46,15 @@ worker::Shard::Advance LifeBoard::advance(std::uint64_t generations,
   return shard_.advance(generations, watch);
 }
 
-life::Census LifeBoard::merged_census(Request request) {
-  life::Census census;
-  for (Bytes& part : ask(request)) census.merge(from_bytes<life::Census>(std::move(part)));
-  return census;
+life::CellSummary LifeBoard::merged_summary(Request request) {
+  life::CellSummary summary;
+  for (Bytes& part : ask(request)) summary.merge(from_bytes<life::CellSummary>(std::move(part)));
+  return summary;
 }
 
-life::Census LifeBoard::census() { return merged_census(Request::census); }
+life::CellSummary LifeBoard::summary() { return merged_summary(Request::summary); }
 
-std::uint64_t LifeBoard::population() { return merged_census(Request::population).population; }
+std::uint64_t LifeBoard::population() { return merged_summary(Request::population).population; }
 
 image::GreyImage LifeBoard::picture(const life::View& view) {
   std::vector<double> counts(view.width_px * view.height_px);

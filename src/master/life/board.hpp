@@ -17,12 +17,12 @@ class LifeBoard {
 
   [[nodiscard]] const life::Box& frame() const { return shard_.frame(); }
 
-  void sow(const life::Soup& soup);
+  void fill(const life::Soup& soup);
   void add(const Bytes& batch);
 
   worker::Shard::Advance advance(std::uint64_t generations, const worker::Shard::Watch& watch = {});
 
-  [[nodiscard]] life::Census census();
+  [[nodiscard]] life::CellSummary summary();
   [[nodiscard]] std::uint64_t population();
   [[nodiscard]] image::GreyImage picture(const life::View& view);
 
@@ -35,7 +35,7 @@ class LifeBoard {
  private:
   void announce(worker::Request request, const Bytes& argument) const;
   std::vector<Bytes> ask(worker::Request request, Bytes argument = {});
-  [[nodiscard]] life::Census merged_census(worker::Request request);
+  [[nodiscard]] life::CellSummary merged_summary(worker::Request request);
 
   const mpi::World& world_;
   worker::Shard shard_;

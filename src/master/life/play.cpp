@@ -3,8 +3,8 @@
 #include <cmath>
 #include <utility>
 
-#include "common/base/errors.hpp"
-#include "common/base/signals.hpp"
+#include "common/system/signals.hpp"
+#include "common/text/errors.hpp"
 
 #include "master/life/commands.hpp"
 #include "master/life/report.hpp"
@@ -196,7 +196,7 @@ class LifePlayer final : public Driver {
     }
   }
 
-  void fit(LifeBoard& board) { camera_.fit(start_.setup().grid.whole_or(board.census().live)); }
+  void fit(LifeBoard& board) { camera_.fit(start_.setup().grid.whole_or(board.summary().live)); }
 
   void show(LifeBoard& board) const {
     const std::string pace = is_paused_ ? "paused" : fmt::format("{:.0f}/s", speed_);

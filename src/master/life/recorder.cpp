@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "common/base/errors.hpp"
-#include "common/base/files.hpp"
+#include "common/io/files.hpp"
 #include "common/life/files/pattern_file.hpp"
+#include "common/text/errors.hpp"
 
 namespace tessarun::master {
 namespace {
@@ -110,7 +110,7 @@ image::GreyImage LifeRecorder::draw(LifeBoard& board, const life::Box& box) cons
 // A growing board is shown in a square that widens to hold all that has been alive so far.
 image::GreyImage LifeRecorder::draw_frame(LifeBoard& board) {
   if (!grid_.can_grow()) return draw(board, grid_.cells()).zoomed_within(side_px_);
-  history_.seen.include(board.census().live);
+  history_.seen.include(board.summary().live);
   const life::Box box = grid_.whole_or(history_.seen);
   // Doubling keeps the view still for long stretches.
   Coord side = life::divide_up(side_px_, 16);

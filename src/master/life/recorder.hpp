@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "master/driver.hpp"
+#include "master/app/driver.hpp"
 #include "master/life/board.hpp"
 
 namespace tessarun::master {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "common/base/text.hpp"
+#include "common/text/text.hpp"
 
 namespace tessarun::master {
 namespace {
@@ -53,17 +53,17 @@ void report_work(const std::vector<Figures>& ranks, Outcome& outcome) {
 
 }  // namespace
 
-life::Census report_life(const LifeStart& start, std::uint64_t steps_done, LifeBoard& board,
-                         Outcome& outcome) {
-  const life::Census census = board.census();
+life::CellSummary report_life(const LifeStart& start, std::uint64_t steps_done, LifeBoard& board,
+                              Outcome& outcome) {
+  const life::CellSummary summary = board.summary();
   const std::uint64_t generation = start.generation() + steps_done;
-  const std::string checksum = fmt::format("{:016x}", census.checksum);
-  outcome.result = {{"population", census.population},
+  const std::string checksum = fmt::format("{:016x}", summary.checksum);
+  outcome.result = {{"population", summary.population},
                     {"checksum", checksum},
                     {"generation", generation},
-                    {"bounding_box", box_json(census.live)}};
+                    {"bounding_box", box_json(summary.live)}};
   outcome.summary = {
-      {"population", fmt::format("{} at generation {}", census.population, generation)},
+      {"population", fmt::format("{} at generation {}", summary.population, generation)},
       {"checksum", checksum},
       {"board", start.description()}};
   const std::vector<Figures> ranks = board.figures();
@@ -71,7 +71,7 @@ life::Census report_life(const LifeStart& start, std::uint64_t steps_done, LifeB
   report_ranks(ranks, outcome);
   if (outcome.ending == Ending::memory_limit)
     outcome.failures.push_back(start.memory_limit_message());
-  return census;
+  return summary;
 }
 
 }  // namespace tessarun::master

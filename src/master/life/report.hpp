@@ -5,8 +5,8 @@
 namespace tessarun::master {
 
 /// Adds the state of the board, the work and each rank's times to a run's outcome, whose ending and
-/// compute time must be set. Returns the census that it took.
-life::Census report_life(const LifeStart& start, std::uint64_t steps_done, LifeBoard& board,
-                         Outcome& outcome);
+/// compute time must be set. Returns its summary of the cells.
+life::CellSummary report_life(const LifeStart& start, std::uint64_t steps_done, LifeBoard& board,
+                              Outcome& outcome);
 
 }  // namespace tessarun::master

@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
-#include "common/base/errors.hpp"
 #include "common/life/files/rle_writer.hpp"
-#include "master/checkpoint.hpp"
+#include "common/text/errors.hpp"
 #include "master/life/commands.hpp"
 #include "master/life/report.hpp"
 #include "master/life/saved_run.hpp"
-#include "master/progress.hpp"
+#include "master/report/progress.hpp"
+#include "master/resume/checkpoint.hpp"
 
 namespace tessarun::master {
 namespace {

@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "common/base/payload.hpp"
+#include "common/store/payload.hpp"
 
 namespace tessarun::master {
 
 void save_run(std::streambuf& file, const SavedRunHead& head, const LifeRecorder::History& history,
               LifeBoard& board) {
-  const life::Box live = board.census().live;
+  const life::Box live = board.summary().live;
   write_archive(file, head.steps_done, live, history);
   write_archive(file, head.steps_wanted.value_or(0), head.description);
   board.stream(live, [&file](const Bytes& batch) { write_archive(file, batch); });

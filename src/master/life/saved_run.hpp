@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/base/sealed_file.hpp"
+#include "common/store/sealed_file.hpp"
 #include "master/life/recorder.hpp"
 
 namespace tessarun::master {

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "common/base/archive.hpp"
-#include "common/base/errors.hpp"
-#include "common/base/text.hpp"
+#include "common/store/archive.hpp"
+#include "common/text/errors.hpp"
+#include "common/text/text.hpp"
 
 namespace tessarun::master {
 namespace {
@@ -192,7 +192,7 @@ std::string LifeStart::memory_limit_message() const {
 }
 
 void LifeStart::fill(LifeBoard& board) const {
-  if (file_.empty()) return board.sow(soup_);
+  if (file_.empty()) return board.fill(soup_);
   const auto require_unchanged = [this](bool is_unchanged) {
     if (!is_unchanged)
       throw std::runtime_error(file_.string() + " changed while it was being read");

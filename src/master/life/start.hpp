@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "common/life/files/pattern_file.hpp"
-#include "master/driver.hpp"
+#include "master/app/driver.hpp"
 #include "master/life/board.hpp"
 
 namespace tessarun::master {

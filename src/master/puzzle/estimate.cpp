@@ -2,10 +2,10 @@
 
 #include <numeric>
 
-#include "common/base/text.hpp"
 #include "common/puzzle/estimator.hpp"
 #include "common/puzzle/obstacles.hpp"
 #include "common/puzzle/planner.hpp"
+#include "common/text/text.hpp"
 #include "master/farm/farm.hpp"
 #include "master/farm/figures.hpp"
 #include "master/puzzle/commands.hpp"

@@ -1,6 +1,6 @@
 #include <fmt/ranges.h>
 
-#include "common/base/files.hpp"
+#include "common/io/files.hpp"
 #include "common/puzzle/boards/output.hpp"
 #include "common/puzzle/generator.hpp"
 #include "master/puzzle/commands.hpp"
@@ -22,12 +22,12 @@ class PuzzleGenerator final : public Driver {
  public:
   Options declare() override {
     return {
-        required(board_size_option([this](puzzle::Size size) { recipe_.size = size; },
+        required(board_size_option([this](puzzle::Size size) { options_.size = size; },
                                    puzzle::max_board_side, "The board")),
-        required(integer_option("--colours", recipe_.colours, 1, 255, "Not counting the rim")),
-        integer_option("--frame-colours", recipe_.frame_colours, 2, 254,
+        required(integer_option("--colours", options_.colours, 1, 255, "Not counting the rim")),
+        integer_option("--frame-colours", options_.frame_colours, 2, 254,
                        "Keep this many of them for the edges along the frame (default: share all)"),
-        choice_option("--strategy", recipe_.strategy,
+        choice_option("--strategy", options_.strategy,
                       {{"priority", Strategy::priority},
                        {"balanced-random", Strategy::balanced_random},
                        {"balanced-pivot", Strategy::balanced_pivot}},
@@ -40,32 +40,32 @@ class PuzzleGenerator final : public Driver {
   [[nodiscard]] bool can_resume() const override { return false; }
 
   void prepare(const Job& job) override {
-    recipe_.seed = job.options.seed;
+    options_.seed = job.options.seed;
     const double start = job.now();
-    generated_ = generate(recipe_);
+    generated_ = generate(options_);
     seconds_ = job.now() - start;
-    if (std::max(recipe_.size.width, recipe_.size.height) > puzzle::max_side ||
-        recipe_.colours > puzzle::max_colours) {
+    if (std::max(options_.size.width, options_.size.height) > puzzle::max_side ||
+        options_.colours > puzzle::max_colours) {
       job.log.warn("the other puzzle commands take at most 16x16 cells and 63 colours");
     }
   }
 
   Outcome run(const Job& /*job*/) override {
-    std::vector<int> sides(recipe_.colours + 1);
+    std::vector<int> sides(options_.colours + 1);
     for (const puzzle::Sides& piece : generated_.puzzle.pieces) {
       for (const puzzle::Colour colour : piece) ++sides[colour];
     }
     const int most = std::max(*std::max_element(sides.begin() + 1, sides.end()), 80);
     Outcome outcome{.compute_seconds = seconds_, .table = {"colour  edges"}};
     std::vector<Json> edges;
-    for (int colour = 1; colour <= recipe_.colours; ++colour) {
+    for (int colour = 1; colour <= options_.colours; ++colour) {
       edges.emplace_back(sides[colour] / 2);
       outcome.table.push_back(
           fmt::format("{:>6} {:>6}  {}", colour, sides[colour] / 2,
                       std::string((sides[colour] * 40 + most - 1) / most, '#')));
     }
-    outcome.result = {{"width", recipe_.size.width},
-                      {"height", recipe_.size.height},
+    outcome.result = {{"width", options_.size.width},
+                      {"height", options_.size.height},
                       {"edges_by_colour", Json::array(edges)}};
     outcome.write_output("pieces", output_,
                          [&] { write_file(output_, text_of(generated_.puzzle)); });
@@ -75,7 +75,7 @@ class PuzzleGenerator final : public Driver {
   }
 
  private:
-  puzzle::Recipe recipe_;
+  puzzle::GeneratorOptions options_;
   std::filesystem::path output_;
   std::filesystem::path solution_file_;
   puzzle::Generated generated_;

@@ -1,11 +1,11 @@
 #include "master/puzzle/input.hpp"
 
-#include "common/base/errors.hpp"
-#include "common/base/files.hpp"
-#include "common/base/text.hpp"
-#include "common/base/word_lines.hpp"
+#include "common/io/files.hpp"
 #include "common/puzzle/boards/output.hpp"
 #include "common/puzzle/piece_file.hpp"
+#include "common/text/errors.hpp"
+#include "common/text/text.hpp"
+#include "common/text/word_lines.hpp"
 
 namespace tessarun::master {
 namespace {

@@ -3,7 +3,7 @@
 #include "common/puzzle/boards/board_file.hpp"
 #include "common/puzzle/hints.hpp"
 #include "common/puzzle/plan.hpp"
-#include "master/driver.hpp"
+#include "master/app/driver.hpp"
 
 namespace tessarun::master {
 

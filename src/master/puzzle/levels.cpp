@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
-#include "common/base/signals.hpp"
 #include "common/puzzle/cut.hpp"
 #include "common/puzzle/planner.hpp"
+#include "common/system/signals.hpp"
 #include "master/puzzle/commands.hpp"
 #include "master/puzzle/input.hpp"
 

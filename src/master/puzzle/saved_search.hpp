@@ -1,31 +1,16 @@
 #pragma once
 
-#include <vector>
-
-#include "common/base/payload.hpp"
-#include "common/puzzle/kernel.hpp"
-#include "master/driver.hpp"
+#include "common/puzzle/heuristic/search.hpp"
+#include "common/store/sealed_file.hpp"
+#include "master/app/driver.hpp"
 
 namespace tessarun::master {
 
-/// A change to the serialize() of any type in a SavedSearch needs a new version and a migration.
-inline constexpr SealedFormat puzzle_checkpoint_format{"TESSPUZL", "puzzle checkpoint", 2};
+/// Its payload is a HeuristicSearch::Result. A change to that needs a new version and a migration.
+inline constexpr SealedFormat search_checkpoint_format{"TESSHUNT", "puzzle search checkpoint", 1};
 
-/// A search at any stage, and the payload of its checkpoint.
-struct SavedSearch {
-  puzzle::Problem problem;
-  puzzle::Findings findings;
-  std::vector<puzzle::Task> tasks;
-
-  /// From the parts, since the listed solutions are too large to copy.
-  static void write(std::streambuf& file, const puzzle::Problem& problem,
-                    const puzzle::Findings& findings, const std::vector<puzzle::Task>& tasks) {
-    write_archive(file, problem, findings, tasks);
-  }
-
-  /// Throws InputError.
-  void read(Unsealed& file);
-};
+/// Throws InputError.
+[[nodiscard]] puzzle::heuristic::HeuristicSearch::Result read_search(Unsealed& file);
 
 std::optional<double> describe_search(Unsealed& file, Outcome& outcome);
 

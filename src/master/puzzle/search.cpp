@@ -1,23 +1,23 @@
 #include <fmt/core.h>
 
-#include "common/base/errors.hpp"
-#include "common/base/files.hpp"
-#include "common/base/text.hpp"
+#include "common/io/files.hpp"
 #include "common/puzzle/boards/output.hpp"
 #include "common/puzzle/boards/verdict.hpp"
-#include "master/checkpoint.hpp"
+#include "common/text/errors.hpp"
+#include "common/text/text.hpp"
 #include "master/farm/farm.hpp"
 #include "master/farm/figures.hpp"
 #include "master/puzzle/commands.hpp"
 #include "master/puzzle/input.hpp"
-#include "master/puzzle/saved_hunt.hpp"
+#include "master/puzzle/saved_search.hpp"
+#include "master/resume/checkpoint.hpp"
 
 namespace tessarun::master {
 namespace {
 
-using puzzle::hunt::Hunter;
+using puzzle::heuristic::HeuristicSearch;
 
-class PuzzleHunter final : public Driver {
+class PuzzleSearcher final : public Driver {
  public:
   Options declare() override {
     return input_.declare() +
@@ -36,9 +36,9 @@ class PuzzleHunter final : public Driver {
   void prepare(const Job& job) override {
     input_.read();
     target_ = std::min(target_, puzzle::Board{input_.puzzle.size}.edges());
-    checkpoint_ = std::make_unique<Checkpoint>(job, hunt_checkpoint_format,
+    checkpoint_ = std::make_unique<Checkpoint>(job, search_checkpoint_format,
                                                to_bytes(input_.puzzle) + to_bytes(input_.hints));
-    if (auto file = checkpoint_->load("pieces and hints")) before_ = read_hunt(*file);
+    if (auto file = checkpoint_->load("pieces and hints")) before_ = read_search(*file);
     if (!output_.empty() && !std::filesystem::is_other(output_)) output_lock_.emplace(output_);
     if (std::filesystem::is_regular_file(output_) && std::filesystem::file_size(output_) > 0)
       take_earlier_output();
@@ -52,17 +52,17 @@ class PuzzleHunter final : public Driver {
     // What earlier runs did goes into the seed, so that this one makes other attempts.
     const std::uint64_t seed =
         KeyedRandom(job.options.seed, {before_.attempts, hash_of(to_bytes(before_.best))}).next();
-    Farm<Hunter> farm(job.context, {input_.puzzle, input_.hints, seed},
-                      {.schedule = Schedule::fixed_blocks});
-    std::vector<Hunter::Task> tasks;
+    Farm<HeuristicSearch> farm(job.context, {input_.puzzle, input_.hints, seed},
+                               {.schedule = Schedule::fixed_blocks});
+    std::vector<HeuristicSearch::Task> tasks;
     while (std::ssize(tasks) < job.context.crew.workers() && before_.score < target_)
       tasks.push_back({tasks.size(), 0, before_.score});
 
     Outcome outcome{.resumed = before_.score >= 0};
     const double start = job.now();
     int announced = before_.score;
-    const auto watch = [&](const Farm<Hunter>::Snapshot& now) {
-      const Hunter::Result& found = now.result();
+    const auto watch = [&](const Farm<HeuristicSearch>::Snapshot& now) {
+      const HeuristicSearch::Result& found = now.result();
       checkpoint_->save_if_due([&](std::streambuf& file) { write_archive(file, found); });
       if (found.score > std::exchange(announced, found.score)) {
         job.log.info(fmt::format("{} of {} edges after {}", found.score, found.best.edges(),
@@ -92,19 +92,19 @@ class PuzzleHunter final : public Driver {
                          "this holds something else than one board of these pieces and hints; name "
                          "another file");
       }
-      Hunter::merge(before_, {verdict.matched_edges, std::move(board)});
+      HeuristicSearch::merge(before_, {verdict.matched_edges, std::move(board)});
       return true;
     });
   }
 
-  void save(const Hunter::Result& found, Outcome& outcome) {
+  void save(const HeuristicSearch::Result& found, Outcome& outcome) {
     outcome.try_to_write(
         [&] { checkpoint_->save([&](std::streambuf& file) { write_archive(file, found); }); });
     outcome.write_output("board", output_, [&] { write_file(output_, json_line(found.best)); });
     write_picture(picture_file_, found.best, outcome);
   }
 
-  void report(const Hunter::Result& found, Outcome& outcome) {
+  void report(const HeuristicSearch::Result& found, Outcome& outcome) {
     const std::uint64_t nodes = found.nodes - before_.nodes;
     outcome.work.insert(outcome.work.begin(),
                         {{"nodes", nodes}, {"attempts", found.attempts - before_.attempts}});
@@ -126,11 +126,11 @@ class PuzzleHunter final : public Driver {
   std::filesystem::path picture_file_;
   int target_ = INT32_MAX;
   std::unique_ptr<Checkpoint> checkpoint_;
-  Hunter::Result before_;
+  HeuristicSearch::Result before_;
 };
 
 }  // namespace
 
-std::unique_ptr<Driver> make_puzzle_hunter() { return std::make_unique<PuzzleHunter>(); }
+std::unique_ptr<Driver> make_puzzle_searcher() { return std::make_unique<PuzzleSearcher>(); }
 
 }  // namespace tessarun::master

@@ -2,22 +2,22 @@
 
 #include <optional>
 
-#include "common/base/errors.hpp"
-#include "common/base/files.hpp"
-#include "common/base/signals.hpp"
-#include "common/base/text.hpp"
+#include "common/io/files.hpp"
 #include "common/puzzle/boards/output.hpp"
 #include "common/puzzle/cut.hpp"
 #include "common/puzzle/obstacles.hpp"
 #include "common/puzzle/planner.hpp"
 #include "common/puzzle/solution_count.hpp"
-#include "master/checkpoint.hpp"
+#include "common/system/signals.hpp"
+#include "common/text/errors.hpp"
+#include "common/text/text.hpp"
 #include "master/farm/farm.hpp"
 #include "master/farm/figures.hpp"
-#include "master/progress.hpp"
 #include "master/puzzle/commands.hpp"
 #include "master/puzzle/input.hpp"
-#include "master/puzzle/saved_search.hpp"
+#include "master/puzzle/saved_solve.hpp"
+#include "master/report/progress.hpp"
+#include "master/resume/checkpoint.hpp"
 
 namespace tessarun::master {
 namespace {
@@ -74,7 +74,7 @@ class PuzzleSolver final : public Driver {
     std::uint64_t keep = wants_any_ || !picture_file_.empty() ? 1 : 0;
     if (wants_any_) max_solutions_ = 1;
     if (!solutions_file_.empty()) keep = max_solutions_;
-    checkpoint_.emplace(job, puzzle_checkpoint_format, inputs(keep));
+    checkpoint_.emplace(job, solve_checkpoint_format, inputs(keep));
     auto saved = checkpoint_->load(
         "pieces, hints, --part, --any, --kernel, --solutions, --max-solutions and --picture");
 
@@ -101,7 +101,7 @@ class PuzzleSolver final : public Driver {
     const FarmStats stats = search(job, outcome);
     outcome.try_to_write([&] {
       checkpoint_->save([&](std::streambuf& file) {
-        SavedSearch::write(file, search_.problem, search_.findings, search_.tasks);
+        SavedSolve::write(file, search_.problem, search_.findings, search_.tasks);
       });
     });
     describe_result(outcome);
@@ -168,7 +168,7 @@ class PuzzleSolver final : public Driver {
                       "solutions so far: " + puzzle::solution_count(plan(), now.result().pictures));
       }
       checkpoint_->save_if_due([&](std::streambuf& file) {
-        SavedSearch::write(file, search_.problem, now.result(), now.remaining());
+        SavedSolve::write(file, search_.problem, now.result(), now.remaining());
       });
       return !wants_any_ || now.result().listed.empty();
     };
@@ -267,7 +267,7 @@ class PuzzleSolver final : public Driver {
 
   std::optional<std::string> obstacle_;
   std::optional<Checkpoint> checkpoint_;
-  SavedSearch search_;
+  SavedSolve search_;
   bool resumed_ = false;
   std::uint64_t nodes_before_ = 0;
   double start_time_ = 0;

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "common/base/archive.hpp"
-#include "common/base/errors.hpp"
-#include "common/base/files.hpp"
-#include "common/base/sealed_file.hpp"
-#include "common/base/text.hpp"
+#include "common/io/files.hpp"
 #include "common/puzzle/boards/output.hpp"
 #include "common/puzzle/boards/verdict.hpp"
+#include "common/store/archive.hpp"
+#include "common/store/sealed_file.hpp"
+#include "common/text/errors.hpp"
+#include "common/text/text.hpp"
 #include "master/puzzle/commands.hpp"
 #include "master/puzzle/input.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "common/base/text.hpp"
-#include "master/progress.hpp"
+#include "common/text/text.hpp"
+#include "master/report/progress.hpp"
 
 namespace tessarun::master {
 namespace {
@@ -20,14 +20,14 @@ constexpr double batches_per_worker = 12;
 
 }  // namespace
 
-Passes::Passes(const Job& job, const RadiosityChoices& choices, const radiosity::Model& model,
+Passes::Passes(const Job& job, const RadiosityOptions& options, const radiosity::Model& model,
                radiosity::Solver& solver, Checkpoint& checkpoint)
     : job_(job),
-      choices_(choices),
+      options_(options),
       solver_(solver),
       checkpoint_(checkpoint),
       clocked_at_(job.now()),
-      farm_(job.context, model.problem, {.tasks_in_flight = choices.batches_in_flight}) {
+      farm_(job.context, model.problem, {.tasks_in_flight = options.batches_in_flight}) {
   clock(times_.setup);
 }
 
@@ -57,7 +57,7 @@ std::vector<Batch> Passes::plan() const {
   const double share =
       radiosity::Kernel::weight(work) / (batches_per_worker * job_.context.crew.workers());
   const auto size = static_cast<std::uint64_t>(std::clamp(share, smallest_batch, largest_batch));
-  return in_batches(work, choices_.batch_size > 0 ? choices_.batch_size : size);
+  return in_batches(work, options_.batch_size > 0 ? options_.batch_size : size);
 }
 
 Ending Passes::run_round(double deadline) {
@@ -87,11 +87,11 @@ Ending Passes::run_round(double deadline) {
 
 void Passes::log_round(Phase phase, std::uint64_t rays) const {
   if (phase == Phase::sensors || job_.options.quiet) return;
-  const radiosity::Survey survey = solver_.survey();
+  const radiosity::SolutionStats stats = solver_.stats();
   job_.log.info(fmt::format("pass {}: {} rays, {}, {:.1f}% noise in each",
                             solver_.state().round - 1, with_si_prefix(static_cast<double>(rays)),
-                            counted(survey.leaves().size(), "element"),
-                            100 * survey.remaining_error()));
+                            counted(stats.leaves().size(), "element"),
+                            100 * stats.remaining_error()));
 }
 
 WritePayload Passes::payload(const Findings& findings,
@@ -100,7 +100,7 @@ WritePayload Passes::payload(const Findings& findings,
     const std::vector<Batch> remaining = batches();
     // With nothing left, a later run would take the round for one that has not begun.
     const Findings none;
-    write_archive(file, farm_.kernel().stage().problem().isa, solver_.phase() == Phase::done,
+    write_archive(file, farm_.kernel().traced().problem().isa, solver_.phase() == Phase::done,
                   solver_.state(), remaining.empty() ? none : findings, remaining);
   };
 }

@@ -2,10 +2,10 @@
 
 #include "common/radiosity/kernel.hpp"
 #include "common/radiosity/solver.hpp"
-#include "master/checkpoint.hpp"
 #include "master/farm/farm.hpp"
-#include "master/radiosity/choices.hpp"
+#include "master/radiosity/options.hpp"
 #include "master/radiosity/saved_bake.hpp"
+#include "master/resume/checkpoint.hpp"
 
 namespace tessarun::master {
 
@@ -21,7 +21,7 @@ struct PhaseTimes {
 /// Runs a solver's rounds on the farm. Its construction and destruction are collective.
 class Passes {
  public:
-  Passes(const Job& job, const RadiosityChoices& choices, const radiosity::Model& model,
+  Passes(const Job& job, const RadiosityOptions& options, const radiosity::Model& model,
          radiosity::Solver& solver, Checkpoint& checkpoint);
 
   /// Continues the round that `findings` and `batches` are of, if any, and runs the rest.
@@ -44,7 +44,7 @@ class Passes {
   void clock(double& phase);
 
   const Job& job_;
-  const RadiosityChoices& choices_;
+  const RadiosityOptions& options_;
   radiosity::Solver& solver_;
   Checkpoint& checkpoint_;
   double clocked_at_;

@@ -5,11 +5,11 @@
 #include <cmath>
 #include <numeric>
 
-#include "common/base/files.hpp"
-#include "common/base/text.hpp"
+#include "common/io/files.hpp"
 #include "common/radiosity/back_faces.hpp"
 #include "common/scene/exports/exports.hpp"
 #include "common/scene/vector_json.hpp"
+#include "common/text/text.hpp"
 
 namespace tessarun::master {
 namespace {
@@ -31,8 +31,8 @@ void print_rows(std::vector<std::string> rows, std::string_view flag, Outcome& o
   outcome.table.insert(outcome.table.end(), rows.begin(), rows.end());
 }
 
-void report_objects(const RadiosityChoices& choices, const radiosity::Model& model,
-                    const radiosity::Survey& survey, Outcome& outcome) {
+void report_objects(const RadiosityOptions& options, const radiosity::Model& model,
+                    const radiosity::SolutionStats& stats, Outcome& outcome) {
   constexpr std::string_view row = "{:<24} {:>11.5} {:>11.5} {:>11.5} {:>11.5}";
   std::vector<Json> objects;
   std::vector rows{fmt::format(row, "object", "area", "red", "green", "blue")};
@@ -41,7 +41,7 @@ void report_objects(const RadiosityChoices& choices, const radiosity::Model& mod
     const double area = model.object_areas[index] * model.scale * model.scale;
     if (area == 0) continue;
     const std::string& name = model.objects[index];
-    const Vector light = survey.mean_radiosity(index);
+    const Vector light = stats.mean_radiosity(index);
     objects.push_back(
         Json::object({{"name", name}, {"area", area}, {"radiosity", json_of(light)}}));
     rows.push_back(fmt::format(row, name, area, light.x, light.y, light.z));
@@ -50,18 +50,18 @@ void report_objects(const RadiosityChoices& choices, const radiosity::Model& mod
   }
   outcome.result.emplace_back("objects", Json::array(objects));
   print_rows(std::move(rows), "--objects-csv", outcome);
-  outcome.write_output("objects", choices.objects_csv,
-                       [&] { write_file(choices.objects_csv, csv); });
+  outcome.write_output("objects", options.objects_csv,
+                       [&] { write_file(options.objects_csv, csv); });
 }
 
-void report_sensors(const RadiosityChoices& choices, const radiosity::Solver& solver,
+void report_sensors(const RadiosityOptions& options, const radiosity::Solver& solver,
                     Outcome& outcome) {
   std::vector<Json> sensors;
   std::vector rows{fmt::format("{:<7} {:>12} {:>12} {:>12} {:>11} {:>7}", "sensor", "x", "y", "z",
                                "lux", "noise")};
   std::string csv = "x,y,z,nx,ny,nz,irradiance_r,irradiance_g,irradiance_b,lux,relative_error\n";
   for (const auto& [at, normal] : solver.sensors()) {
-    const radiosity::Shade& reading = solver.state().readings[sensors.size()];
+    const radiosity::Illumination& reading = solver.state().readings[sensors.size()];
     const scene::Rgb light = reading.irradiance;
     const double error = relative_error(reading);
     const double lux = luminance(light);
@@ -77,46 +77,46 @@ void report_sensors(const RadiosityChoices& choices, const radiosity::Solver& so
   }
   outcome.result.emplace_back("sensors", Json::array(sensors));
   print_rows(std::move(rows), "--sensors-csv", outcome);
-  outcome.write_output("sensors", choices.sensors_csv,
-                       [&] { write_file(choices.sensors_csv, csv); });
+  outcome.write_output("sensors", options.sensors_csv,
+                       [&] { write_file(options.sensors_csv, csv); });
 }
 
 }  // namespace
 
-void report_light(const RadiosityChoices& choices, const radiosity::Model& model,
+void report_light(const RadiosityOptions& options, const radiosity::Model& model,
                   const radiosity::Solver& solver, Outcome& outcome) {
-  const radiosity::Survey survey = solver.survey();
-  const double error = survey.remaining_error();
-  outcome.result = {{"elements", survey.leaves().size()},
+  const radiosity::SolutionStats stats = solver.stats();
+  const double error = stats.remaining_error();
+  outcome.result = {{"elements", stats.leaves().size()},
                     {"remaining_error", error},
                     {"converged", solver.state().has_converged}};
   outcome.summary.emplace_back(
-      "elements", fmt::format("{} on {}, with {:.1f}% noise in each", survey.leaves().size(),
+      "elements", fmt::format("{} on {}, with {:.1f}% noise in each", stats.leaves().size(),
                               counted(model.triangles.size(), "triangle"), 100 * error));
-  report_objects(choices, model, survey, outcome);
-  if (!solver.sensors().empty()) report_sensors(choices, solver, outcome);
+  report_objects(options, model, stats, outcome);
+  if (!solver.sensors().empty()) report_sensors(options, solver, outcome);
 }
 
-void warn_of_lost_light(const radiosity::Model& model, const radiosity::Stage& stage,
+void warn_of_lost_light(const radiosity::Model& model, const radiosity::TracedScene& traced,
                         const radiosity::Solver& solver, Log& log) {
   if (!solver.state().has_converged) {
     log.warn(
         "the light does not die away, so these values are not final; a closed room needs a "
         "reflectance below 1");
   }
-  const radiosity::Survey survey = solver.survey();
+  const radiosity::SolutionStats stats = solver.stats();
   const auto noisy =
-      std::ranges::count_if(solver.state().readings, [&](const radiosity::Shade& reading) {
-        return relative_error(reading) > survey.accuracy().tolerance;
+      std::ranges::count_if(solver.state().readings, [&](const radiosity::Illumination& reading) {
+        return relative_error(reading) > stats.accuracy().tolerance;
       });
   if (noisy > 0)
     log.warn(fmt::format("the noise of {} exceeds the tolerance; raise --max-samples",
                          counted(noisy, "sensor")));
-  if (survey.typical_brightness() == 0) {
+  if (stats.typical_brightness() == 0) {
     log.warn(
         "no surface reflects any light; check the faces' winding or try --two-sided, and --up");
   }
-  const std::vector<double> shares = light_on_back_faces(model, stage, solver.state().solution);
+  const std::vector<double> shares = light_on_back_faces(model, traced, solver.state().solution);
   const double total = std::accumulate(shares.begin(), shares.end(), 0.0);
   if (total < worrying_share_on_back_faces) return;
   std::vector<std::size_t> order(shares.size());
@@ -134,21 +134,21 @@ void warn_of_lost_light(const radiosity::Model& model, const radiosity::Stage& s
                   100 * total, fmt::join(names, ", ")));
 }
 
-void write_meshes(const RadiosityChoices& choices, scene::LitMesh mesh, Isa isa, Outcome& outcome) {
-  if (choices.white > 0) mesh.white = static_cast<float>(choices.white);
-  mesh.white /= static_cast<float>(std::exp2(choices.exposure_stops));
-  std::optional<scene::Camera> camera = choices.camera;
+void write_meshes(const RadiosityOptions& options, scene::LitMesh mesh, Isa isa, Outcome& outcome) {
+  if (options.white > 0) mesh.white = static_cast<float>(options.white);
+  mesh.white /= static_cast<float>(std::exp2(options.exposure_stops));
+  std::optional<scene::Camera> camera = options.camera;
   if (camera) camera->up = mesh.up;
   const auto view = [&] { return camera ? *camera : camera.emplace(overview_of(mesh, isa)); };
-  for (const std::filesystem::path& path : choices.outputs) {
+  for (const std::filesystem::path& path : options.outputs) {
     outcome.write_output("output", path, [&] {
       const std::string extension = extension_of(path);
       if (extension == ".glb") {
         write_glb(path, mesh);
       } else if (extension == ".html") {
-        write_page(path, mesh, choices.scene.filename().string(), view());
+        write_page(path, mesh, options.scene.filename().string(), view());
       } else if (extension == ".png") {
-        write_preview(path, mesh, view(), choices.preview_width, choices.preview_height, isa);
+        write_preview(path, mesh, view(), options.preview_width, options.preview_height, isa);
       } else {
         write_ply(path, mesh);
       }

@@ -6,13 +6,13 @@
 namespace tessarun::master {
 
 /// Puts the objects' light and the sensors' readings in the outcome, and in their CSV files.
-void report_light(const RadiosityChoices& choices, const radiosity::Model& model,
+void report_light(const RadiosityOptions& options, const radiosity::Model& model,
                   const radiosity::Solver& solver, Outcome& outcome);
 
-void warn_of_lost_light(const radiosity::Model& model, const radiosity::Stage& stage,
+void warn_of_lost_light(const radiosity::Model& model, const radiosity::TracedScene& traced,
                         const radiosity::Solver& solver, Log& log);
 
-void write_meshes(const RadiosityChoices& choices, scene::LitMesh mesh, Isa isa, Outcome& outcome);
+void write_meshes(const RadiosityOptions& options, scene::LitMesh mesh, Isa isa, Outcome& outcome);
 
 void report_work(const Passes& passes, const PhaseTimes& times, Outcome& outcome);
 

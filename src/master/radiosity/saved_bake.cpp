@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "common/base/text.hpp"
+#include "common/text/text.hpp"
 
 namespace tessarun::master {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "common/base/payload.hpp"
 #include "common/radiosity/solver.hpp"
-#include "master/driver.hpp"
+#include "common/store/payload.hpp"
+#include "master/app/driver.hpp"
 
 namespace tessarun::master {
 

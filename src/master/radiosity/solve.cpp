@@ -2,33 +2,33 @@
 
 #include <fmt/core.h>
 
-#include "common/base/errors.hpp"
-#include "common/base/files.hpp"
-#include "common/base/text.hpp"
+#include "common/io/files.hpp"
 #include "common/radiosity/vertices.hpp"
 #include "common/scene/exports/exports.hpp"
 #include "common/scene/files/scene_file.hpp"
+#include "common/text/errors.hpp"
+#include "common/text/text.hpp"
 #include "master/farm/figures.hpp"
 #include "master/radiosity/report.hpp"
 
 namespace tessarun::master {
 namespace {
 
-radiosity::Model read_model(const Job& job, const RadiosityChoices& choices) {
-  scene::Scene scene = scene::read_scene(choices.scene);
+radiosity::Model read_model(const Job& job, const RadiosityOptions& options) {
+  scene::Scene scene = scene::read_scene(options.scene);
   job.require_untouched(scene.side_files);
   for (const std::string& note : scene.notes) job.log.info(note);
   if (std::ranges::any_of(scene.lamps, [](const scene::Lamp& lamp) { return lamp.range > 0; })) {
     job.log.info("lights shine on beyond their range");
   }
   try {
-    radiosity::Model model(std::move(scene), choices.staging);
+    radiosity::Model model(std::move(scene), options.lighting);
     for (const std::string& warning : model.warnings) job.log.warn(warning);
     model.problem.seed = job.options.seed;
-    model.problem.method = choices.method;
+    model.problem.method = options.method;
     return model;
   } catch (const InputError& error) {
-    throw InputError(choices.scene, error.what());
+    throw InputError(options.scene, error.what());
   }
 }
 
@@ -46,20 +46,20 @@ Bytes inputs_of(const radiosity::Model& model, const radiosity::Accuracy& accura
 
 class RadiositySolver final : public Driver {
  public:
-  Options declare() override { return choices_.declare(); }
+  Options declare() override { return options_.declare(); }
 
   [[nodiscard]] MasterRole master_role() const override {
-    return choices_.dedicated_master ? MasterRole::dedicated : MasterRole::scheduler;
+    return options_.dedicated_master ? MasterRole::dedicated : MasterRole::scheduler;
   }
 
   void prepare(const Job& job) override {
-    check_choices();
-    model_ = std::make_unique<radiosity::Model>(read_model(job, choices_));
+    check_options();
+    model_ = std::make_unique<radiosity::Model>(read_model(job, options_));
     std::vector<radiosity::Sensor> sensors;
-    if (!choices_.sensors.empty()) sensors = radiosity::read_sensors(choices_.sensors);
+    if (!options_.sensors.empty()) sensors = radiosity::read_sensors(options_.sensors);
     checkpoint_ = std::make_unique<Checkpoint>(job, radiosity_checkpoint_format,
-                                               inputs_of(*model_, choices_.accuracy(), sensors));
-    solver_ = std::make_unique<radiosity::Solver>(*model_, choices_.accuracy(), std::move(sensors));
+                                               inputs_of(*model_, options_.accuracy(), sensors));
+    solver_ = std::make_unique<radiosity::Solver>(*model_, options_.accuracy(), std::move(sensors));
 
     std::optional<Isa> earlier_isa;
     if (auto file = checkpoint_->load("scene, lights, sensors, --quality, --kernel and --seed")) {
@@ -76,26 +76,26 @@ class RadiositySolver final : public Driver {
     const double start = job.now();
     Outcome outcome;
     outcome.resumed = resumed_;
-    Passes passes(job, choices_, *model_, *solver_, *checkpoint_);
+    Passes passes(job, options_, *model_, *solver_, *checkpoint_);
     outcome.ending =
         passes.run(std::move(saved_.findings), std::move(saved_.batches), job.deadline(start));
     const bool is_complete = outcome.ending == Ending::complete;
-    const radiosity::Stage& stage = passes.farm().kernel().stage();
+    const radiosity::TracedScene& traced = passes.farm().kernel().traced();
 
     PhaseTimes times = passes.times();
     const double solved_at = job.now();
     scene::LitMesh mesh;
-    if (is_complete && !choices_.outputs.empty()) {
-      mesh = lit_mesh_of(*model_, stage, solver_->state().solution, solver_->survey());
+    if (is_complete && !options_.outputs.empty()) {
+      mesh = lit_mesh_of(*model_, traced, solver_->state().solution, solver_->stats());
     }
     times.vertices = job.now() - solved_at;
     outcome.compute_seconds = job.now() - start;
 
     outcome.try_to_write([&] { passes.save(); });
     if (is_complete) {
-      warn_of_lost_light(*model_, stage, *solver_, job.log);
-      report_light(choices_, *model_, *solver_, outcome);
-      write_meshes(choices_, std::move(mesh), model_->problem.isa, outcome);
+      warn_of_lost_light(*model_, traced, *solver_, job.log);
+      report_light(options_, *model_, *solver_, outcome);
+      write_meshes(options_, std::move(mesh), model_->problem.isa, outcome);
     }
     report_work(passes, times, outcome);
     add_farm_figures(outcome, passes.farm().stats(), job.context.crew);
@@ -103,11 +103,11 @@ class RadiositySolver final : public Driver {
   }
 
  private:
-  void check_choices() const {
-    if (!choices_.sensors_csv.empty() && choices_.sensors.empty()) {
+  void check_options() const {
+    if (!options_.sensors_csv.empty() && options_.sensors.empty()) {
       throw InputError("--sensors-csv has nothing to list without --sensors FILE");
     }
-    for (const std::filesystem::path& path : choices_.outputs) {
+    for (const std::filesystem::path& path : options_.outputs) {
       if (extension_of(path) == ".html" && !scene::can_write_page()) {
         throw InputError(path,
                          "this build cannot write pages; install libjs-three and build again");
@@ -115,7 +115,7 @@ class RadiositySolver final : public Driver {
     }
   }
 
-  RadiosityChoices choices_;
+  RadiosityOptions options_;
   std::unique_ptr<radiosity::Model> model_;
   std::unique_ptr<Checkpoint> checkpoint_;
   std::unique_ptr<radiosity::Solver> solver_;

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "master/driver.hpp"
+#include "master/app/driver.hpp"
 
 namespace tessarun::master {
 

@@ -1,17 +1,17 @@
 #include <fmt/core.h>
 
-#include "common/base/errors.hpp"
-#include "common/base/random.hpp"
-#include "common/base/text.hpp"
 #include "common/image/colour_image.hpp"
+#include "common/math/random.hpp"
 #include "common/render/balance/features.hpp"
-#include "master/checkpoint.hpp"
+#include "common/text/errors.hpp"
+#include "common/text/text.hpp"
 #include "master/farm/figures.hpp"
-#include "master/progress.hpp"
 #include "master/render/commands.hpp"
+#include "master/render/input.hpp"
 #include "master/render/rounds.hpp"
 #include "master/render/saved_film.hpp"
-#include "master/render/shoot.hpp"
+#include "master/report/progress.hpp"
+#include "master/resume/checkpoint.hpp"
 
 namespace tessarun::master {
 namespace {
@@ -57,21 +57,21 @@ std::vector<float> medians_of(const std::vector<render::CostMap>& renders) {
 class CostCollector final : public Driver {
  public:
   Options declare() override {
-    return shoot_.declare() +
+    return input_.declare() +
            Options{
                required(output_option("-o,--output", output_, "The cost recording", {".costs"})),
                integer_option("--repeat,--repeats", repeats_, 1, 99,
                               "Renders of each frame, whose median counts (default: 3)")};
   }
 
-  [[nodiscard]] MasterRole master_role() const override { return shoot_.master_role(); }
+  [[nodiscard]] MasterRole master_role() const override { return input_.master_role(); }
 
   [[nodiscard]] bool repeats_its_result() const override { return false; }
 
   void prepare(const Job& job) override {
-    shoot_.prepare(job);
-    const render::Grid tiles = shoot_.tiles();
-    saved_ = {shoot_.director().frames(), {shoot_.title(), tiles}};
+    input_.prepare(job);
+    const render::Grid tiles = input_.tiles();
+    saved_ = {input_.sequence().frames(), {input_.title(), tiles}};
     const double bytes =
         4.0 * saved_.frames *
         static_cast<double>(tiles.cells() + render::feature_count * tiles.coarse().cells());
@@ -80,7 +80,7 @@ class CostCollector final : public Driver {
           fmt::format("the recording would take {}B, over the limit of 2 GB; give fewer --frames",
                       with_si_prefix(bytes)));
     }
-    auto [checkpoint, file] = shoot_.open_checkpoint(job, collection_checkpoint_format,
+    auto [checkpoint, file] = input_.open_checkpoint(job, collection_checkpoint_format,
                                                      {to_bytes(repeats_), "--repeats"});
     checkpoint_ = std::move(checkpoint);
     if (file) saved_.read(*file);
@@ -91,7 +91,7 @@ class CostCollector final : public Driver {
     const std::size_t frames_before = frames.size();
     Outcome outcome{.resumed = frames_before > 0};
     RenderFarm farm(job.context,
-                    shoot_.problem(image::Format::none, isa_for_rays(job, std::nullopt)),
+                    input_.problem(image::Format::none, isa_for_rays(job, std::nullopt)),
                     {.schedule = Schedule::on_demand});
     const WritePayload save = [this](std::streambuf& file) { saved_.write(file); };
     const double start = job.now();
@@ -106,9 +106,9 @@ class CostCollector final : public Driver {
     outcome.compute_seconds = job.now() - start;
     outcome.try_to_write([&] { checkpoint_->save(save); });
 
-    outcome.result = {{"frames", frames.size()}, {"tiles", shoot_.tiles().cells()}};
+    outcome.result = {{"frames", frames.size()}, {"tiles", input_.tiles().cells()}};
     outcome.work = {
-        {"pixels", (frames.size() - frames_before) * repeats_ * shoot_.tiles().frame().pixels()}};
+        {"pixels", (frames.size() - frames_before) * repeats_ * input_.tiles().frame().pixels()}};
     outcome.summary = {
         {"frames", fmt::format("{}, each drawn {}", frames.size(), counted(repeats_, "time"))}};
     if (outcome.ending == Ending::complete) {
@@ -125,24 +125,24 @@ class CostCollector final : public Driver {
     render::Recording& recording = saved_.recording;
     const render::Grid tiles = recording.tiles;
     const auto frame = static_cast<int>(recording.frames.size());
-    const render::Take take = shoot_.director().take(frame);
+    const render::FrameSetup setup = input_.sequence().setup(frame);
 
     const auto watch = [this](const RenderFarm::Snapshot& /*now*/) {
       checkpoint_->save_if_due([this](std::streambuf& file) { saved_.write(file); });
       return true;
     };
-    render::Recording::Entry entry{take.bearings, take.view.lens};
+    render::Recording::Entry entry{setup.view_features, setup.view.lens};
     std::vector<render::CostMap> renders;
     for (int repeat = 0; repeat < repeats_; ++repeat) {
       RoundTasks tasks;
       tasks.add_drawing(shuffled_rows(tiles, KeyedRandom(frame * repeats_ + repeat)));
-      if (repeat == 0) add_survey(tiles.coarse(), tasks.adder());
-      auto [ending, done, remaining] = farm.run({take.view, take.view}, std::move(tasks.tasks),
+      if (repeat == 0) add_probes(tiles.coarse(), tasks.adder());
+      auto [ending, done, remaining] = farm.run({setup.view, setup.view}, std::move(tasks.tasks),
                                                 {.deadline = deadline, .watch = watch});
       if (ending != Ending::complete) return ending;
       renders.push_back(tile_seconds_of(tiles, done));
       if (repeat > 0) continue;
-      entry.features = survey_of(done).features;
+      entry.features = probe_of(done).features;
       if (frame != saved_.frames / 2) continue;
       Picture picture;
       picture.paste(tiles, done);
@@ -154,7 +154,7 @@ class CostCollector final : public Driver {
     return Ending::complete;
   }
 
-  Shoot shoot_;
+  RenderInput input_;
   std::filesystem::path output_;
   int repeats_ = 3;
   std::unique_ptr<Checkpoint> checkpoint_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "master/show.hpp"
+#include "master/resume/show.hpp"
 
 namespace tessarun::master {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "common/base/statistics.hpp"
+#include "common/math/statistics.hpp"
 
 namespace tessarun::master {
 namespace {
@@ -23,7 +23,7 @@ std::string milliseconds_of(const std::vector<double>& seconds) {
 }  // namespace
 
 void FrameTimes::note_round(const FarmStats& stats) {
-  for (farm::WorkerId id = 0; id < crew_.workers(); ++id) {
+  for (farm::WorkerId id = 0; id < worker_map_.workers(); ++id) {
     busy_[id] = stats.workers[id].busy_seconds -
                 std::exchange(busy_before_[id], stats.workers[id].busy_seconds);
   }
@@ -31,10 +31,10 @@ void FrameTimes::note_round(const FarmStats& stats) {
 
 void FrameTimes::add_frame(double seconds) {
   std::vector<double> by_rank;
-  for (int rank = 0; rank < crew_.ranks(); ++rank) {
-    if (crew_.workers_on(rank) == 0) continue;
-    by_rank.push_back(mean_of(
-        {busy_.begin() + crew_.first_worker[rank], busy_.begin() + crew_.first_worker[rank + 1]}));
+  for (int rank = 0; rank < worker_map_.ranks(); ++rank) {
+    if (worker_map_.workers_on(rank) == 0) continue;
+    by_rank.push_back(mean_of({busy_.begin() + worker_map_.first_worker[rank],
+                               busy_.begin() + worker_map_.first_worker[rank + 1]}));
   }
   seconds_.push_back(seconds);
   gaps_.push_back(std::ranges::max(by_rank) - std::ranges::min(by_rank));
@@ -45,14 +45,14 @@ std::string FrameTimes::log_rows(int frame, const render::Plan& plan,
                                  const render::CostMap& tile_seconds) const {
   const render::CostTable table(tile_seconds);
   std::string rows;
-  for (farm::WorkerId id = 0; id < crew_.workers(); ++id) {
+  for (farm::WorkerId id = 0; id < worker_map_.workers(); ++id) {
     std::string region = ",,,,";
     if (plan.is_of_regions) {
       const render::Rect rect = plan.shares[id].front();
       region = fmt::format("{},{},{},{},{:.6f}", rect.x, rect.y, rect.width, rect.height,
                            std::max(table.cost_of(rect), 0.0));
     }
-    rows += fmt::format("{},{},{},{},{:.6f},{:.6f}\n", frame, id, crew_.rank_of(id), region,
+    rows += fmt::format("{},{},{},{},{:.6f},{:.6f}\n", frame, id, worker_map_.rank_of(id), region,
                         busy_[id], seconds_.back());
   }
   return rows;
@@ -64,7 +64,7 @@ void FrameTimes::report(Outcome& outcome) const {
                                            {"frame_imbalance", spread_of(imbalances_)}});
   if (seconds_.empty()) return;
   outcome.summary.emplace_back("frame time", milliseconds_of(seconds_));
-  if (crew_.ranks() > 1) outcome.summary.emplace_back("rank gap", milliseconds_of(gaps_));
+  if (worker_map_.ranks() > 1) outcome.summary.emplace_back("rank gap", milliseconds_of(gaps_));
 }
 
 }  // namespace tessarun::master

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/render/balance/splitter.hpp"
-#include "master/driver.hpp"
+#include "master/app/driver.hpp"
 #include "master/farm/scheduler.hpp"
 
 namespace tessarun::master {
@@ -12,8 +12,8 @@ class FrameTimes {
   static constexpr std::string_view log_heading =
       "frame,worker,rank,x,y,width,height,region_seconds,busy_seconds,frame_seconds\n";
 
-  explicit FrameTimes(const farm::Crew& crew)
-      : crew_(crew), busy_before_(crew.workers()), busy_(crew.workers()) {}
+  explicit FrameTimes(const farm::WorkerMap& worker_map)
+      : worker_map_(worker_map), busy_before_(worker_map.workers()), busy_(worker_map.workers()) {}
 
   /// Call after every round, with the farm's running totals.
   void note_round(const FarmStats& stats);
@@ -28,7 +28,7 @@ class FrameTimes {
   void report(Outcome& outcome) const;
 
  private:
-  const farm::Crew& crew_;
+  const farm::WorkerMap& worker_map_;
   std::vector<double> busy_before_;
   std::vector<double> busy_;  ///< By worker, in the last round.
   std::vector<double> seconds_;

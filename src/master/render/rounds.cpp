@@ -8,7 +8,7 @@ namespace {
 using render::Rect;
 using Task = render::Kernel::Task;
 
-constexpr int cells_per_survey = 128;
+constexpr int cells_per_probe = 128;
 
 /// Calls `visit` with the offset in the frame and the length of each row of each rectangle.
 template <class Visit>
@@ -53,18 +53,18 @@ void RoundTasks::add_drawing(const render::Plan& plan) {
   for (const Rect& rect : plan.queue) tasks.push_back({.rects = {rect}});
 }
 
-void add_survey(const render::Grid& cells, const RenderFarm::AddTask& add) {
-  for (int first = 0; first < cells.cells(); first += cells_per_survey) {
-    add({.kind = Task::Kind::survey,
+void add_probes(const render::Grid& cells, const RenderFarm::AddTask& add) {
+  for (int first = 0; first < cells.cells(); first += cells_per_probe) {
+    add({.kind = Task::Kind::probe,
          .first = first,
-         .end = std::min(first + cells_per_survey, cells.cells())});
+         .end = std::min(first + cells_per_probe, cells.cells())});
   }
 }
 
-void add_encoding(const image::Film& film, std::string_view pixels,
+void add_encoding(const image::OutputSpec& spec, std::string_view pixels,
                   const RenderFarm::AddTask& add) {
-  const std::size_t strip_bytes = film.pixel_bytes() * film.width * film.strip_rows();
-  for (int strip = 0; strip < film.strips(); ++strip) {
+  const std::size_t strip_bytes = spec.pixel_bytes() * spec.width * spec.strip_rows();
+  for (int strip = 0; strip < spec.strips(); ++strip) {
     add({.kind = Task::Kind::encode,
          .first = strip,
          .pixels = Bytes(pixels.substr(strip * strip_bytes, strip_bytes))});
@@ -95,9 +95,9 @@ render::CostMap tile_seconds_of(const render::Grid& tiles, const render::Kernel:
   return map;
 }
 
-render::Kernel::Survey survey_of(const render::Kernel::Result& result) {
-  render::Kernel::Survey whole;
-  for (const auto& [first, part] : result.surveys) {
+render::Kernel::CostProbe probe_of(const render::Kernel::Result& result) {
+  render::Kernel::CostProbe whole;
+  for (const auto& [first, part] : result.probes) {
     whole.features.insert(whole.features.end(), part.features.begin(), part.features.end());
     whole.forecast.insert(whole.forecast.end(), part.forecast.begin(), part.forecast.end());
   }

@@ -21,8 +21,9 @@ struct RoundTasks {
   }
 };
 
-void add_survey(const render::Grid& cells, const RenderFarm::AddTask& add);
-void add_encoding(const image::Film& film, std::string_view pixels, const RenderFarm::AddTask& add);
+void add_probes(const render::Grid& cells, const RenderFarm::AddTask& add);
+void add_encoding(const image::OutputSpec& spec, std::string_view pixels,
+                  const RenderFarm::AddTask& add);
 
 /// A frame that is being put together, row by row.
 struct Picture {
@@ -43,7 +44,7 @@ struct Picture {
 [[nodiscard]] render::CostMap tile_seconds_of(const render::Grid& tiles,
                                               const render::Kernel::Result& result);
 
-/// Empty if the round had no survey.
-[[nodiscard]] render::Kernel::Survey survey_of(const render::Kernel::Result& result);
+/// Empty if the round had no probes.
+[[nodiscard]] render::Kernel::CostProbe probe_of(const render::Kernel::Result& result);
 
 }  // namespace tessarun::master

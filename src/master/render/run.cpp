@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
-#include "common/base/errors.hpp"
-#include "common/base/files.hpp"
-#include "common/base/text.hpp"
+#include "common/io/files.hpp"
+#include "common/text/errors.hpp"
+#include "common/text/text.hpp"
 #include "master/farm/figures.hpp"
-#include "master/launch_checks.hpp"
+#include "master/launch/checks.hpp"
 #include "master/render/commands.hpp"
-#include "master/render/filming.hpp"
+#include "master/render/frame_loop.hpp"
 
 namespace tessarun::master {
 namespace {
@@ -25,7 +25,7 @@ class Renderer final : public Driver {
                                            ".y4m, or - for y4m on standard output"),
                              {"-"});
     output.value_name = "DIR|FILE|-";
-    return shoot_.declare() +
+    return input_.declare() +
            Options{output,
                    choice_option("--format", frame_format_,
                                  {{"png", image::Format::png}, {"exr", image::Format::exr}},
@@ -40,10 +40,10 @@ class Renderer final : public Driver {
                                  "Each frame's regions and their times, as CSV", {".csv"})};
   }
 
-  [[nodiscard]] MasterRole master_role() const override { return shoot_.master_role(); }
+  [[nodiscard]] MasterRole master_role() const override { return input_.master_role(); }
 
   void prepare(const Job& job) override {
-    const image::Format format = Reel::format_for(output_, frame_format_);
+    const image::Format format = FrameWriter::format_for(output_, frame_format_);
     if (output_ == "-" && job.options.json)
       throw InputError("-o - and --json both want standard output; leave one out");
     if (output_ == "-") require_binary_standard_output();
@@ -56,19 +56,19 @@ class Renderer final : public Driver {
           "this path");
     }
     balancing_.keeps_log = !log_file_.empty();
-    if (Reel::is_still(output_)) shoot_.default_to_one_frame();
-    shoot_.prepare(job);
+    if (FrameWriter::is_still(output_)) input_.default_to_one_frame();
+    input_.prepare(job);
     if (format == image::Format::gif &&
-        shoot_.film(format).frames_per_second > image::fastest_gif_rate) {
+        input_.spec(format).frames_per_second > image::fastest_gif_rate) {
       job.log.warn("a GIF plays at most 50 frames a second, so this one will be slow");
     }
 
     const bool can_resume = !job.options.checkpoint.empty();
     auto [checkpoint, file] =
-        shoot_.open_checkpoint(job, film_checkpoint_format, {to_bytes(format), "format of output"});
+        input_.open_checkpoint(job, film_checkpoint_format, {to_bytes(format), "format of output"});
     checkpoint_ = std::move(checkpoint);
     std::optional<Isa> earlier_isa;
-    start_.state.frames = shoot_.director().frames();
+    start_.state.frames = input_.sequence().frames();
     if (file) {
       start_.read(*file);
       earlier_isa = start_.state.ray_isa;
@@ -77,60 +77,60 @@ class Renderer final : public Driver {
                                std::min(start_.state.round, start_.state.frames)));
     }
     start_.state.ray_isa = isa_for_rays(job, earlier_isa);
-    reel_ = std::make_unique<Reel>(output_, shoot_.film(format), start_.state.frames,
-                                   start_.state.written, can_resume,
-                                   job.context.world.allows_threads());
-    if (reel_->has_stale_frames())
+    writer_ = std::make_unique<FrameWriter>(output_, input_.spec(format), start_.state.frames,
+                                            start_.state.written, can_resume,
+                                            job.context.world.allows_threads());
+    if (writer_->has_stale_frames())
       job.log.warn(fmt::format("{} also holds later frames of another film", output_.string()));
   }
 
   Outcome run(const Job& job) override {
     Outcome outcome{
         .ending = Ending::failure, .resumed = resumed_, .took_standard_output = output_ == "-"};
-    Filming filming(job, shoot_, balancing_, *reel_, *checkpoint_, std::move(start_), resumed_);
+    FrameLoop loop(job, input_, balancing_, *writer_, *checkpoint_, std::move(start_), resumed_);
     const double start = job.now();
     outcome.try_to_write([&] {
-      const Ending ending = filming.run(job.deadline(start));
-      reel_->settle();
+      const Ending ending = loop.run(job.deadline(start));
+      writer_->settle();
       outcome.ending = ending;
     });
     outcome.compute_seconds = job.now() - start;
-    if (outcome.ending != Ending::failure) outcome.try_to_write([&] { filming.save(); });
+    if (outcome.ending != Ending::failure) outcome.try_to_write([&] { loop.save(); });
 
-    report(filming, outcome);
+    report(loop, outcome);
     if (outcome.ending == Ending::complete)
-      outcome.write_output("output", output_, [&] { reel_->finish(); });
+      outcome.write_output("output", output_, [&] { writer_->finish(); });
     outcome.write_output("frame log", log_file_, [&] {
-      write_file(log_file_, std::string(FrameTimes::log_heading) + filming.state().frame_log);
+      write_file(log_file_, std::string(FrameTimes::log_heading) + loop.state().frame_log);
     });
-    add_farm_figures(outcome, filming.stats(), job.context.crew);
+    add_farm_figures(outcome, loop.stats(), job.context.crew);
     return outcome;
   }
 
  private:
-  void report(const Filming& filming, Outcome& outcome) const {
-    const FilmState& state = filming.state();
-    const render::Grid tiles = shoot_.tiles();
+  void report(const FrameLoop& loop, Outcome& outcome) const {
+    const FilmState& state = loop.state();
+    const render::Grid tiles = input_.tiles();
     const int frames = std::min(state.round, state.frames);
     const std::string checksum = fmt::format("{:016x}", state.checksum);
-    const double rate = static_cast<double>(filming.pixels()) /
+    const double rate = static_cast<double>(loop.pixels()) /
                         static_cast<double>(tiles.frame().pixels()) /
                         std::max(outcome.compute_seconds, 1e-9);
     outcome.result = {{"frames", frames},
                       {"width", tiles.width},
                       {"height", tiles.height},
                       {"checksum", checksum}};
-    outcome.work = {{"pixels", filming.pixels()},
+    outcome.work = {{"pixels", loop.pixels()},
                     {"frames_per_second", rate},
-                    {"white", shoot_.director().white()}};
+                    {"white", input_.sequence().white()}};
     outcome.summary = {{"frames", fmt::format("{}{}, at {}x{} and {:.{}f} a second", frames,
                                               stopped_early(outcome.ending) ? " so far" : "",
                                               tiles.width, tiles.height, rate, rate < 10 ? 2 : 1)},
                        {"checksum", checksum}};
-    filming.times().report(outcome);
+    loop.times().report(outcome);
   }
 
-  Shoot shoot_;
+  RenderInput input_;
   std::filesystem::path output_;
   std::optional<image::Format> frame_format_;
   std::filesystem::path model_file_;
@@ -138,7 +138,7 @@ class Renderer final : public Driver {
   Balancing balancing_;
 
   std::unique_ptr<Checkpoint> checkpoint_;
-  std::unique_ptr<Reel> reel_;
+  std::unique_ptr<FrameWriter> writer_;
   SavedFilm start_;
   bool resumed_ = false;
 };

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "common/base/payload.hpp"
 #include "common/render/balance/recording.hpp"
 #include "common/render/kernel.hpp"
-#include "master/render/reel.hpp"
+#include "common/store/payload.hpp"
+#include "master/render/frame_writer.hpp"
 
 namespace tessarun::master {
 
@@ -21,7 +21,7 @@ struct FilmState {
   int frames = 0;
   int round = 0;
   std::uint64_t checksum = 0;  ///< Of the frames before the round.
-  Reel::Mark written;
+  FrameWriter::Mark written;
   std::string frame_log;
 
   [[nodiscard]] bool is_finished() const { return round > frames; }
@@ -42,7 +42,7 @@ struct SavedFilm {
   static void write(std::streambuf& file, const FilmState& state, const render::Patches& drawn,
                     const farm::Keyed<Bytes, int>& codes, std::vector<render::Kernel::Task> tasks) {
     std::erase_if(tasks,
-                  [](const auto& task) { return task.kind == render::Kernel::Task::Kind::survey; });
+                  [](const auto& task) { return task.kind == render::Kernel::Task::Kind::probe; });
     write_archive(file, state, drawn, codes, tasks);
   }
 

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "common/base/text.hpp"
 #include "common/render/balance/model.hpp"
+#include "common/text/text.hpp"
 #include "master/render/commands.hpp"
 #include "master/render/saved_film.hpp"
 
@@ -15,11 +15,11 @@ double describe_frames(std::size_t done, std::size_t wanted, Outcome& outcome) {
 }
 
 std::optional<double> describe_film(Unsealed& file, Outcome& outcome) {
-  SavedFilm film;
-  film.read(file);
+  SavedFilm spec;
+  spec.read(file);
   const double share =
-      describe_frames(std::min(film.state.round, film.state.frames), film.state.frames, outcome);
-  return film.state.is_finished() ? 1 : std::min(share, 0.999);
+      describe_frames(std::min(spec.state.round, spec.state.frames), spec.state.frames, outcome);
+  return spec.state.is_finished() ? 1 : std::min(share, 0.999);
 }
 
 std::optional<double> describe_collection(Unsealed& file, Outcome& outcome) {

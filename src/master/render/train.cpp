@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "common/render/balance/features.hpp"
-#include "common/render/balance/lessons.hpp"
+#include "common/render/balance/training.hpp"
 #include "master/render/commands.hpp"
 
 namespace tessarun::master {
@@ -25,12 +25,12 @@ Json report_importances(std::string_view heading, std::span<const char* const> n
   return Json::object(members);
 }
 
-Json report_errors(const render::Schooling& schooling, Outcome& outcome) {
+Json report_errors(const render::TrainingResult& training, Outcome& outcome) {
   outcome.summary.emplace_back(
-      "frames", fmt::format("{}, of which {} were held out to measure errors", schooling.frames,
-                            schooling.held_out_frames));
-  if (schooling.held_out_frames == 0) return {};
-  const auto& [cost, cost_if_even, axis, axis_if_even] = schooling.errors;
+      "frames", fmt::format("{}, of which {} were held out to measure errors", training.frames,
+                            training.held_out_frames));
+  if (training.held_out_frames == 0) return {};
+  const auto& [cost, cost_if_even, axis, axis_if_even] = training.errors;
   outcome.summary.emplace_back(
       "cost error", fmt::format("{:.1f}% of a cell's cost, against {:.1f}% for an even guess",
                                 100 * cost, 100 * cost_if_even));
@@ -52,8 +52,8 @@ class ModelTrainer final : public Driver {
                                                         "Recordings from `render collect`");
                                   })),
             required(output_option("-o,--output", output_, "The model", {".model"})),
-            integer_option("--trees", recipe_.trees, 1, 500, "In each forest (default: 24)"),
-            integer_option("--depth", recipe_.depth, 1, forest::Forest::deepest,
+            integer_option("--trees", options_.trees, 1, 500, "In each forest (default: 24)"),
+            integer_option("--depth", options_.depth, 1, forest::Forest::deepest,
                            "Of each tree (default: 9)")};
   }
 
@@ -68,26 +68,27 @@ class ModelTrainer final : public Driver {
 
   Outcome run(const Job& job) override {
     const double start = job.now();
-    recipe_.seed = job.options.seed;
-    recipe_.threads = std::max(job.context.crew.workers_on(0), 1);
-    const render::Schooling schooling = render::train_model(recordings_, recipe_);
+    options_.seed = job.options.seed;
+    options_.threads = std::max(job.context.crew.workers_on(0), 1);
+    const render::TrainingResult training = render::train_model(recordings_, options_);
     Outcome outcome{.compute_seconds = job.now() - start};
     outcome.result = {
-        {"frames", schooling.frames},
-        {"held_out_frames", schooling.held_out_frames},
-        {"held_out_error", report_errors(schooling, outcome)},
+        {"frames", training.frames},
+        {"held_out_frames", training.held_out_frames},
+        {"held_out_error", report_errors(training, outcome)},
         {"importances", report_importances("cost forest's feature", render::feature_names,
-                                           schooling.cost_importances, outcome)},
-        {"axis_importances", report_importances("axis forest's feature", render::Bearings::names,
-                                                schooling.axis_importances, outcome)}};
-    outcome.write_output("model", output_, [&] { render::write_model(output_, schooling.model); });
+                                           training.cost_importances, outcome)},
+        {"axis_importances",
+         report_importances("axis forest's feature", render::ViewFeatures::names,
+                            training.axis_importances, outcome)}};
+    outcome.write_output("model", output_, [&] { render::write_model(output_, training.model); });
     return outcome;
   }
 
  private:
   std::vector<std::filesystem::path> inputs_;
   std::filesystem::path output_;
-  forest::Recipe recipe_;
+  forest::TrainingOptions options_;
   std::vector<render::Recording> recordings_;
 };
 

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <functional>
 
-#include "common/base/statistics.hpp"
-#include "common/base/text.hpp"
+#include "common/math/statistics.hpp"
+#include "common/text/text.hpp"
 
 namespace tessarun::master::study {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "master/driver.hpp"
+#include "master/app/driver.hpp"
 #include "master/study/study.hpp"
 
 namespace tessarun::master::study {

@@ -4,10 +4,10 @@
 
 #include <boost/algorithm/string.hpp>
 
-#include "common/base/clock.hpp"
-#include "common/base/errors.hpp"
-#include "common/base/files.hpp"
-#include "common/base/text.hpp"
+#include "common/io/files.hpp"
+#include "common/system/clock.hpp"
+#include "common/text/errors.hpp"
+#include "common/text/text.hpp"
 #include "master/study/launchers.hpp"
 #include "master/study/record.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "common/base/log.hpp"
+#include "common/text/log.hpp"
 #include "master/study/folder.hpp"
 
 namespace tessarun::master::study {

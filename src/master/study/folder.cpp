@@ -5,8 +5,8 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
-#include "common/base/errors.hpp"
-#include "common/base/files.hpp"
+#include "common/io/files.hpp"
+#include "common/text/errors.hpp"
 
 namespace tessarun::master::study {
 

@@ -5,10 +5,10 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "common/base/errors.hpp"
-#include "common/base/files.hpp"
-#include "common/base/machine.hpp"
+#include "common/io/files.hpp"
 #include "common/mpi/world.hpp"
+#include "common/system/machine.hpp"
+#include "common/text/errors.hpp"
 #include "master/study/command.hpp"
 
 namespace tessarun::master::study {

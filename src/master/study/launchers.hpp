@@ -2,7 +2,7 @@
 
 // The programs that start a run, and the words that they take.
 
-#include "common/base/process.hpp"
+#include "common/system/process.hpp"
 #include "master/study/folder.hpp"
 
 namespace tessarun::master::study {

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/base/errors.hpp"
-#include "common/base/text.hpp"
 #include "common/page/form.hpp"
+#include "common/text/errors.hpp"
+#include "common/text/text.hpp"
 #include "embedded/study_charts_js.hpp"
 #include "embedded/study_html.hpp"
 #include "embedded/study_js.hpp"
@@ -24,7 +24,7 @@ constexpr std::size_t most_names_listed = 24;
 
 Json microseconds(double seconds) { return std::llround(1e6 * seconds); }
 
-Json lane_json(const Lane& lane) {
+Json lane_json(const SpanLog& lane) {
   std::vector<Json> spans;
   for (const Span& span : lane.spans())
     spans.push_back(Json::array({microseconds(span.start), microseconds(span.end),

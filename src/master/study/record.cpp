@@ -6,8 +6,8 @@
 #include <bit>
 #include <nlohmann/json.hpp>
 
-#include "common/base/errors.hpp"
-#include "common/base/files.hpp"
+#include "common/io/files.hpp"
+#include "common/text/errors.hpp"
 
 namespace tessarun::master::study {
 namespace {
@@ -66,7 +66,7 @@ void add_event(const json& event, std::map<std::pair<int, int>, TimelineRow>& ro
   TimelineRow& row = rows.try_emplace({rank, thread}, TimelineRow{rank, thread}).first->second;
   if (event.at("ph") == "M") return;
   const double start = 1e-6 * event.at("ts").get<double>();
-  Lane& lane = event.at("cat") == "split" ? row.splits : row.tasks;
+  SpanLog& lane = event.at("cat") == "split" ? row.splits : row.tasks;
   lane.keep(spans_per_row);
   lane.add({start, start + 1e-6 * event.value("dur", 0.0),
             1e-6 * event.at("args").value("active_us", 0.0), std::bit_cast<std::uint64_t>(start),

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "common/base/timesheet.hpp"
+#include "common/system/profile.hpp"
 
 namespace tessarun::master::study {
 
@@ -40,8 +40,8 @@ struct Record {
 struct TimelineRow {
   int rank = 0;
   int thread = 0;
-  Lane tasks;
-  Lane splits;
+  SpanLog tasks;
+  SpanLog splits;
 };
 
 /// Some threads of a trace, evenly picked, and coarse enough to draw. Throws InputError.

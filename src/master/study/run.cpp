@@ -2,16 +2,16 @@
 
 #include <thread>
 
-#include "common/base/errors.hpp"
-#include "common/base/file_lock.hpp"
-#include "common/base/files.hpp"
-#include "common/base/signals.hpp"
-#include "common/base/text.hpp"
-#include "master/study/choices.hpp"
+#include "common/io/file_lock.hpp"
+#include "common/io/files.hpp"
+#include "common/system/signals.hpp"
+#include "common/text/errors.hpp"
+#include "common/text/text.hpp"
 #include "master/study/command.hpp"
 #include "master/study/commands.hpp"
 #include "master/study/execution.hpp"
 #include "master/study/launchers.hpp"
+#include "master/study/options.hpp"
 #include "master/study/record.hpp"
 #include "master/study/report.hpp"
 #include "master/study/slurm.hpp"
@@ -25,7 +25,7 @@ class Runner final : public Driver {
  public:
   explicit Runner(std::vector<Workload> (*workloads)()) : workloads_(workloads) {}
 
-  Options declare() override { return choices_.declare(); }
+  Options declare() override { return options_.declare(); }
 
   [[nodiscard]] bool can_resume() const override { return false; }
   [[nodiscard]] bool keeps_own_progress() const override { return true; }
@@ -33,15 +33,15 @@ class Runner final : public Driver {
   void prepare(const Job& job) override {
     if (mpi::rank_from_launcher() || mpi::is_simulated())
       throw InputError("a study starts its own ranks; run it alone, without mpirun or srun");
-    study_ = choices_.plan(job, workloads_());
-    folder_.emplace(choices_.output);
-    if (!choices_.is_dry_run) require_launcher(study_);
+    study_ = options_.plan(job, workloads_());
+    folder_.emplace(options_.output);
+    if (!options_.is_dry_run) require_launcher(study_);
     take_over_earlier_study();
-    if (choices_.is_dry_run) return;
+    if (options_.is_dry_run) return;
 
     std::error_code error;
     create_directories(folder_->path() / "runs", error);
-    if (error) throw InputError(choices_.output, "cannot make this folder: " + error.message());
+    if (error) throw InputError(options_.output, "cannot make this folder: " + error.message());
     require_writable(folder_->path() / "report.html");
     lock_.emplace(folder_->path() / "study.json");
     if (!study_.conditions.uses_slurm()) return;
@@ -51,7 +51,7 @@ class Runner final : public Driver {
   }
 
   Outcome run(const Job& job) override {
-    if (choices_.is_dry_run) return list_runs();
+    if (options_.is_dry_run) return list_runs();
     folder_->write_study(study_);
     deadline_ = job.deadline(job.now());
     Outcome outcome = study_.conditions.uses_slurm() ? run_as_jobs(job) : run_here(job);
@@ -65,7 +65,7 @@ class Runner final : public Driver {
     if (!is_resumed_) {
       for (const char* name : {"results.csv", "report.html", "job.sbatch", "runs"}) {
         if (exists(folder_->path() / name) && !is_empty(folder_->path() / name))
-          throw InputError(choices_.output / name,
+          throw InputError(options_.output / name,
                            "it belongs to no study.json here, and would be overwritten or misread; "
                            "name another folder");
       }
@@ -73,7 +73,7 @@ class Runner final : public Driver {
     }
     const Study earlier = folder_->read_study();
     if (const std::string difference = study_.difference_from(earlier); !difference.empty())
-      throw InputError(choices_.output,
+      throw InputError(options_.output,
                        fmt::format("it holds another study: {}; name another folder", difference));
     study_.continue_from(earlier);
   }
@@ -89,7 +89,7 @@ class Runner final : public Driver {
   [[nodiscard]] std::vector<Run> runs_to_do() const {
     std::vector<Run> runs;
     for (const Run& run : study_.runs_in_order()) {
-      if (!is_complete(run) && (choices_.retries_failed || !folder_->has(run, Kind::failure)))
+      if (!is_complete(run) && (options_.retries_failed || !folder_->has(run, Kind::failure)))
         runs.push_back(run);
     }
     return runs;
@@ -153,7 +153,7 @@ class Runner final : public Driver {
       }
       if (jobs.empty()) return report(true);
       const std::string report_job = submit_report(study_, jobs, *folder_);
-      if (choices_.waits) return report(await(report_job, job));
+      if (options_.waits) return report(await(report_job, job));
       outcome.result = {{"jobs", Json::array({jobs.begin(), jobs.end()})},
                         {"report_job", report_job}};
       outcome.summary = {{"submitted", counted(jobs.size(), "run")},
@@ -190,7 +190,7 @@ class Runner final : public Driver {
   }
 
   std::vector<Workload> (*workloads_)();
-  Choices choices_;
+  StudyOptions options_;
   Study study_;
   std::optional<Folder> folder_;
   std::optional<FileLock> lock_;

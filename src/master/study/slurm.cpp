@@ -7,7 +7,7 @@
 #include <iterator>
 #include <sstream>
 
-#include "common/base/files.hpp"
+#include "common/io/files.hpp"
 #include "master/study/launchers.hpp"
 
 namespace tessarun::master::study {

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "common/base/process.hpp"
+#include "common/system/process.hpp"
 #include "master/study/folder.hpp"
 
 namespace tessarun::master::study {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "common/base/errors.hpp"
-#include "common/base/signals.hpp"
-#include "common/base/text.hpp"
+#include "common/system/signals.hpp"
+#include "common/text/errors.hpp"
+#include "common/text/text.hpp"
 #include "master/study/commands.hpp"
 #include "master/study/execution.hpp"
 

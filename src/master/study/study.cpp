@@ -5,8 +5,8 @@
 #include <cctype>
 #include <numeric>
 
-#include "common/base/random.hpp"
-#include "common/base/text.hpp"
+#include "common/math/random.hpp"
+#include "common/text/text.hpp"
 
 namespace tessarun::master::study {
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
 
-#include "common/base/errors.hpp"
-#include "common/base/sealed_file.hpp"
-#include "common/base/text.hpp"
+#include "common/store/sealed_file.hpp"
+#include "common/text/errors.hpp"
+#include "common/text/text.hpp"
 #include "master/study/command.hpp"
 
 namespace tessarun::master::study {

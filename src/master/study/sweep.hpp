@@ -1,6 +1,6 @@
 #pragma once
 
-#include "master/driver.hpp"
+#include "master/app/driver.hpp"
 #include "master/study/study.hpp"
 
 namespace tessarun::master::study {

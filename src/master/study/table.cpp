@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "common/base/statistics.hpp"
-#include "common/base/text.hpp"
+#include "common/math/statistics.hpp"
+#include "common/text/text.hpp"
 
 namespace tessarun::master::study {
 namespace {

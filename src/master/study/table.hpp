@@ -4,7 +4,7 @@
 
 #include <variant>
 
-#include "common/base/json.hpp"
+#include "common/text/json.hpp"
 #include "master/study/analysis.hpp"
 
 namespace tessarun::master::study {

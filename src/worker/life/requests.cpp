@@ -1,6 +1,6 @@
 #include "worker/life/requests.hpp"
 
-#include "common/base/archive.hpp"
+#include "common/store/archive.hpp"
 
 namespace tessarun::worker {
 namespace {
@@ -18,23 +18,23 @@ void for_each_band(const Shard& shard, const std::function<void(Range, int)>& vi
       });
 }
 
-life::Census take_census(const Shard& shard, bool population_only) {
-  std::vector<life::Census> by_thread(shard.threads().count());
+life::CellSummary summarise(const Shard& shard, bool population_only) {
+  std::vector<life::CellSummary> by_thread(shard.threads().count());
   for_each_band(shard, [&](Range rows, int thread) {
-    life::Census census;
+    life::CellSummary summary;
     std::vector<std::uint8_t> scratch;
     for (Coord y = rows.begin; y < rows.end; ++y) {
       const life::RowPiece row = shard.strip().row(y, scratch);
       if (population_only) {
-        census.population += row.population();
+        summary.population += row.population();
       } else {
-        census.add(row);
+        summary.add(row);
       }
     }
-    by_thread[thread].merge(census);
+    by_thread[thread].merge(summary);
   });
-  life::Census total;
-  for (const life::Census& part : by_thread) total.merge(part);
+  life::CellSummary total;
+  for (const life::CellSummary& part : by_thread) total.merge(part);
   return total;
 }
 
@@ -60,10 +60,10 @@ Samples sample(const Shard& shard, const life::View& view) {
 
 std::vector<Bytes> answer(const mpi::World& world, Shard& shard, Request request, Bytes argument) {
   switch (request) {
-    case Request::sow: {
+    case Request::fill: {
       const auto soup = from_bytes<life::Soup>(std::move(argument));
       for_each_band(shard, [&](Range rows, int /*thread*/) {
-        soup.sow(shard.strip(), rows, shard.frame().x.begin);
+        soup.fill(shard.strip(), rows, shard.frame().x.begin);
       });
       return world.gather({});  // So that the clock starts when every rank is ready.
     }
@@ -72,9 +72,9 @@ std::vector<Bytes> answer(const mpi::World& world, Shard& shard, Request request
       return {};
     case Request::copy:
       return world.gather(shard.copy(from_bytes<Range>(std::move(argument))));
-    case Request::census:
+    case Request::summary:
     case Request::population:
-      return world.gather(to_bytes(take_census(shard, request == Request::population)));
+      return world.gather(to_bytes(summarise(shard, request == Request::population)));
     case Request::sample:
       return world.gather(to_bytes(sample(shard, from_bytes<life::View>(std::move(argument)))));
     case Request::figures:

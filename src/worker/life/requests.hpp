@@ -3,7 +3,7 @@
 // Rank 0 runs a Life board by broadcasting requests. Every rank, rank 0 too, applies each to its
 // own shard, and rank 0 gathers the answers.
 
-#include "common/life/census.hpp"
+#include "common/life/cell_summary.hpp"
 #include "common/life/soup.hpp"
 #include "common/life/view.hpp"
 #include "worker/life/shard.hpp"
@@ -25,11 +25,11 @@ struct BoardPlan {
 enum class Request : char {
   close,       ///< No answer.
   advance,     ///< Generations; no answer.
-  sow,         ///< A Soup; an empty answer.
+  fill,        ///< A Soup; an empty answer.
   add,         ///< A batch of pieces; no answer.
   copy,        ///< A Range of rows; a batch.
-  census,      ///< A Census.
-  population,  ///< A Census of the population alone, which is quicker.
+  summary,     ///< A CellSummary.
+  population,  ///< A CellSummary of the population alone, which is quicker.
   sample,      ///< A View; Samples.
   figures,     ///< Shard::Figures.
 };

@@ -3,8 +3,8 @@
 #include <array>
 #include <utility>
 
-#include "common/base/clock.hpp"
-#include "common/base/signals.hpp"
+#include "common/system/clock.hpp"
+#include "common/system/signals.hpp"
 
 namespace tessarun::worker {
 namespace {
@@ -189,21 +189,21 @@ void Shard::run_block(int generations) {
 }
 
 void Shard::compute(int generations, const std::vector<Range>& rows) {
-  Timesheet& sheet = context_.world.timesheet();
+  Profile& profile = context_.world.profile();
   const double start = context_.world.now();
-  const double message_seconds = sheet.messages.seconds();
+  const double message_seconds = profile.messages.seconds();
   threads_->run(strip_->plan(generations, rows), [&](int job, int thread) {
     if (thread == 0) {
       halos_.push_on();
       tally_.push_on();
     }
-    Timesheet::Thread* const traced = sheet.thread(thread);
+    Profile::Thread* const traced = profile.thread(thread);
     const double job_start = traced != nullptr ? context_.world.now() : 0;
     strip_->compute(job, thread);
     if (traced != nullptr) traced->tasks.add(job_start, context_.world.now(), figures_.blocks);
   });
   figures_.compute_seconds +=
-      context_.world.now() - start - (sheet.messages.seconds() - message_seconds);
+      context_.world.now() - start - (profile.messages.seconds() - message_seconds);
 }
 
 void Shard::wait_for(mpi::Exchange& exchange) {

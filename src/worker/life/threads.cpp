@@ -5,7 +5,7 @@
 #include <thread>
 #include <vector>
 
-#include "common/base/clock.hpp"
+#include "common/system/clock.hpp"
 
 namespace tessarun::worker {
 namespace {

@@ -66,7 +66,7 @@ Bytes encode_exr_chunk(int width, std::string_view pixels) {
   return {chunk, static_cast<std::size_t>(size)};
 }
 
-Bytes join_exr_chunks(const Film& film, std::span<const Bytes> chunks) {
+Bytes join_exr_chunks(const OutputSpec& spec, std::span<const Bytes> chunks) {
   Bytes bytes;
   exr_context_initializer_t settings = EXR_DEFAULT_CONTEXT_INITIALIZER;
   settings.user_data = &bytes;
@@ -75,7 +75,7 @@ Bytes join_exr_chunks(const Film& film, std::span<const Bytes> chunks) {
   int part = 0;
   check(exr_start_write(&context, "frame", EXR_WRITE_FILE_DIRECTLY, &settings));
   check(exr_add_part(context, nullptr, EXR_STORAGE_SCANLINE, &part));
-  check(exr_initialize_required_attr_simple(context, part, film.width, film.height,
+  check(exr_initialize_required_attr_simple(context, part, spec.width, spec.height,
                                             EXR_COMPRESSION_ZIP));
   for (const char* name : channel_names) {
     check(exr_add_channel(context, part, name, EXR_PIXEL_HALF, EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1));

@@ -25,11 +25,11 @@ constexpr std::array<std::array<int, 4>, 4> dither{
 
 }  // namespace
 
-Bytes encode_gif_frame(const Film& film, std::string_view pixels) {
+Bytes encode_gif_frame(const OutputSpec& spec, std::string_view pixels) {
   const std::size_t count = pixels.size() / 3;
   std::vector<GifByteType> planes(3 * count);
   for (std::size_t pixel = 0; pixel < count; ++pixel) {
-    const int offset = dither[pixel / film.width % 4][pixel % film.width % 4];
+    const int offset = dither[pixel / spec.width % 4][pixel % spec.width % 4];
     for (std::size_t channel = 0; channel < 3; ++channel) {
       const int level = static_cast<std::uint8_t>(pixels[3 * pixel + channel]) + offset;
       planes[channel * count + pixel] = static_cast<GifByteType>(std::min(level, 255));
@@ -41,18 +41,18 @@ Bytes encode_gif_frame(const Film& film, std::string_view pixels) {
   {
     static std::mutex quantiser;  // giflib 5.2 keeps its sort axis in a global.
     const std::lock_guard lock(quantiser);
-    if (GifQuantizeBuffer(film.width, film.height, &colour_count, planes.data(), &planes[count],
+    if (GifQuantizeBuffer(spec.width, spec.height, &colour_count, planes.data(), &planes[count],
                           &planes[2 * count], indices.data(), colours.data()) != GIF_OK) {
       throw std::runtime_error("giflib failed to choose a palette");
     }
   }
-  return gif_frame(film.width, indices, std::bit_cast<Palette>(colours), 0);
+  return gif_frame(spec.width, indices, std::bit_cast<Palette>(colours), 0);
 }
 
 // Delays are whole hundredths of a second, so their rounding is carried from frame to frame.
-Bytes timed_gif_frame(const Film& film, Bytes code, int frame) {
+Bytes timed_gif_frame(const OutputSpec& spec, Bytes code, int frame) {
   constexpr std::size_t delay_offset = 4;  // In the graphic control extension, which comes first.
-  const double hundredths = 100 / std::min(film.frames_per_second, fastest_gif_rate);
+  const double hundredths = 100 / std::min(spec.frames_per_second, fastest_gif_rate);
   const long delay = std::lround((frame + 1) * hundredths) - std::lround(frame * hundredths);
   code[delay_offset] = static_cast<char>(delay & 255);
   code[delay_offset + 1] = static_cast<char>(delay >> 8);

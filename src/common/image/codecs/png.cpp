@@ -71,22 +71,22 @@ Bytes encode_png_strip(int width, std::string_view pixels) {
   return chunk("IDAT", deflated(rows)) + big_endian(adler32_z(1, data_of(rows), rows.size()));
 }
 
-Bytes join_png_strips(const Film& film, std::span<const Bytes> strips) {
+Bytes join_png_strips(const OutputSpec& spec, std::span<const Bytes> strips) {
   constexpr std::string_view eight_bit_rgb = "\x08\x02\0\0\0"sv;
   constexpr std::string_view zlib_header = "\x78\x01";
   constexpr std::string_view last_empty_block = "\x03\0"sv;
   Bytes file =
       "\x89PNG\r\n\x1a\n" +
-      chunk("IHDR", (big_endian(film.width) + big_endian(film.height)).append(eight_bit_rgb)) +
+      chunk("IHDR", (big_endian(spec.width) + big_endian(spec.height)).append(eight_bit_rgb)) +
       chunk("sRGB", "\0"sv) + chunk("IDAT", zlib_header);
   uLong adler = 1;
-  int rows_left = film.height;
+  int rows_left = spec.height;
   for (const Bytes& strip : strips) {
-    const int rows = std::min(rows_left, film.strip_rows());
+    const int rows = std::min(rows_left, spec.strip_rows());
     rows_left -= rows;
     file.append(strip, 0, strip.size() - 4);
     adler = adler32_combine(adler, boost::endian::load_big_u32(data_of(strip) + strip.size() - 4),
-                            rows * (3L * film.width + 1));
+                            rows * (3L * spec.width + 1));
   }
   return file.append(chunk("IDAT", Bytes(last_empty_block) + big_endian(adler)))
       .append(chunk("IEND", ""));

@@ -45,13 +45,13 @@ Bytes encode_y4m_strip(int width, std::string_view pixels) {
   return planes;
 }
 
-Bytes join_y4m_strips(const Film& film, std::span<const Bytes> strips) {
+Bytes join_y4m_strips(const OutputSpec& spec, std::span<const Bytes> strips) {
   std::array<Bytes, 3> planes{"FRAME\n"};
-  int rows_left = film.height;
+  int rows_left = spec.height;
   for (const Bytes& strip : strips) {
-    const int rows = std::min(rows_left, film.strip_rows());
+    const int rows = std::min(rows_left, spec.strip_rows());
     rows_left -= rows;
-    const std::size_t luma_bytes = static_cast<std::size_t>(rows) * film.width;
+    const std::size_t luma_bytes = static_cast<std::size_t>(rows) * spec.width;
     const std::size_t chroma_bytes = (strip.size() - luma_bytes) / 2;
     planes[0].append(strip, 0, luma_bytes);
     planes[1].append(strip, luma_bytes, chroma_bytes);

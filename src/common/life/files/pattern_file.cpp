@@ -1,8 +1,8 @@
 #include "common/life/files/pattern_file.hpp"
 
-#include "common/base/errors.hpp"
-#include "common/base/text.hpp"
 #include "common/life/files/readers.hpp"
+#include "common/text/errors.hpp"
+#include "common/text/text.hpp"
 
 namespace tessarun::life {
 namespace {

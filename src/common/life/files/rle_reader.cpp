@@ -2,8 +2,8 @@
 
 #include <cctype>
 
-#include "common/base/text.hpp"
 #include "common/life/files/readers.hpp"
+#include "common/text/text.hpp"
 
 namespace tessarun::life {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "common/base/files.hpp"
+#include "common/io/files.hpp"
 #include "common/life/pieces.hpp"
 #include "common/life/rule.hpp"
 

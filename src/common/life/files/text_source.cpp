@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/base/errors.hpp"
-#include "common/base/files.hpp"
-#include "common/base/text.hpp"
+#include "common/io/files.hpp"
+#include "common/text/errors.hpp"
+#include "common/text/text.hpp"
 
 namespace tessarun::life {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "common/base/pages.hpp"
 #include "common/life/geometry.hpp"
+#include "common/system/pages.hpp"
 
 namespace tessarun::life::tuned {
 

@@ -1,5 +1,5 @@
-#include "common/base/isa_targets.hpp"
 #include "common/life/tuned/sheet_kernel.hpp"
+#include "common/system/isa_targets.hpp"
 
 TESSARUN_BEGIN_AVX2
 

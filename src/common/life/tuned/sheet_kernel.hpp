@@ -11,8 +11,8 @@
 #include <array>
 #include <cstdint>
 
-#include "common/base/isa.hpp"
 #include "common/life/rule.hpp"
+#include "common/system/isa.hpp"
 
 namespace tessarun::life::tuned {
 

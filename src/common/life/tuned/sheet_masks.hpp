@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "common/base/pages.hpp"
 #include "common/life/tuned/sheet_kernel.hpp"
 #include "common/life/tuned/sheet_plan.hpp"
+#include "common/system/pages.hpp"
 
 namespace tessarun::life::tuned {
 

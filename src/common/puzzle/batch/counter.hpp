@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "common/base/isa.hpp"
 #include "common/puzzle/batch/encoding.hpp"
+#include "common/system/isa.hpp"
 
 namespace tessarun::puzzle::batch {
 

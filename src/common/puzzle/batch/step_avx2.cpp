@@ -1,7 +1,7 @@
 #include <array>
 
-#include "common/base/isa_targets.hpp"
 #include "common/puzzle/batch/layout.hpp"
+#include "common/system/isa_targets.hpp"
 
 namespace tessarun::puzzle::batch {
 namespace {

@@ -1,5 +1,5 @@
-#include "common/base/isa_targets.hpp"
 #include "common/puzzle/batch/layout.hpp"
+#include "common/system/isa_targets.hpp"
 
 TESSARUN_BEGIN_AVX512
 

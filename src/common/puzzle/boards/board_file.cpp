@@ -5,10 +5,10 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "common/base/errors.hpp"
-#include "common/base/files.hpp"
-#include "common/base/text.hpp"
-#include "common/base/word_lines.hpp"
+#include "common/io/files.hpp"
+#include "common/text/errors.hpp"
+#include "common/text/text.hpp"
+#include "common/text/word_lines.hpp"
 
 namespace tessarun::puzzle {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "common/base/json.hpp"
 #include "common/puzzle/boards/board.hpp"
+#include "common/text/json.hpp"
 
 namespace tessarun::puzzle {
 

@@ -9,7 +9,7 @@ constexpr float most_spheres = 64;
 constexpr float shortest_cover = 4 * cover_height;
 
 /// A long, thin patch is covered by a row of small spheres: one large one would find too much.
-std::vector<std::uint32_t> patches_near(const Stage& stage, const Patch& patch) {
+std::vector<std::uint32_t> patches_near(const TracedScene& traced, const Patch& patch) {
   auto [a, b, apex] = patch.corners;
   if (length(apex - a) > length(b - a)) std::swap(b, apex);
   if (length(apex - b) > length(b - a)) std::swap(a, apex);
@@ -25,8 +25,8 @@ std::vector<std::uint32_t> patches_near(const Stage& stage, const Patch& patch) 
   const float radius =
       std::hypot(length(step), height) / 2 + (base > shortest_cover ? cover_height : 2 * ray_gap);
   for (int sphere = 0; sphere < spheres; ++sphere) {
-    stage.opaque().visit_near(start + step * static_cast<float>(sphere), radius,
-                              [&](std::uint32_t other) { found.push_back(other); });
+    traced.opaque().visit_near(start + step * static_cast<float>(sphere), radius,
+                               [&](std::uint32_t other) { found.push_back(other); });
   }
   if (spheres > 1) {
     std::ranges::sort(found);
@@ -78,8 +78,8 @@ bool passes_inside(const std::array<Vector, 3>& corners, Vector normal, Vector f
   return enters < leaves;
 }
 
-void find_contacts(const Stage& stage, std::uint32_t patch, std::vector<Contact>& contacts) {
-  const std::vector<Patch>& patches = stage.problem().patches;
+void find_contacts(const TracedScene& traced, std::uint32_t patch, std::vector<Contact>& contacts) {
+  const std::vector<Patch>& patches = traced.problem().patches;
   const Patch& floor = patches[patch];
   const auto& [a, b, c] = floor.corners;
   const std::array corners{a.as<double>(), b.as<double>(), c.as<double>()};
@@ -89,7 +89,7 @@ void find_contacts(const Stage& stage, std::uint32_t patch, std::vector<Contact>
       contacts.push_back({patch, from, to});
     }
   };
-  for (const std::uint32_t index : patches_near(stage, floor)) {
+  for (const std::uint32_t index : patches_near(traced, floor)) {
     const Patch& other = patches[index];
     const Heights heights = heights_above(floor, other);
     if (const auto ends = footing(other, heights)) add(ends->front(), ends->back());

@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-#include "common/base/random.hpp"
+#include "common/math/random.hpp"
 #include "common/radiosity/problem.hpp"
 
 namespace tessarun::radiosity {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "common/base/random.hpp"
+#include "common/math/random.hpp"
 #include "common/radiosity/batch.hpp"
 #include "common/radiosity/gather/lights.hpp"
 #include "common/radiosity/gather/sobol_blocks.hpp"
-#include "common/radiosity/gather/stage.hpp"
+#include "common/radiosity/gather/traced_scene.hpp"
 
 namespace tessarun::radiosity {
 
@@ -12,11 +12,11 @@ namespace tessarun::radiosity {
 // they find depends on the receiver, the sources and the seed alone.
 
 /// Packets of Sobol samples. Each is a cosine ray and a ray to a light, weighed against each other.
-void gather_tuned(const Stage& stage, const Lights& lights, const SobolBlocks& sobol,
+void gather_tuned(const TracedScene& traced, const Lights& lights, const SobolBlocks& sobol,
                   const Sources& sources, const Receiver& receiver, Findings& findings);
 
 /// One random cosine ray at a time, which alone finds the emitting faces, and a ray to every lamp.
-void gather_reference(const Stage& stage, const Sources& sources, const Receiver& receiver,
+void gather_reference(const TracedScene& traced, const Sources& sources, const Receiver& receiver,
                       Findings& findings);
 
 }  // namespace tessarun::radiosity

@@ -7,18 +7,19 @@ namespace {
 
 float draw(KeyedRandom& random) { return static_cast<float>(random.unit()); }
 
-Rgb from_lamps_and_suns(const Stage& stage, Vector32 origin, Vector32 normal, std::uint64_t& rays) {
+Rgb from_lamps_and_suns(const TracedScene& traced, Vector32 origin, Vector32 normal,
+                        std::uint64_t& rays) {
   Rgb total;
   const auto add = [&](Rgb unshadowed, Vector32 direction, float end) {
     ++rays;
-    if (stage.opaque().is_blocked(origin, direction, 0, end)) return;
-    total += unshadowed * stage.transmittance(origin, direction, end);
+    if (traced.opaque().is_blocked(origin, direction, 0, end)) return;
+    total += unshadowed * traced.transmittance(origin, direction, end);
   };
-  for (const Lamp& lamp : stage.problem().lamps) {
+  for (const Lamp& lamp : traced.problem().lamps) {
     const Vector32 to_lamp = lamp.position - origin;
     add(lamp.irradiance(to_lamp, normal), to_lamp, lamp_ray_end(to_lamp));
   }
-  for (const auto& [direction, irradiance] : stage.problem().suns) {
+  for (const auto& [direction, irradiance] : traced.problem().suns) {
     add(irradiance * std::max(dot(normal, direction), 0.0F), direction, far_away);
   }
   return total;
@@ -26,9 +27,9 @@ Rgb from_lamps_and_suns(const Stage& stage, Vector32 origin, Vector32 normal, st
 
 }  // namespace
 
-void gather_reference(const Stage& stage, const Sources& sources, const Receiver& receiver,
+void gather_reference(const TracedScene& traced, const Sources& sources, const Receiver& receiver,
                       Findings& findings) {
-  const Problem& problem = stage.problem();
+  const Problem& problem = traced.problem();
   KeyedRandom random(problem.seed,
                      {receiver.id, receiver.first_sample, sources.wants_links ? 1U : 0U});
   Tally tally(receiver);
@@ -41,22 +42,22 @@ void gather_reference(const Stage& stage, const Sources& sources, const Receiver
     const float u = along - v;
     const Vector32 origin = receiver.corner + receiver.edge1 * u + receiver.edge2 * v;
     const Vector32 direction = cosine_direction(receiver.normal, random);
-    const auto hit = stage.opaque().first_hit(origin, direction, 0, far_away);
-    const float clear = stage.transmittance(origin, direction, hit ? hit->distance : far_away);
+    const auto hit = traced.opaque().first_hit(origin, direction, 0, far_away);
+    const float clear = traced.transmittance(origin, direction, hit ? hit->distance : far_away);
     ++findings.rays;
 
-    Rgb seen = hit ? Rgb{} : stage.sky_towards(direction);
+    Rgb seen = hit ? Rgb{} : traced.sky_towards(direction);
     if (hit && dot(direction, problem.patches[hit->triangle].normal) < 0) {
       const ElementId leaf = sources.leaf_at(hit->triangle, hit->u, hit->v);
-      const Glow& glow = sources.glows[leaf];
-      seen = glow.reflected + problem.material_of(hit->triangle).emission;
-      if (hit->distance < glow.reach) tally.add_near(leaf, glow.reflected * clear);
+      const Reflection& reflection = sources.reflections[leaf];
+      seen = reflection.reflected + problem.material_of(hit->triangle).emission;
+      if (hit->distance < reflection.reach) tally.add_near(leaf, reflection.reflected * clear);
       if (sources.wants_links && random.unit() < clear) {
         links.sources.at(sample) = sources.source_at(hit->triangle, hit->u, hit->v, hit->distance);
       }
     }
     tally.add(sample, u, v,
-              seen * clear + from_lamps_and_suns(stage, origin, receiver.normal, findings.rays));
+              seen * clear + from_lamps_and_suns(traced, origin, receiver.normal, findings.rays));
     tally.carry();
   }
   tally.report(findings);

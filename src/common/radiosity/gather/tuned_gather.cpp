@@ -99,15 +99,15 @@ struct LightPoints {
 
 class Gathering {
  public:
-  Gathering(const Stage& stage, const Lights& lights, const SobolBlocks& sobol,
+  Gathering(const TracedScene& traced, const Lights& lights, const SobolBlocks& sobol,
             const Sources& sources, const Receiver& receiver, Findings& findings)
-      : stage_(stage),
+      : traced_(traced),
         lights_(lights),
         sobol_(sobol),
         sources_(sources),
         receiver_(receiver),
         findings_(findings),
-        random_(stage.problem().seed, {receiver.id, sources.wants_links ? 1U : 0U}),
+        random_(traced.problem().seed, {receiver.id, sources.wants_links ? 1U : 0U}),
         odds_(lights.odds_for(receiver)),
         tangent_(tangent_of(receiver.normal)),
         bitangent_(cross(receiver.normal, tangent_)),
@@ -148,12 +148,12 @@ class Gathering {
 
   void take_samples() {
     aim_cosine_rays();
-    stage_.opaque().intersect(packet_, Rays::scattered);
+    traced_.opaque().intersect(packet_, Rays::scattered);
     findings_.rays += packet_size;
     read_hits();
     if (sources_.wants_links) note_links();
     if (odds_.last_possible >= 0) sample_lights();
-    for (const Sun& sun : stage_.problem().suns) sample_sun(sun);
+    for (const Sun& sun : traced_.problem().suns) sample_sun(sun);
   }
 
   void aim_cosine_rays() {
@@ -200,27 +200,29 @@ class Gathering {
   void read_hits() {
     const Lanes<ElementId> leaves = leaves_hit();
     // Fetched ahead of the branches, so that the cache misses overlap.
-    Lanes<Glow> glows;
-    for (int lane = 0; lane < packet_size; ++lane) glows[lane] = sources_.glows[leaves[lane]];
+    Lanes<Reflection> reflections;
+    for (int lane = 0; lane < packet_size; ++lane)
+      reflections[lane] = sources_.reflections[leaves[lane]];
     const RTCRay16& rays = packet_.ray;
     for (int lane = 0; lane < packet_size; ++lane) {
       const std::uint32_t patch = packet_.hit.primID[lane];
       const Vector32 direction = direction_of(rays, lane);
       const float distance = rays.tfar[lane];
-      const float clear =
-          stage_.has_panes() ? stage_.transmittance(origin_of(rays, lane), direction, distance) : 1;
+      const float clear = traced_.has_panes()
+                              ? traced_.transmittance(origin_of(rays, lane), direction, distance)
+                              : 1;
       link_chance_[lane] = 0;
       irradiance_[lane] = {};
       if (patch == scene::no_triangle) {
-        irradiance_[lane] = stage_.sky_towards(direction) * clear;
+        irradiance_[lane] = traced_.sky_towards(direction) * clear;
         continue;
       }
-      const float facing = -dot(direction, stage_.problem().patches[patch].normal);
+      const float facing = -dot(direction, traced_.problem().patches[patch].normal);
       if (facing <= 0) continue;
-      const Glow& glow = glows[lane];
+      const Reflection& reflection = reflections[lane];
       link_chance_[lane] = clear;
-      irradiance_[lane] = glow.reflected * clear;
-      if (distance < glow.reach) tally_.add_near(leaves[lane], irradiance_[lane]);
+      irradiance_[lane] = reflection.reflected * clear;
+      if (distance < reflection.reach) tally_.add_near(leaves[lane], irradiance_[lane]);
       if (const Lights::Emitter* emitter = lights_.emitter_of(patch)) {
         const float form = dot(direction, receiver_.normal) * facing / (pi * distance * distance);
         const float ratio = odds_.chance[emitter->group] * emitter->density / form;
@@ -283,7 +285,7 @@ class Gathering {
       unshadowed[lane] = emitter.emission * weights[lane];
       if (emitter.is_lamp) {
         const Vector32 to_lamp = direction_of(packet_.ray, lane);
-        unshadowed[lane] = stage_.problem().lamps[emitter.index].irradiance(to_lamp, normal) /
+        unshadowed[lane] = traced_.problem().lamps[emitter.index].irradiance(to_lamp, normal) /
                            points.density[lane];
         packet_.ray.tfar[lane] = lamp_ray_end(to_lamp);
       }
@@ -308,19 +310,19 @@ class Gathering {
     const auto count = std::ranges::count_if(rays.tfar, [](float end) { return end >= 0; });
     if (count == 0) return;
     findings_.rays += count;
-    stage_.opaque().occlude(rays, Rays::scattered);
+    traced_.opaque().occlude(rays, Rays::scattered);
     for (int lane = 0; lane < packet_size; ++lane) {
       auto clear = static_cast<float>(rays.tfar[lane] >= 0);
-      if (stage_.has_panes() && clear > 0) {
+      if (traced_.has_panes() && clear > 0) {
         clear =
-            stage_.transmittance(origin_of(rays, lane), direction_of(rays, lane), rays.tfar[lane]);
+            traced_.transmittance(origin_of(rays, lane), direction_of(rays, lane), rays.tfar[lane]);
       }
       if (clear > 0) irradiance_[lane] += unshadowed[lane] * clear;
     }
   }
 
   RTCRayHit16 packet_{};
-  const Stage& stage_;
+  const TracedScene& traced_;
   const Lights& lights_;
   const SobolBlocks& sobol_;
   const Sources& sources_;
@@ -341,9 +343,9 @@ class Gathering {
 
 }  // namespace
 
-void gather_tuned(const Stage& stage, const Lights& lights, const SobolBlocks& sobol,
+void gather_tuned(const TracedScene& traced, const Lights& lights, const SobolBlocks& sobol,
                   const Sources& sources, const Receiver& receiver, Findings& findings) {
-  Gathering(stage, lights, sobol, sources, receiver, findings).run();
+  Gathering(traced, lights, sobol, sources, receiver, findings).run();
 }
 
 }  // namespace tessarun::radiosity

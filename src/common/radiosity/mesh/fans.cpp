@@ -12,31 +12,32 @@ std::uint32_t next_corner(std::uint32_t corner) { return corner - corner % 3 + (
 
 /// Whether a short ray gets across the middle of an edge, just above the surface, and no cover ends
 /// there. Rays look for a cover only where the light steps.
-bool is_open(const Stage& stage, Vector from, Vector to, Vector32 normal, bool light_steps) {
+bool is_open(const TracedScene& traced, Vector from, Vector to, Vector32 normal, bool light_steps) {
   // The ends of so short an edge may lie on either side of a wall.
   if (length(to - from) < 4 * ray_gap) return false;
   const Vector32 across = unit(cross(normal.as<double>(), to - from)).as<float>() * (2 * ray_gap);
   const Vector32 middle = ((from + to) / 2).as<float>() + normal * (2 * ray_gap);
-  if (!is_finite(across) || stage.opaque().is_blocked(middle - across, across, 0, 2)) return false;
+  if (!is_finite(across) || traced.opaque().is_blocked(middle - across, across, 0, 2)) return false;
   const auto is_covered = [&](Vector32 point) {
-    return stage.opaque().is_blocked(point, normal, 0, cover_height);
+    return traced.opaque().is_blocked(point, normal, 0, cover_height);
   };
   return !light_steps || is_covered(middle - across) == is_covered(middle + across);
 }
 
 }  // namespace
 
-Fans find_fans(const Stage& stage, const Solution& solution, const std::vector<Facet>& facets) {
+Fans find_fans(const TracedScene& traced, const Solution& solution,
+               const std::vector<Facet>& facets) {
   const ElementTree& tree = solution.tree;
   const auto light_at = [&](std::uint32_t corner) {
-    return sum(solution.shades[facets[corner / 3].leaf].irradiance);
+    return sum(solution.illuminations[facets[corner / 3].leaf].irradiance);
   };
   const auto corners = static_cast<std::uint32_t>(3 * facets.size());
   const auto point_at = [&](std::uint32_t corner) {
     return facets[corner / 3].corners[corner % 3];
   };
   const auto normal_at = [&](std::uint32_t corner) {
-    return stage.problem().patches[tree[facets[corner / 3].leaf].patch].normal;
+    return traced.problem().patches[tree[facets[corner / 3].leaf].patch].normal;
   };
 
   // Each edge is named by the corner where it starts, and sorted next to the same edge's others.
@@ -58,7 +59,7 @@ Fans find_fans(const Stage& stage, const Solution& solution, const std::vector<F
         continue;
       const bool light_steps = std::max(light_at(start), light_at(end)) >
                                1.5F * std::min(light_at(start), light_at(end));
-      if (!is_open(stage, tree.points()[point_at(start)], tree.points()[point_at(end)],
+      if (!is_open(traced, tree.points()[point_at(start)], tree.points()[point_at(end)],
                    unit(normal_at(start) + normal_at(end)), light_steps))
         break;
       sets.union_set(start, next_corner(end));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/radiosity/gather/stage.hpp"
+#include "common/radiosity/gather/traced_scene.hpp"
 #include "common/radiosity/mesh/conforming.hpp"
 #include "common/radiosity/solution.hpp"
 
@@ -13,7 +13,7 @@ struct Fans {
   std::uint32_t count = 0;
 };
 
-[[nodiscard]] Fans find_fans(const Stage& stage, const Solution& solution,
+[[nodiscard]] Fans find_fans(const TracedScene& traced, const Solution& solution,
                              const std::vector<Facet>& facets);
 
 }  // namespace tessarun::radiosity

@@ -39,13 +39,13 @@ struct Findings {
   std::array<float, probes> log_sizes{};
   float facing = 0;
 
-  Findings(const Subject& subject, const RTCRayHit16& query, int first_lane) {
-    const Lens& lens = subject.frame.view.lens;
+  Findings(const RenderContext& context, const RTCRayHit16& query, int first_lane) {
+    const Lens& lens = context.frame.view.lens;
     log_depths.fill(log_depth_of_sky);
     log_sizes.fill(log_size_of_sky);
     for (int lane = first_lane; lane < first_lane + probes; ++lane) {
       if (query.hit.primID[lane] == scene::no_triangle) continue;
-      const Facet& facet = subject.scenery.facets[query.hit.primID[lane]];
+      const Facet& facet = context.geometry.facets[query.hit.primID[lane]];
       const Vector32 direction = direction_of(query, lane);
       const float depth = std::max(query.ray.tfar[lane], 1e-9F);
       const float cosine = std::abs(dot(facet.normal, direction));
@@ -77,9 +77,9 @@ float probe_mean(const std::array<float, probes>& values) {
 
 }  // namespace
 
-Clutter::Clutter(const Scenery& scenery) : box_{{1, 1, 1}, {-1, -1, -1}} {
+DensityGrid::DensityGrid(const Geometry& geometry) : box_{{1, 1, 1}, {-1, -1, -1}} {
   constexpr float voxels_along_diagonal = 80;
-  for (const scene::Corners32& face : scenery.triangles) {
+  for (const scene::Corners32& face : geometry.triangles) {
     for (const Vector32 corner : face)
       box_ = {lowest_of(box_.low, corner), highest_of(box_.high, corner)};
   }
@@ -87,11 +87,11 @@ Clutter::Clutter(const Scenery& scenery) : box_{{1, 1, 1}, {-1, -1, -1}} {
   for (int axis = 0; axis < 3; ++axis)
     counts_[axis] = static_cast<int>((box_.high[axis] - box_.low[axis]) / side_) + 1;
   levels_.resize(static_cast<std::size_t>(counts_[0]) * counts_[1] * counts_[2]);
-  for (const auto& [a, b, c] : scenery.triangles) ++levels_[voxel_at((a + b + c) / 3)];
+  for (const auto& [a, b, c] : geometry.triangles) ++levels_[voxel_at((a + b + c) / 3)];
   for (float& level : levels_) level = std::log2(1 + level);
 }
 
-std::size_t Clutter::voxel_at(Vector32 point) const {
+std::size_t DensityGrid::voxel_at(Vector32 point) const {
   const Vector32 place = (point - box_.low) / side_;
   std::size_t voxel = 0;
   for (int axis = 0; axis < 3; ++axis)
@@ -99,7 +99,8 @@ std::size_t Clutter::voxel_at(Vector32 point) const {
   return voxel;
 }
 
-Clutter::Passage Clutter::along(Vector32 eye, Vector32 direction, float hit_distance) const {
+DensityGrid::Passage DensityGrid::along(Vector32 eye, Vector32 direction,
+                                        float hit_distance) const {
   float entry = 0;
   float exit = 1e3F;
   for (int axis = 0; axis < 3; ++axis) {
@@ -122,23 +123,24 @@ Clutter::Passage Clutter::along(Vector32 eye, Vector32 direction, float hit_dist
   return passage;
 }
 
-void survey_cells(const Subject& subject, const Painter& painter, const Clutter& clutter,
-                  const Grid& cells, int first, int end, std::vector<float>& features) {
-  const Lens& lens = subject.frame.view.lens;
+void probe_cells(const RenderContext& context, const TileRenderer& renderer,
+                 const DensityGrid& density, const Grid& cells, int first, int end,
+                 std::vector<float>& features) {
+  const Lens& lens = context.frame.view.lens;
   LightList lights;
   for (; first < end; first += cells_per_packet) {
     RTCRayHit16 query;
     for (int slot = 0; slot < cells_per_packet; ++slot) {
       aim_probes(lens, cells.rect_of(std::min(first + slot, end - 1)), query.ray, slot * probes);
     }
-    subject.rays.intersect(query, subject.scenery.camera_rays());
+    context.rays.intersect(query, context.geometry.camera_rays());
     for (int slot = 0; slot < std::min(cells_per_packet, end - first); ++slot) {
-      const Findings found(subject, query, slot * probes);
+      const Findings found(context, query, slot * probes);
       lights.clear();
-      if (found.hits > 0) painter.find_lights(subject.frame, found.box, lights);
+      if (found.hits > 0) renderer.find_lights(context.frame, found.box, lights);
       const Vector32 direction =
           unit(direction_of(query, slot * probes) + direction_of(query, slot * probes + 3));
-      const Clutter::Passage passage = clutter.along(
+      const DensityGrid::Passage passage = density.along(
           lens.eye, direction,
           std::exp2(probe_mean(found.log_depths)) * length(direction_of(query, slot * probes)));
       const std::array<float, feature_count> row{
@@ -150,8 +152,8 @@ void survey_cells(const Subject& subject, const Painter& painter, const Clutter&
           found.facing,
           found.lights_at_probes(lights),
           static_cast<float>(lights.size()),
-          dot(direction, subject.look.up),
-          dot(lens.eye, subject.look.up),
+          dot(direction, context.shading.up),
+          dot(lens.eye, context.shading.up),
           passage.length,
           passage.before_hit,
           passage.peak_before_hit,

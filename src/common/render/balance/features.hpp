@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "common/render/paint/painter.hpp"
+#include "common/render/tiles/renderer.hpp"
 
 namespace tessarun::render {
 
@@ -28,7 +28,7 @@ inline constexpr std::size_t depth_feature = 1;
 
 /// How many triangles lie where. A ray pays for the ones that it passes close by, not only for the
 /// one that it hits.
-class Clutter {
+class DensityGrid {
  public:
   struct Passage {
     float length = 0;  ///< Within the scene's box.
@@ -37,7 +37,7 @@ class Clutter {
     float total = 0;
   };
 
-  explicit Clutter(const Scenery& scenery);
+  explicit DensityGrid(const Geometry& geometry);
 
   [[nodiscard]] Passage along(Vector32 eye, Vector32 direction, float hit_distance) const;
 
@@ -51,7 +51,8 @@ class Clutter {
 };
 
 /// Appends the features of the cells from `first` to `end`.
-void survey_cells(const Subject& subject, const Painter& painter, const Clutter& clutter,
-                  const Grid& cells, int first, int end, std::vector<float>& features);
+void probe_cells(const RenderContext& context, const TileRenderer& renderer,
+                 const DensityGrid& density, const Grid& cells, int first, int end,
+                 std::vector<float>& features);
 
 }  // namespace tessarun::render

@@ -1,22 +1,22 @@
 #include "common/render/balance/model.hpp"
 
-#include "common/base/errors.hpp"
-#include "common/base/payload.hpp"
 #include "common/render/balance/features.hpp"
+#include "common/store/payload.hpp"
+#include "common/text/errors.hpp"
 
 namespace tessarun::render {
 
-std::vector<double> Model::quantiles_for(const Bearings& bearings) const {
+std::vector<double> Model::quantiles_for(const ViewFeatures& view_features) const {
   std::vector<double> quantiles{0, 1};
   for (const forest::Forest& axis : axes)
-    quantiles.push_back(std::clamp(axis.predict(bearings.values()).front(), 0.0F, 1.0F));
+    quantiles.push_back(std::clamp(axis.predict(view_features.values()).front(), 0.0F, 1.0F));
   std::ranges::sort(quantiles);
   return quantiles;
 }
 
 std::vector<std::string> stored_feature_names() {
   std::vector<std::string> names(feature_names.begin(), feature_names.end());
-  names.insert(names.end(), Bearings::names.begin(), Bearings::names.end());
+  names.insert(names.end(), ViewFeatures::names.begin(), ViewFeatures::names.end());
   return names;
 }
 
@@ -35,7 +35,7 @@ Model read_model(const std::filesystem::path& path) {
     throw InputError(path, "this model was trained on other features; collect and train again");
   }
   const auto is_sound = [](const forest::Forest& axis) {
-    return axis.is_sound(Bearings::names.size());
+    return axis.is_sound(ViewFeatures::names.size());
   };
   if (!model.costs.is_sound(feature_count) || model.axes.size() != Model::axis_count ||
       !std::ranges::all_of(model.axes, is_sound)) {

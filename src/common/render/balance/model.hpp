@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <vector>
 
-#include "common/base/sealed_file.hpp"
 #include "common/forest/forest.hpp"
-#include "common/render/balance/bearings.hpp"
+#include "common/render/balance/view_features.hpp"
+#include "common/store/sealed_file.hpp"
 
 namespace tessarun::render {
 
@@ -16,12 +16,12 @@ struct Model {
 
   /// From a cell's features to the logarithm of its seconds per pixel.
   forest::Forest costs;
-  /// From the bearings to the x, as a share of the width, before which 1, 2 ... 15 sixteenths of
-  /// the cost lie.
+  /// From a view's features to the x, as a share of the width, before which 1, 2 ... 15 sixteenths
+  /// of the cost lie.
   std::vector<forest::Forest> axes;
 
   /// From 0 to 1, never falling.
-  [[nodiscard]] std::vector<double> quantiles_for(const Bearings& bearings) const;
+  [[nodiscard]] std::vector<double> quantiles_for(const ViewFeatures& view_features) const;
 };
 
 /// Throws std::system_error.

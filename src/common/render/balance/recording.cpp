@@ -1,9 +1,9 @@
 #include "common/render/balance/recording.hpp"
 
-#include "common/base/errors.hpp"
-#include "common/base/payload.hpp"
 #include "common/render/balance/features.hpp"
 #include "common/render/balance/model.hpp"
+#include "common/store/payload.hpp"
+#include "common/text/errors.hpp"
 
 namespace tessarun::render {
 namespace {
@@ -20,7 +20,7 @@ bool is_sound(const Recording& recording) {
          std::ranges::all_of(recording.frames, [&](const Recording::Entry& frame) {
            return frame.features.size() == features && std::ssize(frame.seconds) == tiles.cells() &&
                   std::ranges::all_of(frame.features, is_modest) &&
-                  std::ranges::all_of(frame.bearings.values(), is_modest) &&
+                  std::ranges::all_of(frame.view_features.values(), is_modest) &&
                   std::ranges::all_of(frame.seconds,
                                       [](float seconds) { return seconds >= 0 && seconds < 1e6F; });
          });

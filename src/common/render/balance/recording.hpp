@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "common/base/bytes.hpp"
-#include "common/base/sealed_file.hpp"
-#include "common/render/balance/bearings.hpp"
+#include "common/io/bytes.hpp"
+#include "common/render/balance/view_features.hpp"
 #include "common/render/grid.hpp"
+#include "common/store/sealed_file.hpp"
 
 namespace tessarun::render {
 
@@ -16,14 +16,14 @@ inline constexpr SealedFormat recording_format{"TESSCOST", "cost recording", 1};
 /// The measured costs of a film.
 struct Recording {
   struct Entry {
-    Bearings bearings;
+    ViewFeatures view_features;
     Lens lens;
     std::vector<float> features;  ///< For each coarse cell.
     std::vector<float> seconds;   ///< For each tile: the median of its renders.
 
     template <class Archive>
     void serialize(Archive& archive, unsigned /*version*/) {
-      serialize_raw(archive, bearings, lens, features, seconds);
+      serialize_raw(archive, view_features, lens, features, seconds);
     }
   };
 

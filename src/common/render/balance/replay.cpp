@@ -4,7 +4,7 @@
 #include <numeric>
 #include <queue>
 
-#include "common/base/statistics.hpp"
+#include "common/math/statistics.hpp"
 
 namespace tessarun::render {
 namespace {
@@ -111,7 +111,7 @@ Replay Replayer::replay(Split split, bool steals, int workers) const {
   for (int index = 0; index < std::ssize(recording_.frames); ++index) {
     const Recording::Entry& frame = recording_.frames[index];
     const Plan plan =
-        splitter.plan({frame.bearings, frame.lens, frame.features, forecasts_[index]});
+        splitter.plan({frame.view_features, frame.lens, frame.features, forecasts_[index]});
     const CostMap tiles{recording_.tiles, frame.seconds};
     const double end = steals ? end_with_stealing(plan, tiles, latency_seconds_)
                               : std::max(end_of_shares(plan, tiles),

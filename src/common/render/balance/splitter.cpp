@@ -43,7 +43,7 @@ Splitter::Splitter(Split split, const Grid& tiles, int workers, const Model* mod
       model_(model),
       expected_(CostMap::by_area(split == Split::forest ? cells_ : tiles)) {}
 
-Plan Splitter::plan(const Outlook& outlook) {
+Plan Splitter::plan(const FrameForecast& upcoming) {
   Plan plan;
   if (split_ == Split::interleave) return interleaved();
   if (split_ == Split::queue) {
@@ -53,9 +53,9 @@ Plan Splitter::plan(const Outlook& outlook) {
   if (workers_ == 1) {
     regions_ = {tiles_.frame()};
   } else if (split_ == Split::axis_forest) {
-    regions_ = strips_for(outlook.bearings);
+    regions_ = strips_for(upcoming.view_features);
   } else if (split_ == Split::forest) {
-    regions_ = corrected_split(outlook);
+    regions_ = corrected_split(upcoming);
   } else if (split_ == Split::coherence || regions_.empty()) {
     regions_ = CostTable(expected_).split(workers_);
   }
@@ -64,33 +64,33 @@ Plan Splitter::plan(const Outlook& outlook) {
   return plan;
 }
 
-std::vector<Rect> Splitter::corrected_split(const Outlook& outlook) {
-  const std::span<const float> forecast = outlook.forecast;
+std::vector<Rect> Splitter::corrected_split(const FrameForecast& upcoming) {
+  const std::span<const float> forecast = upcoming.forecast;
   expected_ = CostMap::by_area(cells_);
   for (std::size_t cell = 0; cell < forecast.size(); ++cell)
     expected_.costs[cell] *= std::exp(std::clamp(forecast[cell], -30.0F, 0.0F));
   CostMap corrected = expected_;
-  if (last_bearings_ && !outlook.bearings.is_cut_from(*last_bearings_) &&
+  if (last_view_ && !upcoming.view_features.is_cut_from(*last_view_) &&
       had_forecast_ != forecast.empty()) {
     for (int cell = 0; cell < cells_.cells(); ++cell)
-      corrected.costs[cell] *= correction_for(cell, outlook);
+      corrected.costs[cell] *= correction_for(cell, upcoming);
   }
-  last_bearings_ = outlook.bearings;
-  last_lens_ = outlook.lens;
+  last_view_ = upcoming.view_features;
+  last_lens_ = upcoming.lens;
   had_forecast_ = !forecast.empty();
   return CostTable(corrected).split(workers_);
 }
 
 // Errors cling to objects, so a cell takes the one from where its surface was in the last frame.
-float Splitter::correction_for(int cell, const Outlook& outlook) const {
-  if (outlook.features.empty()) return corrections_[cell];
+float Splitter::correction_for(int cell, const FrameForecast& upcoming) const {
+  if (upcoming.features.empty()) return corrections_[cell];
   const auto side = static_cast<float>(cells_.side);
   const int columns = cells_.columns();
   const Rect rect = cells_.rect_of(cell);
-  const Vector32 sight = outlook.lens.through(static_cast<float>(rect.x) + side / 2,
-                                              static_cast<float>(rect.y) + side / 2);
-  const float depth = std::exp2(outlook.features[cell * feature_count + depth_feature]);
-  const auto place = last_lens_.place_of(outlook.lens.eye + sight * depth);
+  const Vector32 sight = upcoming.lens.through(static_cast<float>(rect.x) + side / 2,
+                                               static_cast<float>(rect.y) + side / 2);
+  const float depth = std::exp2(upcoming.features[cell * feature_count + depth_feature]);
+  const auto place = last_lens_.place_of(upcoming.lens.eye + sight * depth);
   if (!place) return 1;
   const float x = std::clamp((*place)[0] / side - 0.5F, 0.0F, static_cast<float>(columns - 1));
   const float y =
@@ -103,8 +103,8 @@ float Splitter::correction_for(int cell, const Outlook& outlook) const {
   return std::lerp(along_row(y), along_row(std::ceil(y)), y - std::floor(y));
 }
 
-std::vector<Rect> Splitter::strips_for(const Bearings& bearings) const {
-  const std::vector<double> quantiles = model_->quantiles_for(bearings);
+std::vector<Rect> Splitter::strips_for(const ViewFeatures& view_features) const {
+  const std::vector<double> quantiles = model_->quantiles_for(view_features);
   const auto spans = static_cast<int>(quantiles.size()) - 1;
   std::vector<Rect> strips;
   Rect rest = tiles_.frame();

@@ -4,9 +4,9 @@
 #include <span>
 #include <string_view>
 
-#include "common/render/balance/bearings.hpp"
 #include "common/render/balance/cost_map.hpp"
 #include "common/render/balance/model.hpp"
+#include "common/render/balance/view_features.hpp"
 
 namespace tessarun::render {
 
@@ -20,8 +20,8 @@ inline constexpr std::array split_names{"even",   "coherence",  "axis-forest",
 }
 
 /// All that is known of a frame before it is drawn.
-struct Outlook {
-  Bearings bearings;
+struct FrameForecast {
+  ViewFeatures view_features;
   Lens lens;
   std::span<const float> features;  ///< Of the coarse cells, or nothing.
   std::span<const float> forecast;  ///< The cost forest's log densities for them, or nothing.
@@ -42,15 +42,15 @@ class Splitter {
   /// `model` is needed for axis_forest alone, and must outlive the splitter.
   Splitter(Split split, const Grid& tiles, int workers, const Model* model);
 
-  [[nodiscard]] Plan plan(const Outlook& outlook);
+  [[nodiscard]] Plan plan(const FrameForecast& upcoming);
 
   /// The times of the tiles of the frame last planned.
   void learn(const CostMap& tile_seconds);
 
  private:
-  [[nodiscard]] std::vector<Rect> corrected_split(const Outlook& outlook);
-  [[nodiscard]] float correction_for(int cell, const Outlook& outlook) const;
-  [[nodiscard]] std::vector<Rect> strips_for(const Bearings& bearings) const;
+  [[nodiscard]] std::vector<Rect> corrected_split(const FrameForecast& upcoming);
+  [[nodiscard]] float correction_for(int cell, const FrameForecast& upcoming) const;
+  [[nodiscard]] std::vector<Rect> strips_for(const ViewFeatures& view_features) const;
   [[nodiscard]] Plan interleaved() const;
   void learn_region_times(const CostMap& tile_seconds);
   void learn_errors(const CostMap& tile_seconds);
@@ -64,7 +64,7 @@ class Splitter {
   /// What is expected of the next frame or, for the forest, was expected of the last.
   CostMap expected_;
   std::vector<float> corrections_;
-  std::optional<Bearings> last_bearings_;
+  std::optional<ViewFeatures> last_view_;
   Lens last_lens_;
   bool had_forecast_ = false;
 };

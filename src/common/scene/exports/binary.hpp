@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "common/base/bytes.hpp"
+#include "common/io/bytes.hpp"
 #include "common/scene/vector.hpp"
 
 namespace tessarun::scene {

@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <string_view>
 
-#include "common/base/isa.hpp"
 #include "common/scene/camera.hpp"
 #include "common/scene/lit_mesh.hpp"
+#include "common/system/isa.hpp"
 
 // The same arguments give the same bytes. A file appears whole or not at all, and a failure to
 // write it throws std::system_error.

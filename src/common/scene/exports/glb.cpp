@@ -2,13 +2,13 @@
 #include <limits>
 #include <span>
 
-#include "common/base/errors.hpp"
-#include "common/base/files.hpp"
-#include "common/base/json.hpp"
+#include "common/io/files.hpp"
 #include "common/scene/exports/binary.hpp"
 #include "common/scene/exports/exports.hpp"
 #include "common/scene/exports/placement.hpp"
 #include "common/scene/vector_json.hpp"
+#include "common/text/errors.hpp"
+#include "common/text/json.hpp"
 
 // tinygltf's writer is not used: it ignores failed writes, and throws on names that are not UTF-8.
 

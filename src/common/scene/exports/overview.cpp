@@ -44,9 +44,9 @@ void add_views_from_inside(const Room& room, std::vector<Camera>& cameras) {
 }
 
 /// Rates a view by how much of the picture shows lit surfaces, and how varied those are.
-class Judge {
+class ViewRater {
  public:
-  Judge(const LitMesh& mesh, const Bounds& core, Isa isa)
+  ViewRater(const LitMesh& mesh, const Bounds& core, Isa isa)
       : mesh_(mesh), core_(core), rays_(corners_around(mesh, core.centre()), isa) {
     std::size_t end = 0;
     for (const LitMesh::Object& object : mesh.objects) {
@@ -150,7 +150,7 @@ Camera overview_of(const LitMesh& mesh, Isa isa) {
   const std::size_t from_outside = cameras.size();
   add_views_from_inside(room, cameras);
 
-  const Judge judge(mesh, core, isa);
+  const ViewRater judge(mesh, core, isa);
   double best_score = 0;
   for (const Camera& camera : cameras) {
     const bool is_inside = &camera >= cameras.data() + from_outside;

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "common/base/files.hpp"
 #include "common/image/srgb.hpp"
+#include "common/io/files.hpp"
 #include "common/scene/exports/binary.hpp"
 #include "common/scene/exports/exports.hpp"
 #include "common/scene/exports/placement.hpp"

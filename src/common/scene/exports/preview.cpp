@@ -1,9 +1,9 @@
 #include <cmath>
 #include <limits>
 
-#include "common/base/files.hpp"
 #include "common/image/colour_image.hpp"
 #include "common/image/srgb.hpp"
+#include "common/io/files.hpp"
 #include "common/scene/exports/exports.hpp"
 #include "common/scene/exports/placement.hpp"
 #include "common/scene/ray_scene.hpp"

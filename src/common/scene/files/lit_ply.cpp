@@ -3,9 +3,9 @@
 #include <cstring>
 #include <sstream>
 
-#include "common/base/errors.hpp"
-#include "common/base/files.hpp"
+#include "common/io/files.hpp"
 #include "common/scene/files/scene_builder.hpp"
+#include "common/text/errors.hpp"
 
 namespace tessarun::scene {
 namespace {

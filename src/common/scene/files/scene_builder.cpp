@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "common/base/errors.hpp"
-#include "common/base/text.hpp"
 #include "common/scene/files/polygon.hpp"
+#include "common/text/errors.hpp"
+#include "common/text/text.hpp"
 
 namespace tessarun::scene {
 namespace {

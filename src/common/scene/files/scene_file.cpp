@@ -1,11 +1,11 @@
 #include "common/scene/files/scene_file.hpp"
 
-#include "common/base/errors.hpp"
-#include "common/base/files.hpp"
+#include "common/io/files.hpp"
 #include "common/scene/files/gltf/gltf_file.hpp"
 #include "common/scene/files/lit_ply.hpp"
 #include "common/scene/files/obj/obj_file.hpp"
 #include "common/scene/files/scene_builder.hpp"
+#include "common/text/errors.hpp"
 
 namespace tessarun::scene {
 namespace {

@@ -2,8 +2,8 @@
 
 #ifndef TESSARUN_HAS_GLTF
 
-#include "common/base/errors.hpp"
 #include "common/scene/files/gltf/gltf_file.hpp"
+#include "common/text/errors.hpp"
 
 namespace tessarun::scene {
 namespace {

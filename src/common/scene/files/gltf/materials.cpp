@@ -4,7 +4,7 @@
 
 #include <numbers>
 
-#include "common/base/text.hpp"
+#include "common/text/text.hpp"
 
 namespace tessarun::scene::gltf {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <map>
 
-#include "common/base/errors.hpp"
-#include "common/base/text.hpp"
 #include "common/scene/files/gltf/gltf_file.hpp"
 #include "common/scene/files/gltf/nodes.hpp"
+#include "common/text/errors.hpp"
+#include "common/text/text.hpp"
 
 namespace tessarun::scene {
 namespace gltf {

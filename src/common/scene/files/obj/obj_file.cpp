@@ -4,10 +4,10 @@
 
 #include <sstream>
 
-#include "common/base/errors.hpp"
-#include "common/base/text.hpp"
 #include "common/scene/files/obj/material_library.hpp"
 #include "common/scene/files/obj/obj_text.hpp"
+#include "common/text/errors.hpp"
+#include "common/text/text.hpp"
 
 namespace tessarun::scene {
 namespace {

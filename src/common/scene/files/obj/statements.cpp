@@ -5,8 +5,8 @@
 #include <charconv>
 #include <cmath>
 
-#include "common/base/errors.hpp"
-#include "common/base/text.hpp"
+#include "common/text/errors.hpp"
+#include "common/text/text.hpp"
 
 namespace tessarun::scene {
 

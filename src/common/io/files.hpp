@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <limits>
+#include <string_view>
+
+#include "common/io/bytes.hpp"
+#include "common/io/output_stream.hpp"
+
+namespace tessarun {
+
+/// Throws InputError, with the cause in errno.
+[[noreturn]] void throw_unreadable(const std::filesystem::path& path);
+
+/// The whole of a file or a pipe. Throws InputError if it is unreadable or exceeds `max_bytes`.
+[[nodiscard]] Bytes read_file(const std::filesystem::path& path,
+                              std::size_t max_bytes = std::numeric_limits<std::size_t>::max());
+
+/// In lower case, with its dot.
+[[nodiscard]] std::string extension_of(const std::filesystem::path& path);
+
+/// Whether both paths lead to one file, which need not exist yet.
+[[nodiscard]] bool is_same_file(const std::filesystem::path& one,
+                                const std::filesystem::path& other);
+
+/// Throws InputError unless an OutputFile can be made at `path`. Changes nothing there.
+void require_writable(const std::filesystem::path& path);
+
+/// A file that appears whole or not at all. It is written beside its destination, which keeps its
+/// old content until commit(). A device or a pipe is written directly, since it cannot be replaced.
+/// Failures throw std::system_error, naming the destination.
+class OutputFile {
+ public:
+  explicit OutputFile(const std::filesystem::path& path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  void write(std::string_view data) { stream_.write(data); }
+  void commit();
+
+ private:
+  std::filesystem::path destination_;  ///< With symbolic links followed.
+  std::filesystem::path temporary_;    ///< Empty when there is none to remove.
+  OutputStream stream_;
+};
+
+/// Removes what killed processes left of OutputFiles whose paths begin with `prefix`.
+void remove_drafts(const std::filesystem::path& prefix);
+/// Likewise of one OutputFile.
+void remove_drafts_of(const std::filesystem::path& path);
+
+void write_file(const std::filesystem::path& path, std::string_view data);
+
+}  // namespace tessarun

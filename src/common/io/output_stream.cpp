@@ -1,0 +1,39 @@
+#include "common/io/output_stream.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+
+namespace tessarun {
+
+OutputStream::OutputStream(std::FILE* stream, const std::filesystem::path& name) : stream_(stream) {
+  const int cause = errno;
+  name_ = name;
+  errno = cause;
+  require(stream != nullptr);
+}
+
+void OutputStream::write(std::string_view data) {
+  require(data.empty() || std::fwrite(data.data(), 1, data.size(), stream_.get()) == data.size());
+}
+
+// Pipes and terminals answer fsync() with EINVAL.
+void OutputStream::flush() {
+  require(std::fflush(stream_.get()) == 0 &&
+          (fsync(fileno(stream_.get())) == 0 || errno == EINVAL));
+}
+
+void OutputStream::publish(const std::filesystem::path& draft,
+                           const std::filesystem::path& destination) {
+  flush();
+  require(draft.empty() || std::rename(draft.c_str(), destination.c_str()) == 0);
+}
+
+void OutputStream::require(bool success) const {
+  if (success) return;
+  const int cause = errno;
+  throw std::system_error(cause, std::generic_category(), name_.string() + ": cannot write it");
+}
+
+}  // namespace tessarun

@@ -1,0 +1,104 @@
+#include "common/radiosity/solution_stats.hpp"
+
+namespace tessarun::radiosity {
+namespace {
+
+constexpr float pull_of_surroundings = 0.7F;
+// Below this share of the typical brightness, a surface is held to an absolute error.
+constexpr double nearly_black = 0.01;
+constexpr double smallest_sizeable_object = 0.002;
+constexpr double share_that_is_bright = 0.15;
+constexpr float white_over_bright = 1.8F;
+
+}  // namespace
+
+SolutionStats::SolutionStats(const Model& model, const Solution& solution, const Accuracy& accuracy)
+    : model_(model),
+      solution_(solution),
+      accuracy_(accuracy),
+      leaves_(solution.tree.leaves()),
+      objects_(model.objects.size()),
+      levels_(solution.tree.size()) {
+  for (const ElementId leaf : leaves_) {
+    const Element& element = solution.tree[leaf];
+    const std::uint32_t object = model.triangles[element.patch].object;
+    const double share = element.area / model.object_areas[object];
+    const Rgb reflected = solution.reflected(model, leaf);
+    const Rgb emission = model.problem.material_of(element.patch).emission;
+    objects_[object].reflected += reflected.as<double>() * share;
+    objects_[object].emitted += emission.as<double>() * share;
+    objects_[object].importance += element.importance();
+    levels_[leaf] = sum(reflected + emission);
+  }
+
+  const double sizeable_area = smallest_sizeable_object * solution.focus_area;
+  double lit_importance = 0;
+  double logarithms = 0;
+  for (std::size_t index = 0; index < objects_.size(); ++index) {
+    Object& object = objects_[index];
+    const double area = model.object_areas[index];
+    if (sum(object.reflected) <= 0) continue;
+    object.share_per_power =
+        1 / (std::max(area, sizeable_area) * sum(object.reflected + object.emitted));
+    lit_importance += object.importance;
+    logarithms += object.importance * std::log(sum(object.reflected));
+  }
+  typical_brightness_ = lit_importance > 0 ? std::exp(logarithms / lit_importance) : 0;
+
+  for (const ElementId leaf : leaves_) {
+    const double usual = std::min(typical_brightness_, sum(object_of(leaf).reflected));
+    levels_[leaf] += static_cast<float>(nearly_black * usual) + 1e-18F;
+  }
+}
+
+std::vector<float> SolutionStats::expected_variances() const {
+  const ElementTree& tree = solution_.tree;
+  std::vector<float> variances(tree.size());
+  std::vector<double> by_object(model_.objects.size());
+  for (const ElementId leaf : leaves_) {
+    const std::uint32_t object = model_.triangles[tree[leaf].patch].object;
+    variances[leaf] = solution_.illuminations[leaf].variance / level(leaf) / level(leaf);
+    by_object[object] += variances[leaf] * tree[leaf].area / model_.object_areas[object];
+  }
+  pull_up(tree, variances);
+  const auto mix = [&](ElementId id, float around) {
+    variances[id] += (around - variances[id]) * pull_of_surroundings;
+  };
+  for (ElementId id = 0; id < tree.size(); ++id) {
+    if (tree[id].patch == id) mix(id, static_cast<float>(by_object[model_.triangles[id].object]));
+    if (tree.is_leaf(id)) continue;
+    mix(tree.first_child(id), variances[id]);
+    mix(tree.first_child(id) + 1, variances[id]);
+  }
+  return variances;
+}
+
+float SolutionStats::white() const {
+  std::vector<std::pair<float, float>> lit;
+  double weight = 0;
+  for (const ElementId leaf : leaves_) {
+    const float light = largest(solution_.reflected(model_, leaf));
+    if (light > 0) weight += lit.emplace_back(light, solution_.tree[leaf].importance()).second;
+  }
+  std::ranges::sort(lit, std::greater());
+  weight *= share_that_is_bright;
+  for (const auto& [light, its_importance] : lit) {
+    if ((weight -= its_importance) <= 0) return white_over_bright * light;
+  }
+  return 1;
+}
+
+double SolutionStats::remaining_error() const {
+  double total = 0;
+  double weights = 0;
+  for (const ElementId leaf : leaves_) {
+    const Illumination& illumination = solution_.illuminations[leaf];
+    const auto samples = static_cast<float>(std::max(illumination.samples, samples_per_group));
+    weights += solution_.tree[leaf].importance();
+    total += solution_.tree[leaf].importance() * std::sqrt(illumination.variance / samples) /
+             level(leaf);
+  }
+  return total / weights;
+}
+
+}  // namespace tessarun::radiosity

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "common/radiosity/solution.hpp"
+
+namespace tessarun::radiosity {
+
+/// How good the answer is to be.
+struct Accuracy {
+  double tolerance = 0.02;  ///< The relative error aimed at, in the mean over the surfaces.
+  std::uint32_t most_samples = 4096;  ///< For one leaf.
+
+  /// How many leaves a scene gets if its light is smooth.
+  [[nodiscard]] double base_leaves() const { return 100 / tolerance; }
+};
+
+/// A look over a solution: the objects' means, and each leaf's measure against them.
+class SolutionStats {
+ public:
+  SolutionStats(const Model& model, const Solution& solution, const Accuracy& accuracy);
+
+  [[nodiscard]] const Accuracy& accuracy() const { return accuracy_; }
+  [[nodiscard]] const std::vector<ElementId>& leaves() const { return leaves_; }
+  [[nodiscard]] Vector mean_radiosity(std::uint32_t object) const {
+    return objects_[object].reflected + objects_[object].emitted;
+  }
+  /// A middling brightness of the lit surfaces, or 0 if none is lit.
+  [[nodiscard]] double typical_brightness() const { return typical_brightness_; }
+
+  /// What the leaf's errors are relative to: its own brightness, unless it is nearly black.
+  /// Positive.
+  [[nodiscard]] float level(ElementId leaf) const { return levels_[leaf]; }
+
+  /// As Receiver::share_per_brightness. It is less on an object that is too small to matter.
+  [[nodiscard]] float share_per_brightness(ElementId leaf) const {
+    return static_cast<float>(solution_.tree[leaf].area * object_of(leaf).share_per_power);
+  }
+
+  /// By element, the relative variance of a sample, mixed with that of its ancestors and its
+  /// object. A leaf's own would starve the one whose samples happened to miss a small, bright
+  /// source.
+  [[nodiscard]] std::vector<float> expected_variances() const;
+
+  /// An exposure at which only the brightest of the surfaces that reflect burn out. Positive.
+  [[nodiscard]] float white() const;
+
+  /// The relative noise that is left, in the mean by importance.
+  [[nodiscard]] double remaining_error() const;
+
+ private:
+  struct Object {
+    Vector reflected;
+    Vector emitted;
+    double share_per_power = 0;
+    double importance = 0;
+  };
+
+  [[nodiscard]] const Object& object_of(ElementId leaf) const {
+    return objects_[model_.triangles[solution_.tree[leaf].patch].object];
+  }
+
+  const Model& model_;
+  const Solution& solution_;
+  Accuracy accuracy_;
+  std::vector<ElementId> leaves_;
+  std::vector<Object> objects_;
+  std::vector<float> levels_;
+  double typical_brightness_ = 0;
+};
+
+}  // namespace tessarun::radiosity

@@ -1,0 +1,86 @@
+#include "common/image/srgb.hpp"
+#include "common/render/tiles/renderer.hpp"
+
+namespace tessarun::render {
+namespace {
+
+using Hit = scene::RayScene::Hit;
+
+std::optional<Hit> first_visible(const RenderContext& context, Vector32 direction) {
+  for (float from = 0;;) {
+    const auto hit =
+        context.rays.first_hit(context.frame.view.lens.eye, direction, from, HUGE_VALF);
+    if (!hit || !context.geometry.is_baked) return hit;
+    if (dot(context.geometry.facets[hit->triangle].normal, direction) <= 0) return hit;
+    from = std::nextafter(hit->distance * 1.000001F, HUGE_VALF);
+  }
+}
+
+Vector irradiance_from(const Light& light, Vector position, Vector normal) {
+  const Vector offset = light.position.as<double>() - position;
+  const double squared = std::max<double>(dot(offset, offset), least_distance_squared);
+  const Vector towards = offset / std::sqrt(squared);
+  const double window = std::max(1 - std::pow(squared * light.inverse_range_squared, 2), 0.0);
+  const double cone = std::clamp(
+      light.cone_offset - dot(light.axis.as<double>(), towards) * light.cone_scale, 0.0, 1.0);
+  return light.intensity.as<double>() *
+         (std::max(dot(normal, towards), 0.0) / squared * window * cone * cone);
+}
+
+Vector light_along(const RenderContext& context, Vector32 direction) {
+  const Shading& shading = context.shading;
+  const auto hit = first_visible(context, direction);
+  if (!hit) return shading.background.as<double>();
+  const Facet facet = context.frame.moved(context.geometry.facets[hit->triangle]);
+  const auto& [a, b, c] = facet.at_corners;
+  const Vector blend = (a * (1 - hit->u - hit->v) + b * hit->u + c * hit->v).as<double>();
+  if (context.geometry.is_baked) return blend;
+
+  const bool is_front = dot(facet.normal, direction) <= 0;
+  const Vector normal = is_front ? unit(blend) : -unit(blend);
+  const Vector32 position = context.frame.view.lens.eye + direction * hit->distance;
+  const Vector32 lifted =
+      position + facet.normal * ((is_front ? shadow_gap : -shadow_gap) * (1 + hit->distance));
+  Vector irradiance =
+      Vector{1, 1, 1} *
+      (shading.ambient * (0.625 + 0.375 * dot(normal, shading.ambient_source.as<double>())));
+  for (const Light& light : context.frame.view.lights) {
+    const Vector given = irradiance_from(light, position.as<double>(), normal);
+    if (sum(given) == 0) continue;
+    if (!shading.shadows || !context.rays.is_blocked(lifted, light.position - lifted, 0, 0.9999F))
+      irradiance += given;
+  }
+  const Material& material = context.geometry.materials[facet.material];
+  return material.albedo.as<double>() * irradiance +
+         (is_front ? material.emission.as<double>() : Vector{});
+}
+
+}  // namespace
+
+void paint_plainly(const RenderContext& context, Rect tile, const Canvas& canvas,
+                   LightList& /*scratch*/) {
+  const Shading& shading = context.shading;
+  for (int y = tile.y; y < tile.bottom(); ++y) {
+    for (int x = tile.x; x < tile.right(); ++x) {
+      Vector linear;
+      Vector shown;
+      for (int sample = 0; sample < shading.samples; ++sample) {
+        const auto [across, down] = shading.sample_place(sample);
+        const Vector light =
+            light_along(context, context.frame.view.lens.through(static_cast<float>(x) + across,
+                                                                 static_cast<float>(y) + down)) *
+            shading.gain;
+        linear += light / shading.samples;
+        shown += lowest_of(light, {1, 1, 1}) / shading.samples;
+      }
+      for (int channel = 0; channel < 3; ++channel) {
+        const std::size_t offset = canvas.offset_of(x, y) + channel;
+        canvas.srgb[offset] =
+            static_cast<char>(image::srgb_byte(static_cast<float>(shown[channel])));
+        if (canvas.linear != nullptr) canvas.linear[offset] = static_cast<float>(linear[channel]);
+      }
+    }
+  }
+}
+
+}  // namespace tessarun::render

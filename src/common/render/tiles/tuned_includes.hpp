@@ -1,0 +1,9 @@
+#pragma once
+
+// What tuned_painter.hpp uses, which must be compiled for any CPU.
+
+#include <bit>
+#include <cstring>
+
+#include "common/image/srgb.hpp"
+#include "common/render/tiles/renderer.hpp"

@@ -1,0 +1,129 @@
+#include "common/store/sealed_file.hpp"
+
+#include <fmt/core.h>
+
+#define XXH_STATIC_LINKING_ONLY  // For a state that needs no allocation.
+#include <xxhash.h>
+
+#include <bit>
+
+#include "common/io/files.hpp"
+#include "common/text/errors.hpp"
+
+namespace tessarun {
+namespace {
+
+static_assert(std::endian::native == std::endian::little && sizeof(std::size_t) == 8,
+              "stored files are the native archives of 64-bit little-endian machines");
+
+constexpr std::streamsize field_bytes = 8;
+constexpr std::streamsize header_bytes = 3 * field_bytes;
+
+class Checksum {
+ public:
+  Checksum() { XXH3_64bits_reset(&state_); }
+  void add(const char* bytes, std::size_t count) { XXH3_64bits_update(&state_, bytes, count); }
+  [[nodiscard]] std::uint64_t value() const { return XXH3_64bits_digest(&state_); }
+
+ private:
+  XXH3_state_t state_{};
+};
+
+/// Takes sputn() only, which is all that archives use.
+class SealingBuffer final : public std::streambuf {
+ public:
+  explicit SealingBuffer(const std::filesystem::path& path) : file_(path) {}
+
+  void put_field(std::uint64_t value) { sputn(reinterpret_cast<const char*>(&value), field_bytes); }
+
+  void seal() {
+    put_field(checksum_.value());
+    file_.commit();
+  }
+
+ private:
+  std::streamsize xsputn(const char* bytes, std::streamsize count) override {
+    checksum_.add(bytes, count);
+    file_.write({bytes, static_cast<std::size_t>(count)});
+    return count;
+  }
+
+  Checksum checksum_;
+  OutputFile file_;
+};
+
+std::uint64_t take_field(std::filebuf& file) {
+  std::uint64_t value = 0;
+  file.sgetn(reinterpret_cast<char*>(&value), field_bytes);
+  return value;
+}
+
+bool checksum_is_right(std::filebuf& file) {
+  std::streamsize left = file.pubseekoff(0, std::ios::end) - field_bytes;
+  if (left < header_bytes) return false;
+  file.pubseekpos(0);
+  Checksum checksum;
+  Bytes block(1 << 16, '\0');
+  while (const auto count = file.sgetn(block.data(), std::min(left, std::ssize(block)))) {
+    checksum.add(block.data(), count);
+    left -= count;
+  }
+  return checksum.value() == take_field(file);
+}
+
+}  // namespace
+
+std::uint64_t hash_of(std::string_view bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
+
+void write_sealed(const std::filesystem::path& path, const SealedFormat& format,
+                  std::uint64_t input_hash, const WritePayload& write_payload) {
+  SealingBuffer file(path);
+  file.sputn(format.magic.data(), static_cast<std::streamsize>(format.magic.size()));
+  file.put_field(format.version);
+  file.put_field(input_hash);
+  write_payload(file);
+  file.seal();
+}
+
+std::string magic_of(const std::filesystem::path& path) {
+  std::filebuf file;
+  std::string magic(field_bytes, '\0');
+  if (std::filesystem::exists(path) && !std::filesystem::is_regular_file(path)) return magic;
+  if (file.open(path, std::ios::in) == nullptr) throw_unreadable(path);
+  file.sgetn(magic.data(), field_bytes);
+  return magic;
+}
+
+std::optional<std::uint64_t> seal_of(const std::filesystem::path& path) {
+  std::filebuf file;
+  if (file.open(path, std::ios::in) == nullptr) return std::nullopt;
+  file.pubseekoff(-field_bytes, std::ios::end);
+  return take_field(file);
+}
+
+void Unsealed::refuse_as_damaged(std::string_view symptom) const {
+  throw InputError(
+      path, fmt::format("this {} is damaged: {}; restore a copy, or remove it to start again", noun,
+                        symptom));
+}
+
+Unsealed read_sealed(const std::filesystem::path& path, const SealedFormat& format) {
+  Unsealed unsealed{.path = path, .noun = format.noun};
+  if (magic_of(path) != format.magic) {
+    throw InputError(path, fmt::format("this is not a {}; name another file", format.noun));
+  }
+  std::filebuf& file = unsealed.payload;
+  if (file.open(path, std::ios::in) == nullptr) throw_unreadable(path);
+  if (!checksum_is_right(file)) unsealed.refuse_as_damaged("its checksum is wrong");
+  file.pubseekpos(field_bytes);
+  unsealed.version = take_field(file);
+  unsealed.input_hash = take_field(file);
+  if (unsealed.version > format.version) {
+    throw InputError(path, fmt::format("this {} has format {}, and this tessarun reads up to {}; "
+                                       "use a newer tessarun",
+                                       format.noun, unsealed.version, format.version));
+  }
+  return unsealed;
+}
+
+}  // namespace tessarun

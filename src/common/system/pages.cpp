@@ -1,0 +1,19 @@
+#include "common/system/pages.hpp"
+
+#include <sys/mman.h>
+
+#include <new>
+
+namespace tessarun {
+
+Pages::Pages(std::size_t bytes) : bytes_(bytes) {
+  void* const start =
+      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (start == MAP_FAILED) throw std::bad_alloc();  // NOLINT(performance-no-int-to-ptr)
+  madvise(start, bytes, MADV_HUGEPAGE);
+  data_ = static_cast<std::uint8_t*>(start);
+}
+
+Pages::~Pages() { munmap(data_, bytes_); }
+
+}  // namespace tessarun

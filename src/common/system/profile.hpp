@@ -1,0 +1,64 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+namespace tessarun {
+
+/// One piece of activity, or several that lie close together.
+struct Span {
+  double start = 0;
+  double end = 0;
+  double seconds = 0;      ///< Without the gaps between the pieces.
+  std::uint64_t name = 0;  ///< Of the first piece, such as a task's id.
+  std::uint64_t count = 1;
+};
+
+/// What one thread spent on one kind of activity. For that thread alone to write.
+class SpanLog {
+ public:
+  /// From now on it keeps at most this many spans, joining neighbours ever more coarsely.
+  void keep(std::size_t most_spans) { most_spans_ = most_spans; }
+
+  /// Spans come in order of time. One that follows closely under the same name continues the last.
+  void add(const Span& span);
+  void add(double start, double end, std::uint64_t name) {
+    end = std::max(start, end);
+    add({start, end, end - start, name});
+  }
+
+  [[nodiscard]] double seconds() const { return seconds_; }
+  [[nodiscard]] const std::vector<Span>& spans() const { return spans_; }
+
+ private:
+  void append(const Span& span);
+
+  double seconds_ = 0;
+  std::vector<Span> spans_;
+  std::size_t most_spans_ = 0;
+  std::uint64_t last_name_ = 0;
+  double grain_seconds_ = 0;  ///< Spans that start less than this apart are joined.
+};
+
+/// Where one rank's time went.
+struct Profile {
+  struct Thread {
+    SpanLog tasks;
+    SpanLog splits;  ///< Moments at which it gave part of a task away.
+  };
+
+  // The main thread's.
+  SpanLog messages;
+  SpanLog waits;
+  bool is_clocked = false;
+
+  std::vector<Thread> threads;  ///< Empty unless the run is traced.
+
+  void trace(int thread_count, std::size_t most_spans_per_lane);
+
+  /// Null unless the run is traced.
+  [[nodiscard]] Thread* thread(int index) { return threads.empty() ? nullptr : &threads.at(index); }
+};
+
+}  // namespace tessarun

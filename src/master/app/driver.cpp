@@ -1,0 +1,54 @@
+#include "master/app/driver.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <system_error>
+
+#include "common/io/files.hpp"
+#include "common/text/errors.hpp"
+#include "common/text/text.hpp"
+#include "master/app/version.hpp"
+
+namespace tessarun::master {
+
+void Job::require_untouched(const std::vector<std::filesystem::path>& inputs) const {
+  for (const std::filesystem::path& output : outputs) {
+    if (std::ranges::any_of(inputs, [&](const auto& input) { return is_same_file(input, output); }))
+      throw InputError(output, "the input uses this file; name another for the output");
+  }
+}
+
+Isa isa_for_rays(const Job& job, std::optional<Isa> earlier) {
+  const Isa best = std::ranges::min(job.machines, {}, &Machine::best_isa).best_isa;
+  if (earlier && *earlier > best) {
+    job.log.warn(
+        fmt::format("the earlier run cast its rays with {}, which a CPU here lacks; the result "
+                    "is as accurate, but may differ from that of an uninterrupted run",
+                    name_of(*earlier)));
+  }
+  return std::min(earlier.value_or(job.options.isa.value_or(best)), best);
+}
+
+std::string build_of(const std::vector<Workload>& workloads) {
+  return fmt::format("{} ({}) with {}", version(), commit(), counted(workloads.size(), "command"));
+}
+
+void Outcome::try_to_write(const std::function<void()>& write) {
+  try {
+    write();
+  } catch (const std::system_error& error) {
+    failures.emplace_back(error.what());
+  }
+}
+
+void Outcome::write_output(std::string label, const std::filesystem::path& path,
+                           const std::function<void()>& write) {
+  if (path.empty()) return;
+  try_to_write([&] {
+    write();
+    summary.emplace_back(std::move(label), path.string());
+  });
+}
+
+}  // namespace tessarun::master

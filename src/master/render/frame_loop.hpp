@@ -1,0 +1,74 @@
+#pragma once
+
+#include "common/render/balance/online_trainer.hpp"
+#include "master/render/frame_times.hpp"
+#include "master/render/input.hpp"
+#include "master/render/rounds.hpp"
+#include "master/render/saved_film.hpp"
+#include "master/report/progress.hpp"
+#include "master/resume/checkpoint.hpp"
+
+namespace tessarun::master {
+
+struct Balancing {
+  render::Split split = render::Split::forest;
+  bool forbids_stealing = false;
+  std::optional<render::Model> model;
+  bool keeps_log = false;
+};
+
+/// Runs a film's rounds on the farm. Its construction and destruction are collective.
+class FrameLoop {
+ public:
+  /// Continues `start` if it `is_resumed`.
+  FrameLoop(const Job& job, const RenderInput& input, const Balancing& balancing,
+            FrameWriter& writer, Checkpoint& checkpoint, SavedFilm start, bool is_resumed);
+
+  /// Both throw std::system_error.
+  Ending run(double deadline);
+  void save();
+
+  [[nodiscard]] const FilmState& state() const { return state_; }
+  [[nodiscard]] const FarmStats& stats() const { return farm_.stats(); }
+  [[nodiscard]] const FrameTimes& times() const { return times_; }
+  /// Drawn in this run.
+  [[nodiscard]] std::uint64_t pixels() const { return pixels_; }
+
+ private:
+  [[nodiscard]] bool draws() const { return state_.round < state_.frames; }
+  [[nodiscard]] bool wants_probes() const;
+  void plan_round();
+  /// What can wait until the workers have their regions. Nothing may be saved before it.
+  void finish_planning(const RenderFarm::AddTask& add);
+  Ending run_round(double deadline, Progress& progress);
+  void end_round();
+  [[nodiscard]] WritePayload payload(const render::Kernel::Result& done,
+                                     std::function<std::vector<render::Kernel::Task>()> tasks);
+
+  const Job& job_;
+  const render::FrameSequence& sequence_;
+  const Balancing& balancing_;
+  FrameWriter& writer_;
+  Checkpoint& checkpoint_;
+  render::Grid tiles_;
+  FilmState state_;
+  RenderFarm farm_;
+  render::Splitter splitter_;
+  render::OnlineTrainer trainer_;
+  FrameTimes times_;
+
+  render::Kernel::Round round_;
+  RoundTasks tasks_;
+  render::Kernel::Result done_;
+  std::optional<render::Plan> plan_;  ///< Nothing for a frame that an earlier run began.
+  std::optional<render::FrameSetup> next_setup_;
+  render::Kernel::CostProbe probe_;  ///< Of the frame being drawn.
+  bool has_forest_ = false;
+  bool is_planning_ = false;
+  bool has_whole_picture_ = false;  ///< Of the round before, and not yet in the checksum.
+  Picture picture_;
+  double round_began_at_ = 0;
+  std::uint64_t pixels_ = 0;
+};
+
+}  // namespace tessarun::master

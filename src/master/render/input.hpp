@@ -1,0 +1,57 @@
+#pragma once
+
+#include "common/render/kernel.hpp"
+#include "common/render/sequence/frame_sequence.hpp"
+#include "master/app/driver.hpp"
+#include "master/resume/checkpoint.hpp"
+
+namespace tessarun::master {
+
+/// What `render run` and `render collect` film: the scene, the path and the lights.
+class RenderInput {
+ public:
+  [[nodiscard]] Options declare();
+
+  void default_to_one_frame() { options_.frames = std::max(options_.frames, 1); }
+
+  /// Throws InputError.
+  void prepare(const Job& job);
+
+  [[nodiscard]] MasterRole master_role() const {
+    return dedicated_master_ ? MasterRole::dedicated : MasterRole::hurried;
+  }
+  [[nodiscard]] const render::FrameSequence& sequence() const { return *sequence_; }
+  [[nodiscard]] render::Grid tiles() const { return {options_.width, options_.height}; }
+  [[nodiscard]] image::OutputSpec spec(image::Format format) const {
+    return {format, options_.width, options_.height, options_.frames_per_second};
+  }
+  [[nodiscard]] render::Kernel::Problem problem(image::Format format, Isa ray_isa) const {
+    return {scene_.geometry, sequence_->shading(), spec(format), ray_isa};
+  }
+
+  struct Opened {
+    std::unique_ptr<Checkpoint> checkpoint;
+    std::optional<Unsealed> saved;
+  };
+
+  /// The job's checkpoint, whose inputs are this shoot and then `more`. Throws InputError.
+  [[nodiscard]] Opened open_checkpoint(const Job& job, SealedFormat format,
+                                       const Checkpoint::Inputs& more) const;
+  [[nodiscard]] std::string title() const;
+
+ private:
+  [[nodiscard]] Options path_options();
+  [[nodiscard]] Options light_options();
+  /// All that decides the pixels.
+  [[nodiscard]] Bytes identity(render::FrameSequence::SwarmBy swarm_by) const;
+
+  std::filesystem::path scene_file_;
+  std::vector<std::string> excluded_;
+  scene::Vector up_;
+  render::SequenceOptions options_;
+  bool dedicated_master_ = false;
+  render::RenderScene scene_;
+  std::unique_ptr<render::FrameSequence> sequence_;
+};
+
+}  // namespace tessarun::master

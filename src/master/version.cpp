@@ -1,9 +1,0 @@
-#include "master/version.hpp"
-
-namespace tessarun::master {
-
-std::string_view version() { return TESSARUN_VERSION; }
-
-std::string_view commit() { return TESSARUN_COMMIT; }
-
-}  // namespace tessarun::master

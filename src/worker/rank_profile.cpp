@@ -1,0 +1,43 @@
+#include "worker/rank_profile.hpp"
+
+#include "common/store/archive.hpp"
+
+namespace tessarun::worker {
+namespace {
+
+using Kind = RankProfile::Track::Kind;
+
+RankProfile rank_profile_of(const Profile& profile) {
+  RankProfile rank_profile{profile.messages.seconds(), profile.waits.seconds()};
+  for (int thread = 0; thread < std::ssize(profile.threads); ++thread) {
+    rank_profile.tracks.push_back({Kind::tasks, thread, profile.threads[thread].tasks.spans()});
+    rank_profile.tracks.push_back({Kind::splits, thread, profile.threads[thread].splits.spans()});
+  }
+  rank_profile.tracks.push_back({Kind::messages, 0, profile.messages.spans()});
+  rank_profile.tracks.push_back({Kind::waits, 0, profile.waits.spans()});
+  return rank_profile;
+}
+
+}  // namespace
+
+std::vector<RankProfile> gather_profiles(const mpi::World& world) {
+  RankProfile own = rank_profile_of(world.profile());
+  Bytes nothing;
+  world.broadcast(nothing);  // The others sleep here while rank 0 writes its files.
+  world.meet();
+  own.closed_at = world.now();
+
+  std::vector<RankProfile> profiles;
+  for (Bytes& bytes : world.gather(to_bytes(own))) {
+    RankProfile& rank_profile = profiles.emplace_back(from_bytes<RankProfile>(std::move(bytes)));
+    for (RankProfile::Track& track : rank_profile.tracks) {
+      for (Span& span : track.spans) {
+        span.start += own.closed_at - rank_profile.closed_at;
+        span.end += own.closed_at - rank_profile.closed_at;
+      }
+    }
+  }
+  return profiles;
+}
+
+}  // namespace tessarun::worker
