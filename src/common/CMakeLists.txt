@@ -9,6 +9,7 @@ function(add_kernels library stem)
 endfunction()
 
 add_library(base STATIC
+  text/cells.cpp
   io/file_lock.cpp io/files.cpp io/growing_file.cpp system/isa.cpp text/json.cpp text/log.cpp
   system/machine.cpp io/output_stream.cpp system/pages.cpp system/process.cpp store/sealed_file.cpp
   system/signals.cpp text/table.cpp text/text.cpp system/profile.cpp text/word_lines.cpp)

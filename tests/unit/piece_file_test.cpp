@@ -34,6 +34,10 @@ TEST(PieceFile, ReadsEveryWayOfSavingTheSamePieces) {
            "2 2\r0 1 2 0\r0 0 3 1\r2 4 0 0\r3 0 0 4\r",
            "# Title\n\n2\t2 # size\n 0\t1\t2\t0 \n\n0 0 3 1#x\n2 4 0 0\n3 0 0 4\n# end",
            "2,2,,\n0,1,2,0\n0, 0, 3, 1\n,,,\n2;4;0;0\n\"3\",\"0\",\"0\",\"4\"\n",
+           "Four pieces\n2 2\nnorth,east,south,west\n0,1,2,0\n0,0,3,1\n2,4,0,0\n3,0,0,4",
+           "piece;left;top;right;bottom\n2;2\n1;0;0;1;2\n2;1;0;0;3\n3;0;2;4;0\n4;4;3;0;0",
+           "# n s e w\n0 2 1 0\n0 3 0 1\n2 0 4 0\n3 0 0 4",
+           "a,b,c,d\n0,1.0e+00,2,0\n0,0,3,1\n2,4,0,0\n3,0,0,4",
            "2.0 2.0\n00 01 02 00\n0 0 3 1\n2 4 0 0\n3\xC2\xA0"
            "0 0 4\n",
        }) {

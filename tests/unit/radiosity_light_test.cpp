@@ -190,19 +190,32 @@ TEST(Sensors, AreReadAsTypedOrExported) {
         "sep=;\nRemarks;nz;ny;nx;X (m);Y (m);Z (m)\n\"a; #1\";1;0;0;1;2;3\n;;;;;;\n",
         ",x,y,z,Normal X,Normal Y,Normal Z\n0,1,2,3,0,0,1",
         "Name\tx\ty\tz\tnx\tny\tnz\n\t1\t2\t3\t0\t0\t1",
-        "x (m) y (m) z (m) nx ny nz\n1\u00a02 3 0 0 1"}) {
+        "x (m) y (m) z (m) nx ny nz\n1\u00a02 3 0 0 1",
+        "Desks, floor 2\n2024-05-01\n\nname,x,y,z,nx,ny,nz\n,m,m,m,-,-,-\nA,1,2,3,0,0,1",
+        "x;y;z;nx;ny;nz\n1,000;2,0;3;0;0;,5", "1,0\t2\t3\t0\t0\t1", "# nx,ny,nz,x,y,z\n0,0,1,1,2,3",
+        "# z y x nx ny nz\n# in metres\n3 2 1 0 0 1", "# columns: x y z nx ny nz\n1 2 3 0 0 1",
+        "#,x,y,z,nx,ny,nz\n7,1,2,3,0,0,1",
+        "name,x,y,z,nx,ny,nz\n#2,1,2,3,0,0,1\n#1 is gone\n# B,4,5,6,0,0,1",
+        "id,x,y,z,nx,ny,nz\n1,1,2,3,0,0,1\n#2,4,5,6,0,0,1",
+        "name,x,y,z,nx,ny,nz\nDesk #2; 24\" wide,1,2,3,0,0,1 # or 4,5",
+        "name,x_m,y_m,z_m,nx,ny,nz\n\"by the \"\"door\"\",\r\n# left\",1,2,3,0,0,1"}) {
     EXPECT_THAT(radiosity::read_sensors(scratch.file("s.pts", text)),
-                testing::ElementsAre(testing::FieldsAre(Vector{1, 2, 3}, south)));
+                testing::ElementsAre(testing::FieldsAre(Vector{1, 2, 3}, south)))
+        << text;
   }
   for (const auto& [text, cause] :
        {std::pair{"1 2 3\n", "3 values and no nx"},
-        {"0,5;0,25;0,5", "decimals with a point"},
+        {"0,5;1.250;0,5;0;0;1", "decimals with a point"},
+        {"x (mm),y (mm),z (mm),nx,ny,nz\n1,2,3,0,0,1", "x is in 'mm'"},
+        {"x,y,z,nx,ny,nz\nm,m,ft\n1,2,3,0,0,1", "z is in 'ft'"},
+        {"name,x,y,z,nx,ny,nz\n\"A\nB\",1,2,3,0,0,1\nTotal,1,2,3,0,0,1", ":4: the row 'Total'"},
+        {"name,x,y,z,nx,ny,nz\nA,1,2,3,0,0,1\nB,2,2,3,0,0,1\nSumme,3,4,6,0,0,2", "the total"},
         {"1,5,2,3,0,0,1", "7 values"},
         {"1,,3,0,0,1", "no y"},
         {"x,y,z,rx,ry,rz\n1,2,3,90,0,0", ":1: the column 'nx' is missing"},
         {"Desks\n1 2 3 0 0 1", "a title starts with #"},
         {"\u22121 2 3 0 0 1", "minus sign"},
-        {"1,5\t2\t3\t0\t0\t1", "decimals"},
+        {"1,500\t2\t3\t0\t0\t1", "decimals"},
         {"1 2 nan 0 0 1", "finite"},
         {"1 2 3 0 0 0", "direction"},
         {"# none\n", "no sensor"},

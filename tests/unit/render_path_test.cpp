@@ -75,12 +75,12 @@ TEST(Paths, ABadCsvIsRefusedWithItsLine) {
   const Scratch scratch;
   for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
            {"", "there is no row"},
-           {"0,5;1;2;3;4;5;6", ":1: time cannot be '0,5'; write decimals with a point"},
+           {"0,5;1.5;2;3;4;5;6", ":1: x cannot be '1.5'; write all decimals with a point"},
            {"0 1 2 3 4 5 nan", "tz cannot be 'nan'"},
            {"1 0 0 0 1 1 1\n0 0 0 0 1 1 1", ":2: the time goes back"},
            {"time,x,y,z,yaw,pitch,roll\n0,1,2,3,4,5,6", "'tx' is missing"},
            {"0 1 1 1 1 1 1", "stands on its target"},
-           {"Time (ms),x,y,z,tx,ty,tz\n0,1,2,3,4,5,6", "'time' is missing"},
+           {"Time (ms),x,y,z,tx,ty,tz\n0,1,2,3,4,5,6", "time is in 'ms'"},
            {"0 1 2 3 4 5 6\n#REF!,1,2,3,4,5,6", "spreadsheet's error"}}) {
     const std::string file = scratch.file("p.csv", text);
     EXPECT_THAT([&] { return render::read_waypoints(file); }, is_refused_with(cause));

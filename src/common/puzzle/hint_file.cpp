@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "common/io/files.hpp"
 #include "common/puzzle/hints.hpp"
 #include "common/text/errors.hpp"
 #include "common/text/table.hpp"
@@ -23,7 +24,7 @@ class HintReader {
  public:
   HintReader(const std::filesystem::path& path, const Puzzle& puzzle, const EdgeOrder& edge_order)
       : path_(path),
-        table_(path, largest_hint_bytes,
+        table_(read_file(path, largest_hint_bytes), path,
                {{"piece"},
                 {"row"},
                 {"column", "col"},

@@ -4,14 +4,14 @@
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
+#include <cmath>
 #include <set>
 #include <span>
 
 #include "common/io/files.hpp"
 #include "common/text/errors.hpp"
+#include "common/text/table.hpp"
 #include "common/text/text.hpp"
-#include "common/text/word_lines.hpp"
 
 namespace tessarun::puzzle {
 namespace {
@@ -37,13 +37,24 @@ int cells_with_role(Size size, std::string_view role) {
   return count;
 }
 
+/// The heading's, if it names the sides.
+EdgeOrder order_in(const Table& table, const fs::path& name, const EdgeOrder& option) {
+  const std::vector<std::string_view> sides = table.named_columns();
+  if (sides.empty()) return option;
+  if (sides.size() != 4)
+    throw InputError(name, "a heading must name all of north, east, south and west");
+  EdgeOrder order{};
+  for (int column = 0; column < 4; ++column)
+    order[column] = static_cast<Side>(std::string_view("nesw").find(sides[column].front()));
+  if (option != clockwise_from_north && option != order)
+    throw InputError(name, "its heading and --edge-order name the sides differently; drop one");
+  return order;
+}
+
 class PieceParser {
  public:
-  PieceParser(std::string_view text, const fs::path& name, const EdgeOrder& order)
-      : name_(name),
-        order_(order),
-        all_lines_(split_into_word_lines(text, name)),
-        piece_lines_(all_lines_) {}
+  PieceParser(const Table& table, const fs::path& name, const EdgeOrder& order)
+      : name_(name), order_(order), all_lines_(table.word_lines()), piece_lines_(all_lines_) {}
 
   Puzzle parse(std::optional<Size> size_option) {
     if (all_lines_.empty()) {
@@ -66,19 +77,15 @@ class PieceParser {
  private:
   /// Saturates, so that a huge number is reported as out of range.
   [[nodiscard]] int whole_number(const WordLine& line, std::string_view word) const {
-    // Spreadsheets and data frames may write 7 as 7.0.
-    const auto point = word.find('.');
-    const bool has_zero_fraction = word.find_first_not_of('0', point + 1) == std::string_view::npos;
-    const std::string_view digits = has_zero_fraction ? word.substr(0, point) : word;
-    if (digits.empty() || digits.find_first_not_of("0123456789") != std::string_view::npos) {
+    // Spreadsheets and numpy may write 7 as 7.0 or 7e+00.
+    const std::optional<double> value = parse_amount(word);
+    if (!value || *value != std::floor(*value)) {
       throw InputError(name_, line.number,
                        fmt::format("{} is not a whole number of 0 or more; correct it, or start "
                                    "the line with # if it is a title or a note",
                                    quoted_word(word)));
     }
-    int value = INT32_MAX;
-    std::from_chars(digits.begin(), digits.end(), value);
-    return value;
+    return static_cast<int>(std::min<double>(*value, INT32_MAX));
   }
 
   std::optional<Size> take_header() {
@@ -188,7 +195,12 @@ class PieceParser {
 
 Puzzle parse_pieces(std::string_view text, const fs::path& name, std::optional<Size> size,
                     const EdgeOrder& order) {
-  return PieceParser(text, name, order).parse(size);
+  const Table table(Bytes(text), name,
+                    {{"north", "n", "top", "up"},
+                     {"east", "e", "right"},
+                     {"south", "s", "bottom", "down"},
+                     {"west", "w", "left"}});
+  return PieceParser(table, name, order_in(table, name, order)).parse(size);
 }
 
 Puzzle read_piece_file(const fs::path& path, std::optional<Size> size, const EdgeOrder& order) {

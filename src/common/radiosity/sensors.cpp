@@ -1,5 +1,9 @@
 #include "common/radiosity/sensors.hpp"
 
+#include <algorithm>
+#include <array>
+
+#include "common/io/files.hpp"
 #include "common/radiosity/sampling.hpp"
 #include "common/text/errors.hpp"
 #include "common/text/table.hpp"
@@ -20,20 +24,36 @@ Sensor sensor_on(const Table& table, const Table::Row& row) {
   return sensor;
 }
 
+/// Whatever its label, and in any language. Its normal, longer than 1, rules out a coincidence.
+bool ends_in_sums(const Table& table) {
+  const Table::Row& last = table.rows().back();
+  const auto is_sum = [&](std::string_view column) {
+    double total = 0;
+    for (const Table::Row& row : table.rows()) total += table.number(row, column);
+    return std::abs(total - 2 * table.number(last, column)) <= 1e-3 * std::abs(total) + 1e-9;
+  };
+  const Vector normal{table.number(last, "nx"), table.number(last, "ny"), table.number(last, "nz")};
+  return table.rows().size() > 2 && length(normal) > 1.1 &&
+         std::ranges::all_of(std::array{"x", "y", "z", "nx", "ny", "nz"}, is_sum);
+}
+
 }  // namespace
 
 std::vector<Sensor> read_sensors(const std::filesystem::path& path) {
-  const Table table(path, largest_file_bytes,
+  const Table table(read_file(path, largest_file_bytes), path,
                     {{"x", "px", "posx"},
                      {"y", "py", "posy"},
                      {"z", "pz", "posz"},
                      {"nx", "dx", "vx", "normalx"},
                      {"ny", "dy", "vy", "normaly"},
                      {"nz", "dz", "vz", "normalz"}});
+  table.require_unit("m", {"x", "y", "z"});
   std::vector<Sensor> sensors;
   for (const Table::Row& row : table.rows()) sensors.push_back(sensor_on(table, row));
   if (sensors.empty())
     throw InputError(path, "there is no sensor; give one a line, as x y z nx ny nz");
+  if (ends_in_sums(table))
+    table.refuse(table.rows().back(), "this row is the total of the others; delete it");
   return sensors;
 }
 

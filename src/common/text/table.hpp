@@ -1,19 +1,19 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "common/io/bytes.hpp"
+#include "common/text/cells.hpp"
+#include "common/text/word_lines.hpp"
 
 namespace tessarun {
 
-/// A file of rows as people type or export it, with columns that a heading may name.
-///
-/// Semicolons, commas, tabs or blanks part the cells, which may be quoted; `#` starts a comment.
-/// Empty cells keep their places, and columns with unknown names are passed over. Everything here
-/// throws InputError.
+/// A file of rows as people type or export it, with columns that a heading may name. The forms that
+/// it takes are in docs/limits.md. Everything here throws InputError.
 class Table {
  public:
   /// A column's own name, then others that a heading may give it, in lower-case letters only.
@@ -24,16 +24,26 @@ class Table {
     std::vector<std::string_view> cells;  ///< Without the empty ones at the end.
   };
 
-  /// Without a heading, the columns are the `known` ones in order.
-  Table(std::filesystem::path path, std::size_t max_bytes, std::vector<Names> known);
+  /// Without a heading, the columns are the `known` ones in order. `path` is for messages.
+  Table(Bytes text, std::filesystem::path path, std::vector<Names> known);
   Table(const Table&) = delete;  // The rows point into the text.
   Table& operator=(const Table&) = delete;
   ~Table() = default;
 
   [[nodiscard]] const std::vector<Row>& rows() const { return rows_; }
 
-  /// Replaces that order. A heading overrules it.
-  void assume_columns(std::vector<std::string> names);
+  /// For tables of whole numbers, where any mixture of delimiters is safe. Under a heading that has
+  /// known columns, a row gives just those, in the file's order.
+  [[nodiscard]] std::vector<WordLine> word_lines() const;
+
+  /// The known columns that the heading names, in its order.
+  [[nodiscard]] std::vector<std::string_view> named_columns() const;
+
+  /// Replaces the order of the known columns. A heading overrules it.
+  void assume_columns(const Names& names);
+
+  /// Refuses a table that gives one of `columns` a unit, other than metres ("m") or seconds ("s").
+  void require_unit(std::string_view unit, const Names& columns) const;
 
   /// Empty if the cell is, or if there is no such column.
   [[nodiscard]] std::string_view text(const Row& row, std::string_view column) const;
@@ -42,15 +52,36 @@ class Table {
   [[noreturn]] void refuse(const Row& row, const std::string& cause) const;
 
  private:
-  void take_heading(const Row& row);
-  [[nodiscard]] std::string known_names() const;
+  struct Column {
+    std::string_view name;  ///< The own name of a known one, or else the heading's text.
+    bool is_known = false;
+    std::string_view unit;
+  };
 
-  std::filesystem::path path_;
+  struct Heading {
+    std::size_t line = 0;  ///< 0 if the file has none.
+    char delimiter = any_blanks;
+    std::vector<Column> columns;
+
+    [[nodiscard]] std::size_t known_count() const;
+  };
+
+  [[nodiscard]] Column column_named(std::string_view cell) const;
+  [[nodiscard]] Heading as_heading(const Record& record) const;
+  void find_heading(std::span<const Record> records);
+  [[nodiscard]] char delimiter_of(std::string_view text) const;
+  [[nodiscard]] Row row_of(const Record& record) const;
+  void add(Row row, char delimiter);
+  [[noreturn]] void refuse_shape(const Row& row, std::string_view column) const;
+  [[nodiscard]] bool is_known(std::size_t index) const;
+  [[nodiscard]] std::size_t index_of(std::string_view column) const;
+
   Bytes text_;
+  std::filesystem::path path_;
   std::vector<Names> known_;
-  Row heading_;
-  std::vector<std::string> columns_;
+  Heading heading_;
   std::vector<Row> rows_;
+  bool has_decimal_commas_ = false;
 };
 
 }  // namespace tessarun

@@ -1,3 +1,4 @@
+#include "common/io/files.hpp"
 #include "common/render/sequence/paths.hpp"
 #include "common/text/errors.hpp"
 #include "common/text/table.hpp"
@@ -35,7 +36,7 @@ Waypoints::Point Waypoints::at(double time) const {
 }
 
 Waypoints read_waypoints(const std::filesystem::path& path) {
-  const Table table(path, largest_file_bytes,
+  const Table table(read_file(path, largest_file_bytes), path,
                     {{"time", "t", "sec", "seconds", "times", "timeseconds"},
                      {"x", "px", "posx", "positionx", "camx", "camerax", "eyex"},
                      {"y", "py", "posy", "positiony", "camy", "cameray", "eyey"},
@@ -43,6 +44,8 @@ Waypoints read_waypoints(const std::filesystem::path& path) {
                      {"tx", "targetx", "lookx", "lookatx"},
                      {"ty", "targety", "looky", "lookaty"},
                      {"tz", "targetz", "lookz", "lookatz"}});
+  table.require_unit("s", {"time"});
+  table.require_unit("m", {"x", "y", "z", "tx", "ty", "tz"});
   Waypoints waypoints;
   std::vector<Waypoints::Point>& points = waypoints.points;
   for (const Table::Row& row : table.rows()) {

@@ -6,6 +6,7 @@
 #include "common/io/files.hpp"
 #include "common/scene/files/scene_builder.hpp"
 #include "common/text/errors.hpp"
+#include "common/text/word_lines.hpp"
 
 namespace tessarun::scene {
 namespace {
@@ -28,8 +29,8 @@ std::string layout_with(const std::string& coordinate) {
 
 Header read_header(std::string_view text, LitMesh& mesh) {
   Header header;
-  std::istringstream lines{std::string(text)};
-  for (std::string line; std::getline(lines, line);) {
+  while (!text.empty()) {
+    const std::string line(take_line(text));
     std::istringstream words(line);
     std::string kind;
     std::string name;

@@ -7,6 +7,7 @@
 
 #include "common/text/errors.hpp"
 #include "common/text/text.hpp"
+#include "common/text/word_lines.hpp"
 
 namespace tessarun::scene {
 
@@ -73,13 +74,8 @@ StatementReader::StatementReader(std::string_view text, fs::path file)
     : text_(start_of_text(text, file.string())), file_(std::move(file)) {}
 
 std::string_view StatementReader::next_line() {
-  const std::string_view line(text_.begin(), std::ranges::find_if(text_, [](char letter) {
-                                return letter == '\n' || letter == '\r';
-                              }));
-  text_.remove_prefix(line.size());
-  text_.remove_prefix(text_.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text_.size()));
   ++line_;
-  return trimmed(line);
+  return trimmed(take_line(text_));
 }
 
 bool StatementReader::read(Statement& statement) {
