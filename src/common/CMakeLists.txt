@@ -41,6 +41,7 @@ add_library(puzzle STATIC
   puzzle/reference_search.cpp puzzle/sampling.cpp puzzle/solution_count.cpp puzzle/task.cpp
   puzzle/tuned_search.cpp puzzle/walker.cpp
   puzzle/boards/board.cpp puzzle/boards/board_file.cpp puzzle/boards/output.cpp puzzle/boards/verdict.cpp
+  puzzle/boards/link.cpp
   puzzle/heuristic/mismatch_search.cpp puzzle/heuristic/search.cpp puzzle/heuristic/beam_search.cpp puzzle/heuristic/oriented_puzzle.cpp
   puzzle/batch/catalogue.cpp puzzle/batch/counter.cpp puzzle/batch/encoding.cpp)
 add_kernels(puzzle puzzle/batch/step)

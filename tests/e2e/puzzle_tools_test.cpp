@@ -56,6 +56,20 @@ TEST(PuzzleTools, VerifyCountsRepeatedBoards) {
   EXPECT_EQ(verdict["valid"], true);
 }
 
+TEST(PuzzleTools, VerifyFailsOnAnIllegalBoardButNotOnAPartialOne) {
+  const Scratch scratch;
+  const std::string pieces = scratch.file("p", "0 1 2 0\n0 0 3 1\n2 4 0 0\n3 0 0 4");
+  const std::string partial = "[[[1,0,1,2,0],null],[null,null]]\n";
+  const std::string twice = "[[[1,0,1,2,0],[1,0,0,1,2]],[null,null]]\n";
+  EXPECT_EQ(puzzle_result_of({"verify", pieces, scratch.file("b", partial)})["illegal"], 0);
+  const json verdict =
+      record_of({"puzzle", "verify", pieces, scratch.file("b", partial + twice + partial)}, alone,
+                1)["result"];
+  EXPECT_EQ(verdict["illegal"], 1);
+  EXPECT_EQ(verdict["board_number"], 2);
+  EXPECT_EQ(verdict["faults"].size(), 1U);
+}
+
 TEST(PuzzleTools, AnEstimateIsNearTheTruthAndTheSameOnAnyRanks) {
   const json truth = record_of({"puzzle", "solve", small_puzzle});
   const json record = record_of({"puzzle", "estimate", small_puzzle});

@@ -156,6 +156,44 @@ TEST_F(PuzzleFiles, AllFormsOfABoardAreOneBoard) {
   }
 }
 
+// The viewer's jef order has i, q, w, e for the default's b, c, d, e, and marie's has b, j, r, f.
+TEST_F(PuzzleFiles, ALinkIsReadInItsOrderOfMotifs) {
+  const std::vector<Board::Tile> top{{0, {0, 1, 2, 0}}, {0, {0, 0, 3, 1}}, {}, {}};
+  for (const char* link : {"#board_edges=aiqaaawiaaaaaaaa&motifs_order=jef",
+                           "?motifs_order=marie&amp;board_edges=abjaaarbaaaaaaaa",
+                           "[a](#board_edges=abjaaarbaaaaaaaa&motifs_order=jblackwood).",
+                           "#board_edges=abcaaadbaaaaaaaa&motifs_order=unheard_of",
+                           "#board_edges=abcaaadbaaaaaaaa&motifs_order=jef"}) {
+    EXPECT_EQ(board(link).tiles, top) << link;
+  }
+}
+
+TEST_F(PuzzleFiles, ALinkMayNumberTheColoursOtherwiseThanThePieceFile) {
+  EXPECT_TRUE(verdict("board_edges=axyaaazxywaazaaw").is_solution);
+  EXPECT_THAT(verdict("board_edges=abcaaadbceaadaaf").faults, ElementsAre(HasSubstr("no piece")));
+  EXPECT_THAT(verdict("board_edges=axyaaaaaaaaaaaaa").faults, ElementsAre(HasSubstr("no piece")));
+}
+
+TEST_F(PuzzleFiles, ALinksPieceNumbersAreChecked) {
+  const std::string link = "board_edges=abcaaadbceaadaae&board_pieces=";
+  for (const char* numbers : {"001002003004", "000001002003", "004003002001", "00100"})
+    EXPECT_TRUE(verdict(link + numbers).is_solution) << numbers;
+  EXPECT_EQ(board(link + "000001002003").tiles.back().number, 4);
+  EXPECT_THAT(verdict(link + "001002003003").faults, ElementsAre(HasSubstr("3 is used again")));
+}
+
+TEST_F(PuzzleFiles, AFileOfBoardsMayBeLongerThanTheBufferButALineMayNot) {
+  std::string text;
+  for (int line = 0; line < 20'000; ++line) text += "[[null]]" + std::string(1000, ' ') + "\r\n";
+  int boards = 0;
+  const auto count = [&](const Board& /*board*/) { return ++boards > 0; };
+  EXPECT_THAT([&] { read_boards(scratch.file("b", text + "[]"), {}, count); },
+              is_refused_with("b:20001: a board is"));
+  EXPECT_EQ(boards, 20'000);
+  EXPECT_THAT([&] { return board(std::string(17 << 20, '[')); }, is_refused_with("16 MiB"));
+  EXPECT_THAT([&] { read_boards("/dev/zero", {}, count); }, is_refused_with("binary data"));
+}
+
 TEST_F(PuzzleFiles, APartialBoardIsScoredAndAFalseOneFaulted) {
   const std::string partial = "[[[1,0,1,2,0],[4,0,0,4,3]],[[3,2,4,0,0],null]]";
   EXPECT_THAT(verdict(partial), testing::FieldsAre(3, 1, testing::IsEmpty(), false));

@@ -28,6 +28,10 @@ Option picture_option(std::filesystem::path& target) {
   return output_option("-o,--picture", target, "Draw the board as SVG", {".svg"});
 }
 
+int badness_of(const puzzle::Verdict& verdict) {
+  return static_cast<int>(!verdict.is_solution) + static_cast<int>(!verdict.faults.empty());
+}
+
 class BoardVerifier final : public Driver {
  public:
   Options declare() override {
@@ -38,20 +42,20 @@ class BoardVerifier final : public Driver {
 
   void prepare(const Job& /*job*/) override {
     input_.read();
-    std::vector<std::uint64_t> hashes;
     read_boards(source_, input_.piece_list(), [&](Board board) {
-      hashes.push_back(hash_of(to_bytes(board)));
+      if (hashes_.size() == hashes_.capacity()) count_repeats();
+      hashes_.push_back(hash_of(to_bytes(board)));
       puzzle::Verdict verdict = judge(board, input_.puzzle, input_.hints);
       solutions_ += verdict.is_solution ? 1 : 0;
-      if (++boards_ == 1 || (verdict_.is_solution && !verdict.is_solution)) {
+      illegal_ += verdict.faults.empty() ? 0 : 1;
+      if (++boards_ == 1 || badness_of(verdict) > badness_of(verdict_)) {
         shown_ = boards_;
         board_ = std::move(board);
         verdict_ = std::move(verdict);
       }
       return true;
     });
-    std::ranges::sort(hashes);
-    repeats_ = std::ranges::unique(hashes).size();
+    count_repeats();
   }
 
   Outcome run(const Job& /*job*/) override {
@@ -60,6 +64,7 @@ class BoardVerifier final : public Driver {
     outcome.result = {{"valid", solutions_ == boards_},
                       {"boards", boards_},
                       {"solutions", solutions_},
+                      {"illegal", illegal_},
                       {"repeats", repeats_},
                       {"board_number", shown_},
                       {"pieces_placed", verdict_.pieces_placed},
@@ -85,18 +90,32 @@ class BoardVerifier final : public Driver {
     if (2 * std::ssize(faults) > verdict_.pieces_placed)
       outcome.summary.emplace_back(
           "note", "so many faults suggest other colour numbers, or a wrong --edge-order");
+    if (illegal_ > 0)
+      outcome.failures.push_back(fmt::format("{} against the rules; in number {}, {}",
+                                             counted(illegal_, "board"), shown_, faults.front()));
     write_picture(picture_file_, board_, outcome);
     return outcome;
   }
 
  private:
+  /// Drops them too, so that memory grows only with distinct boards.
+  void count_repeats() {
+    std::ranges::sort(hashes_);
+    const std::size_t count = std::ranges::unique(hashes_).size();
+    repeats_ += count;
+    hashes_.resize(hashes_.size() - count);
+    hashes_.reserve(2 * hashes_.size());
+  }
+
   PuzzleInput input_;
   std::filesystem::path source_;
   std::filesystem::path picture_file_;
+  std::vector<std::uint64_t> hashes_;
   std::uint64_t boards_ = 0;
   std::uint64_t solutions_ = 0;
+  std::uint64_t illegal_ = 0;
   std::uint64_t repeats_ = 0;
-  // The first board that is no solution, or else the first.
+  // The first board that is illegal, or else the first that is no solution, or else the first.
   std::uint64_t shown_ = 0;
   Board board_;
   puzzle::Verdict verdict_;

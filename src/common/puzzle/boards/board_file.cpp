@@ -2,13 +2,14 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
+#include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "common/io/files.hpp"
+#include "common/puzzle/boards/link.hpp"
 #include "common/text/errors.hpp"
+#include "common/text/table.hpp"
 #include "common/text/text.hpp"
-#include "common/text/word_lines.hpp"
 
 namespace tessarun::puzzle {
 namespace {
@@ -17,38 +18,7 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t largest_file_bytes = std::size_t{4} << 30;
 constexpr std::size_t longest_board_text = std::size_t{16} << 20;
-constexpr std::string_view link_mark = "board_edges=";
-
-/// Empty if the link has no such parameter.
-std::string_view parameter(std::string_view link, std::string_view name) {
-  const std::size_t start = link.find(name);
-  if (start == std::string_view::npos) return {};
-  link.remove_prefix(start + name.size());
-  return link.substr(0, link.find_first_of("&\"'>) \t\r\n"));
-}
-
-Board board_of_link(std::string_view link, const fs::path& name) {
-  const std::string_view letters = parameter(link, link_mark);
-  const std::string square_side =
-      std::to_string(std::lround(std::sqrt(static_cast<double>(letters.size())) / 2));
-  const auto side_in = [&](std::string_view key) {
-    return integer_within(parameter(link, key).empty() ? square_side : parameter(link, key), 1,
-                          max_board_side)
-        .value_or(0);
-  };
-  Board board{{side_in("board_w="), side_in("board_h=")}};
-  if (letters.empty() || std::ssize(letters) != 4L * board.size.cells() ||
-      letters.find_first_not_of("abcdefghijklmnopqrstuvwxyz") != std::string_view::npos) {
-    throw InputError(name,
-                     fmt::format("board_edges must be four small letters for each of the board_w x "
-                                 "board_h cells, but has {}; the link may be cut short",
-                                 counted(letters.size(), "character")));
-  }
-  board.tiles.resize(board.size.cells());
-  for (std::size_t index = 0; index < letters.size(); ++index)
-    board.tiles[index / 4].sides[index % 4] = static_cast<Colour>(letters[index] - 'a');
-  return board;
-}
+constexpr std::size_t longest_owen_text = std::size_t{1} << 20;
 
 std::optional<Board::Tile> tile_of(const nlohmann::json& cell) {
   if (cell.is_null()) return Board::Tile{};
@@ -86,8 +56,9 @@ std::optional<Board> board_of_json(std::string_view text) {
 }
 
 Board board_of_owen(std::string_view text, const fs::path& name, PieceList pieces) {
-  const std::vector<WordLine> lines = split_into_word_lines(text, name);
-  if (lines.empty() || lines[0].words.size() != 2 ||
+  const Table table(Bytes(text.substr(0, longest_owen_text)), name, {});
+  const std::vector<WordLine> lines = table.word_lines();
+  if (text.size() > longest_owen_text || lines.empty() || lines[0].words.size() != 2 ||
       (lines.size() > 1 && lines[1].words.size() != 3)) {
     throw InputError(name,
                      "this is no board; give tessarun's JSON lines, an e2.bucas.name link, or "
@@ -123,39 +94,75 @@ Board board_of_owen(std::string_view text, const fs::path& name, PieceList piece
   return board;
 }
 
+/// A file or a pipe of any length, in blocks of whole lines.
+class BlockReader {
+ public:
+  explicit BlockReader(const fs::path& path) : path_(path), file_(path, std::ios::binary) {
+    if (!file_) throw_unreadable(path_);
+  }
+
+  /// Valid until the next call.
+  std::string_view next() {
+    buffer_.erase(0, taken_);
+    std::array<char, 1 << 16> part{};
+    while (file_ && buffer_.size() <= longest_board_text) {
+      file_.read(part.data(), part.size());
+      buffer_.append(part.data(), file_.gcount());
+    }
+    if (file_.bad()) throw_unreadable(path_);
+    const std::string_view text = start_of_text(buffer_, path_);
+    std::size_t end = text.size();
+    if (!is_at_end()) end = text.rfind(text.find('\n') < text.size() ? '\n' : '\r') + 1;
+    if (end == 0 && !is_at_end())
+      throw InputError(path_, "a line is over the limit of " + size_text(longest_board_text));
+    taken_ = buffer_.size() - text.size() + end;
+    total_ += taken_;
+    if (total_ > largest_file_bytes)
+      throw InputError(path_, "the file is over the limit of " + size_text(largest_file_bytes));
+    return text.substr(0, end);
+  }
+
+  [[nodiscard]] bool is_at_end() const { return !file_; }
+
+ private:
+  fs::path path_;
+  std::ifstream file_;
+  std::string buffer_;
+  std::size_t taken_ = 0;
+  std::size_t total_ = 0;
+};
+
 }  // namespace
 
 void read_boards(const fs::path& source, PieceList pieces,
                  const std::function<bool(Board)>& visit) {
-  if (source.string().find(link_mark) != std::string::npos) {
-    visit(board_of_link(source.string(), "the link"));
+  if (is_link(source.native())) {
+    visit(board_of_link(source.native(), "the link", pieces.puzzle));
     return;
   }
-  const Bytes content = read_file(source, largest_file_bytes);
-  std::string_view text = start_of_text(content, source);
+  BlockReader blocks(source);
+  std::string_view text = blocks.next();
   const std::size_t start = std::min(text.find_first_not_of(" \t\r\n"), text.size());
   if (start == text.size() ||
       (text[start] == '{' && text.find("\"board\"") == std::string_view::npos))
     throw InputError(source, "it holds no board");
-  const bool is_json = text.substr(start).starts_with('[') || text.substr(start).starts_with('{');
-  if (!is_json && text.find(link_mark) == std::string_view::npos) {
-    visit(board_of_owen(text.substr(0, longest_board_text), source, pieces));
+  const bool is_json = text[start] == '{' || (text[start] == '[' && !is_link(text));
+  if (!is_json && !is_link(text)) {
+    visit(board_of_owen(text, source, pieces));
     return;
   }
   // One board may be spread over many lines.
-  if (const auto whole =
-          is_json && text.size() < longest_board_text ? board_of_json(text) : std::nullopt) {
+  if (const auto whole = is_json && blocks.is_at_end() ? board_of_json(text) : std::nullopt) {
     visit(*whole);
     return;
   }
-  for (std::size_t number = 1; !text.empty(); ++number) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-    if (is_json ? line.find_first_not_of(" \t\r") == std::string_view::npos
-                : line.find(link_mark) == std::string_view::npos)
+  for (std::size_t number = 1; !text.empty() || !(text = blocks.next()).empty(); ++number) {
+    const std::string_view line = take_line(text);
+    if (is_json ? line.find_first_not_of(" \t") == std::string_view::npos : !is_link(line))
       continue;
     const auto board =
-        is_json ? board_of_json(line.substr(0, longest_board_text)) : board_of_link(line, source);
+        is_json ? board_of_json(line)
+                : board_of_link(line, fmt::format("{}:{}", source.native(), number), pieces.puzzle);
     if (!board)
       throw InputError(
           source, number,
