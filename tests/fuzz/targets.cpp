@@ -12,6 +12,7 @@
 #include "common/render/balance/model.hpp"
 #include "common/render/sequence/paths.hpp"
 #include "common/scene/files/scene_file.hpp"
+#include "common/scene/files/texture.hpp"
 #include "common/store/sealed_file.hpp"
 #include "master/cli/common_options.hpp"
 #include "master/cli/config_file.hpp"
@@ -71,6 +72,12 @@ int feed_obj(std::string_view data, const Scratch& scratch) {
       [&] { return scene::read_scene(scratch.file("box.obj", data.substr(0, end))); });
 }
 
+int feed_texture(std::string_view data, const Scratch& /*scratch*/) {
+  return count_takers([&] {
+    if (!scene::mean_colour_of(data, "input")) throw InputError("left out");
+  });
+}
+
 int feed_mesh(std::string_view data, const Scratch& scratch) {
   const std::string file = scratch.file(data.starts_with("ply") ? "mesh.ply" : "mesh.glb", data);
   return count_takers([&] {
@@ -118,8 +125,9 @@ int feed_stored(std::string_view data, const Scratch& scratch) {
 
 int feed_readers(std::string_view sort, std::string_view data, const Scratch& scratch) {
   static const std::map<std::string_view, decltype(&feed_obj)> feeders{
-      {"puzzle", feed_puzzle}, {"pattern", feed_pattern},   {"obj", feed_obj},
-      {"mesh", feed_mesh},     {"settings", feed_settings}, {"stored", feed_stored}};
+      {"puzzle", feed_puzzle},  {"pattern", feed_pattern},   {"obj", feed_obj},
+      {"mesh", feed_mesh},      {"settings", feed_settings}, {"stored", feed_stored},
+      {"texture", feed_texture}};
   return feeders.at(sort)(data, scratch);
 }
 

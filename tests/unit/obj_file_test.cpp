@@ -3,9 +3,11 @@
 
 #include <numbers>
 
+#include "common/io/files.hpp"
 #include "common/math/random.hpp"
 #include "common/scene/files/polygon.hpp"
 #include "common/scene/files/scene_file.hpp"
+#include "common/scene/files/texture.hpp"
 #include "support/scene_checks.hpp"
 #include "support/scratch.hpp"
 
@@ -122,7 +124,36 @@ TEST_F(ObjFile, ATextureCountsAsItsMeanLinearColour) {
   EXPECT_THAT(material_of(scene).reflectance, is_near(two_pixel_mean / 2));
   EXPECT_THAT(material_of(scene).emission, is_near(two_pixel_mean));
   EXPECT_THAT(scene, has_note("mean colour: 'two pixels.ppm'"));
-  EXPECT_THAT(read_with_material("map_Kd lost.png"), has_note("left out: 'lost.png'"));
+  EXPECT_THAT(read_with_material("map_Kd lost.png").warnings,
+              ElementsAre(testing::HasSubstr("left out: 'lost.png'")));
+  write("cut.ppm", two_pixel_image.substr(0, two_pixel_image.size() - 1));
+  EXPECT_THAT([&] { return read_with_material("map_Kd cut.ppm"); },
+              is_refused_with("cut.ppm: this texture is damaged"));
+}
+
+// Every pixel of these files is sRGB 188, which is 0.502886 in linear light.
+TEST(Textures, NoStartOfAFileGivesAnotherColour) {
+#ifndef TESSARUN_HAS_STB
+  GTEST_SKIP() << "stb is missing";
+#endif
+  const auto grey = is_near(Rgb{1, 1, 1} * 0.502886F);
+  for (const char* ending : {".png", ".jpg", "-progressive.jpg", ".bmp", ".tga", "-rle.tga", ".ppm",
+                             ".pgm", ".gif", ".hdr", "-rle.hdr", ".psd", ".pic"}) {
+    const Bytes whole = read_file(source_path("tests/fuzz/inputs/texture/grey") + ending);
+    EXPECT_THAT(scene::mean_colour_of(whole, "t").value_or(scene::MeanColour{}).colour, grey)
+        << ending;
+    int refusals = 0;
+    for (std::size_t size = 0; size < whole.size(); ++size) {
+      try {
+        const auto mean = scene::mean_colour_of(whole.substr(0, size), "t");
+        if (!mean) continue;
+        EXPECT_THAT(mean->colour, grey) << ending << " cut to " << size;
+      } catch (const InputError&) {
+        ++refusals;
+      }
+    }
+    EXPECT_GT(refusals, 0) << ending;
+  }
 }
 
 TEST_F(ObjFile, RefusesBadGeometryNamingTheLine) {

@@ -64,6 +64,8 @@ struct Scene {
   std::vector<std::filesystem::path> side_files;
   /// What was approximated or left out on reading, a sentence each, for the log.
   std::vector<std::string> notes;
+  /// Likewise, for what the user would want to know even of a quiet run.
+  std::vector<std::string> warnings;
 };
 
 }  // namespace tessarun::scene

@@ -18,6 +18,7 @@ radiosity::Model read_model(const Job& job, const RadiosityOptions& options) {
   scene::Scene scene = scene::read_scene(options.scene);
   job.require_untouched(scene.side_files);
   for (const std::string& note : scene.notes) job.log.info(note);
+  for (const std::string& warning : scene.warnings) job.log.warn(warning);
   if (std::ranges::any_of(scene.lamps, [](const scene::Lamp& lamp) { return lamp.range > 0; })) {
     job.log.info("lights shine on beyond their range");
   }

@@ -81,6 +81,7 @@ void RenderInput::prepare(const Job& job) {
       render::read_render_scene(scene_file_, has_path_file ? "" : options_.animation, excluded_);
   job.require_untouched(scene_.side_files);
   for (const std::string& note : scene_.notes) job.log.info(note);
+  for (const std::string& warning : scene_.warnings) job.log.warn(warning);
   if (length(up_) > 0) scene_.up = up_;
   if (scene_file_ == render::pillars_name && options_.lights < 0)
     options_.lights = lights_for_pillars;

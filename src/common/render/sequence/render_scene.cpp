@@ -110,7 +110,8 @@ RenderScene render_scene_of(scene::Scene scene, scene::Rig rig) {
                            .suns = std::move(scene.suns),
                            .sun_nodes = std::move(scene.sun_nodes),
                            .side_files = std::move(scene.side_files),
-                           .notes = std::move(scene.notes)};
+                           .notes = std::move(scene.notes),
+                           .warnings = std::move(scene.warnings)};
   std::erase_if(scene.triangles, [&](const scene::Triangle& face) {
     return scene.materials[face.material].transmittance > 0;
   });

@@ -31,6 +31,7 @@ struct RenderScene {
   std::vector<std::size_t> sun_nodes;
   std::vector<std::filesystem::path> side_files;
   std::vector<std::string> notes;
+  std::vector<std::string> warnings;
 
   [[nodiscard]] Vector to_unit_space(Vector point) const { return (point - centre) / scale; }
   [[nodiscard]] scene::Transform in_unit_space(const scene::Transform& move) const;

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <unordered_set>
 
 #include "common/scene/files/polygon.hpp"
@@ -79,7 +80,8 @@ void SceneBuilder::add_triangle(Triangle triangle) {
     const auto [entry, is_new] = objects_by_name_.try_emplace(
         object_name_, static_cast<std::uint32_t>(scene_.objects.size()));
     if (is_new) {
-      scene_.objects.push_back(object_name_);
+      // A name that spells out \xe9 must not look like one that has that byte.
+      scene_.objects.push_back(boost::replace_all_copy(object_name_, "\\x", "\\x5cx"));
       scene_.object_nodes.push_back(node_);
     }
     object_ = entry->second;
@@ -93,6 +95,14 @@ void SceneBuilder::note(std::string_view remark, std::string_view name) {
   auto entry = std::ranges::find(remarks_, remark, &Remark::text);
   if (entry == remarks_.end()) entry = remarks_.insert(entry, {std::string(remark), {}});
   if (entry->names.empty() || entry->names.back() != name) entry->names.emplace_back(name);
+}
+
+void SceneBuilder::note_texture(std::string_view name, bool is_read) {
+  if (is_read) {
+    note("textures count as their mean colour", name);
+  } else {
+    lost_textures_.emplace(name);
+  }
 }
 
 void SceneBuilder::require_room_for(double count) const {
@@ -110,6 +120,10 @@ Scene SceneBuilder::finish() && {
   }
   for (const Remark& remark : remarks_) {
     scene_.notes.push_back(remark.text + ": " + list_of(remark.names));
+  }
+  if (!lost_textures_.empty()) {
+    scene_.warnings.push_back("textures that are missing or cannot be decoded were left out: " +
+                              some_of({lost_textures_.begin(), lost_textures_.end()}));
   }
   if (faces_without_area_ > 0) {
     scene_.notes.push_back("left out " + counted(faces_without_area_, "zero-area face"));

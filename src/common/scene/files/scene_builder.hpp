@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -48,6 +49,9 @@ class SceneBuilder {
   /// All the names given with one `remark` share a note: "remark: 'a', 'b' and 7 more".
   void note(std::string_view remark, std::string_view name);
 
+  /// A note if it was read, and a warning if it was left out.
+  void note_texture(std::string_view name, bool is_read);
+
   /// Throws InputError if `count` exceeds most_triangles.
   void require_room_for(double count) const;
 
@@ -71,6 +75,7 @@ class SceneBuilder {
   std::unordered_map<std::string, std::uint32_t> objects_by_name_;
   std::size_t faces_without_area_ = 0;
   std::vector<Remark> remarks_;
+  std::set<std::string> lost_textures_;
 };
 
 }  // namespace tessarun::scene

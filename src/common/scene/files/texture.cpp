@@ -4,14 +4,61 @@
 
 #include <stb_image.h>
 
+#include <algorithm>
 #include <array>
 #include <limits>
 #include <memory>
+
+#include "common/text/errors.hpp"
 
 namespace tessarun::scene {
 namespace {
 
 constexpr std::int64_t most_pixels = std::int64_t{16384} * 16384;
+// No format packs tighter than a PNG of one bit a pixel, which deflate shrinks 1032-fold at best.
+constexpr std::int64_t most_pixels_per_byte = 10'000;
+
+using Pixels = std::unique_ptr<stbi_uc, decltype(&stbi_image_free)>;
+
+/// Feeds stb_image, which makes up whatever lies past the end of a file without saying so.
+struct Feed {
+  std::string_view rest;
+  bool is_hdr = false;
+  const char* read_ahead =
+      nullptr;  ///< stb's own buffer, which it fills first and need not fill up.
+  bool is_overrun = false;
+
+  static int read(void* user, char* data, int size) {
+    Feed& feed = *static_cast<Feed*>(user);
+    if (feed.read_ahead == nullptr) feed.read_ahead = data;
+    const auto count = static_cast<int>(feed.rest.copy(data, size));
+    feed.rest.remove_prefix(count);
+    feed.is_overrun |= count < (data == feed.read_ahead ? 1 : size);
+    if (count > 0 || !feed.is_hdr) return count;
+    // The zeros that stb would make up are runs of no length, on which it loops for ever.
+    std::fill_n(data, size, '\xff');
+    return size;
+  }
+
+  static void skip(void* user, int size) {
+    std::string_view& rest = static_cast<Feed*>(user)->rest;
+    rest.remove_prefix(std::min<std::size_t>(size, rest.size()));
+  }
+
+  static int is_at_end(void* user) { return static_cast<Feed*>(user)->rest.empty() ? 1 : 0; }
+};
+
+/// As RGBA. Null unless the file holds all of them.
+Pixels pixels_of(std::string_view image_file, int& width, int& height) {
+  Feed feed{image_file, image_file.starts_with("#?")};
+  const stbi_io_callbacks callbacks{Feed::read, Feed::skip, Feed::is_at_end};
+  Pixels pixels(nullptr, stbi_image_free);
+  if (std::abs(std::int64_t{width} * height) <= most_pixels_per_byte * std::ssize(image_file))
+    pixels.reset(
+        stbi_load_from_callbacks(&callbacks, &feed, &width, &height, nullptr, STBI_rgb_alpha));
+  if (feed.is_overrun) pixels.reset();
+  return pixels;
+}
 
 std::array<double, 256> linear_of_srgb() {
   std::array<double, 256> table{};
@@ -24,7 +71,7 @@ std::array<double, 256> linear_of_srgb() {
 
 }  // namespace
 
-std::optional<MeanColour> mean_colour_of(std::string_view image_file) {
+std::optional<MeanColour> mean_colour_of(std::string_view image_file, const std::string& name) {
   if (image_file.empty() || image_file.size() > std::numeric_limits<int>::max()) return {};
   const auto* const bytes = reinterpret_cast<const stbi_uc*>(image_file.data());
   const auto size = static_cast<int>(image_file.size());
@@ -34,11 +81,12 @@ std::optional<MeanColour> mean_colour_of(std::string_view image_file) {
   if (stbi_info_from_memory(bytes, size, &width, &height, &channels) == 0 ||
       std::abs(std::int64_t{width} * height) > most_pixels)
     return {};
-  const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(
-      stbi_load_from_memory(bytes, size, &width, &height, nullptr, STBI_rgb_alpha),
-      stbi_image_free);
+  // stb_image reads a PPM or PGM of 16 bits out of bounds.
+  if (image_file.starts_with('P') && stbi_is_16_bit_from_memory(bytes, size) != 0) return {};
+  const Pixels pixels = pixels_of(image_file, width, height);
   const std::size_t count = static_cast<std::size_t>(width) * height;
-  if (!pixels || count == 0) return {};
+  if (!pixels || count == 0)
+    throw InputError(name, "this texture is damaged or cut short; restore it, or save it again");
 
   const auto linear = linear_of_srgb();
   Vector total;
@@ -62,7 +110,10 @@ std::optional<MeanColour> mean_colour_of(std::string_view image_file) {
 
 namespace tessarun::scene {
 
-std::optional<MeanColour> mean_colour_of(std::string_view /*image_file*/) { return {}; }
+std::optional<MeanColour> mean_colour_of(std::string_view /*image_file*/,
+                                         const std::string& /*name*/) {
+  return {};
+}
 
 }  // namespace tessarun::scene
 

@@ -101,14 +101,14 @@ std::optional<MeanColour> Materials::mean_of(int texture) {
   const tinygltf::Model& model = document_.model();
   const int image = document_.item(model.textures, texture, "texture").source;
   if (image == -1) {  // An extension holds it, in a format such as KTX2 or WebP.
-    builder_.note(texture_unreadable, fmt::format("texture {}", texture));
+    builder_.note_texture(fmt::format("texture {}", texture), false);
     return std::nullopt;
   }
   const auto [entry, is_new] = images_.try_emplace(image);
   if (is_new) {
-    entry->second = mean_colour_of(document_.image_bytes(image));
-    builder_.note(entry->second ? texture_averaged : texture_unreadable,
-                  label_of(model.images[image], image));
+    const std::string label = label_of(document_.item(model.images, image, "image"), image);
+    entry->second = mean_colour_of(document_.image_bytes(image), label);
+    builder_.note_texture(label, entry->second.has_value());
   }
   return entry->second;
 }

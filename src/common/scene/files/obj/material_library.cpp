@@ -193,12 +193,11 @@ std::optional<MeanColour> MaterialLibrary::mean_of(const std::string& texture,
     const auto [entry, is_new] = textures_.try_emplace(*file);
     if (is_new) {
       builder_.add_side_file(*file);
-      entry->second = mean_colour_of(read_file(*file, largest_side_file_bytes));
+      entry->second = mean_colour_of(read_file(*file, largest_side_file_bytes), *file);
     }
     mean = entry->second;
   }
-  builder_.note(mean ? texture_averaged : texture_unreadable,
-                texture.substr(texture.find_last_of("/\\") + 1));
+  builder_.note_texture(texture.substr(texture.find_last_of("/\\") + 1), mean.has_value());
   return mean;
 }
 
