@@ -115,7 +115,7 @@ TEST_F(Page, HostileNamesStayText) {
             "\"'\\{{faces}}");
   EXPECT_THAT(shown.inside("readout"),
               testing::EndsWith("&lt;!--&lt;script&gt;&lt;img src=x "
-                                "onerror=document.body.remove()&gt;&amp;amp;\uFFFD"));
+                                "onerror=document.body.remove()&gt;&amp;amp;\\xff"));
 }
 
 }  // namespace

@@ -91,6 +91,20 @@ TEST(RadiositySolve, ANameStaysTextInTheTable) {
   EXPECT_THAT(read_file(scratch.path("o.csv")), HasSubstr("\n\"'=SUM(1,2)\",1,0.09"));
 }
 
+TEST(RadiositySolve, NamesStayDistinctAndCanBeExcludedAsShown) {
+  const Scratch scratch;
+  const Words job{"radiosity", "solve", "--quality", "draft",
+                  squares(scratch, "caf\xe9", "5 6 7\no caf\xe8\nf 5 7 8\no caf\\xe9\nf 1 5 6")};
+  const auto names_in = [](const nlohmann::json& record) {
+    Words names;
+    for (const auto& object : record["result"]["objects"]) names.push_back(object["name"]);
+    return names;
+  };
+  EXPECT_EQ(names_in(record_of(job)), (Words{"lamp", R"(caf\xe9)", R"(caf\xe8)", R"(caf\x5cxe9)"}));
+  EXPECT_EQ(names_in(record_of(job + Words{"--exclude", R"(caf\xe9)", "--exclude", "caf\xe8"})),
+            (Words{"lamp", R"(caf\x5cxe9)"}));
+}
+
 TEST(RadiositySolve, WarnsOfLightOnBackFaces) {
   const Scratch scratch;
   const Words job{"radiosity", "solve", squares(scratch, "lid", "8 7 6 5")};

@@ -32,7 +32,12 @@ TEST(Text, RoundsToThreeDigitsWithAPrefix) {
 
 TEST(Text, ControlCharactersStayText) {
   EXPECT_EQ(printable("é\n\033[2J"), "é\\x0a\\x1b[2J");
-  EXPECT_EQ(Json("a\"\n\xff").text(), "\"a\\\"\\n\xEF\xBF\xBD\"");
+  EXPECT_EQ(printable("\xe9 \u009b \xed\xa0\x80"), R"(\xe9 \xc2\x9b \xed\xa0\x80)");
+  EXPECT_EQ(Json("é").text(), "\"é\"");
+  EXPECT_EQ(Json("a\"\n\u009b").text(), R"("a\"\n\u009b")");
+  EXPECT_EQ(Json("caf\xe9").text(), R"("caf\\xe9")");
+  EXPECT_EQ(csv_text("\033[2J\"\xe8"), R"("\x1b[2J""\xe8")");
+  EXPECT_NE(csv_text("=1"), csv_text("'=1"));
 }
 
 TEST(KeyedRandom, IsSplitMix64) {

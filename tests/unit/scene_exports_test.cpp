@@ -159,7 +159,7 @@ TEST_F(SceneExports, GlbHasAnUnlitNodeForEachObject) {
   ASSERT_THAT(root.children, ElementsAre(0, 1, 2));
   EXPECT_TRUE(root.translation.empty());
   EXPECT_EQ(model.nodes[1].mesh, -1);
-  EXPECT_EQ(model.nodes[2].name, "\"lamp\"\n\uFFFD");
+  EXPECT_EQ(model.nodes[2].name, R"("lamp"\x0a\xff)");
   EXPECT_EQ(model.extras.Get("white").GetNumberAsDouble(), 200);
 
   const tinygltf::Primitive& lamp = model.meshes.at(model.nodes[2].mesh).primitives.at(0);

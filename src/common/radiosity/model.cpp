@@ -59,7 +59,7 @@ void check_spread(Model& model) {
       "most faces lie within {:.3g} of one point, but {} reaches so far that details under {:.2g} "
       "are lost; crop it, or leave it out with --exclude",
       radius * model.scale,
-      quoted_word(model.objects[std::ranges::max(model.triangles, {}, reach).object]),
+      some_of({model.objects[std::ranges::max(model.triangles, {}, reach).object]}),
       2 * ray_gap * model.scale);
   if (radius < 10 * ray_gap) throw InputError(message);
   model.warnings.push_back(message);

@@ -12,7 +12,7 @@ namespace tessarun::scene {
 void exclude(Scene& scene, const std::vector<std::string>& names) {
   std::vector<bool> is_excluded(scene.objects.size());
   for (const std::string& name : names) {
-    const auto found = std::ranges::find(scene.objects, name);
+    const auto found = std::ranges::find(scene.objects, printable(name), printable);
     if (found == scene.objects.end()) {
       throw InputError(fmt::format("--exclude names {}, but the objects are {}", quoted_word(name),
                                    some_of(scene.objects)));

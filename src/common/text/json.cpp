@@ -2,12 +2,21 @@
 
 #include <nlohmann/json.hpp>
 
+#include "common/text/text.hpp"
+
 namespace tessarun {
 
 Json::Json(double value) : text_(nlohmann::json(value).dump()) {}
 
-Json::Json(std::string_view value)
-    : text_(nlohmann::json(value).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)) {}
+Json::Json(std::string_view value) {
+  const std::string shown = printable(value);
+  try {
+    // Only as ASCII are all control characters escaped.
+    text_ = nlohmann::json(value).dump(-1, ' ', /*ensure_ascii=*/shown != value);
+  } catch (const nlohmann::json::type_error&) {
+    text_ = nlohmann::json(shown).dump();
+  }
+}
 
 Json Json::verbatim(std::string text) {
   Json json;

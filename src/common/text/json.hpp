@@ -19,7 +19,7 @@ class Json {
   Json(bool value) : text_(value ? "true" : "false") {}
   Json(std::integral auto value) : text_(std::to_string(value)) {}
   Json(double value);
-  Json(std::string_view value);  ///< Bytes that are not UTF-8 become U+FFFD.
+  Json(std::string_view value);  ///< Text that is not UTF-8 is made printable().
   Json(const std::string& value) : Json(std::string_view(value)) {}
   Json(const char* value) : Json(std::string_view(value)) {}
   // NOLINTEND(google-explicit-constructor)

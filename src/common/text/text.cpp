@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <boost/locale/utf.hpp>
 #include <cctype>
 #include <charconv>
 #include <cmath>
@@ -13,22 +14,27 @@
 namespace tessarun {
 namespace {
 
-std::string escaped(std::string_view text, unsigned char highest_kept) {
+/// Escapes the bytes of control characters, of those above `highest_kept`, and all that are no
+/// UTF-8.
+std::string escaped(std::string_view text, char32_t highest_kept) {
   std::string result;
-  for (const char character : text) {
-    const auto byte = static_cast<unsigned char>(character);
-    if (byte < ' ' || byte == 0x7f || byte > highest_kept) {
-      result += fmt::format("\\x{:02x}", byte);
+  while (!text.empty()) {
+    const char* next = text.begin();
+    const char32_t code = boost::locale::utf::utf_traits<char>::decode(next, text.end());
+    const bool is_kept = code >= ' ' && code <= highest_kept && (code < 0x7f || code >= 0xa0);
+    if (is_kept) {
+      result.append(text.begin(), next);
     } else {
-      result += character;
+      result += fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
     }
+    text.remove_prefix(is_kept ? next - text.begin() : 1);
   }
   return result;
 }
 
 }  // namespace
 
-std::string printable(std::string_view text) { return escaped(text, 0xff); }
+std::string printable(std::string_view text) { return escaped(text, 0x10ffff); }
 
 std::string quoted_word(std::string_view word) {
   constexpr std::size_t longest = 24;
@@ -47,7 +53,7 @@ std::string some_of(const std::vector<std::string>& names) {
   const std::size_t shown = std::min<std::size_t>(names.size(), 12);
   std::string text = names.empty() ? "none" : "";
   for (std::size_t index = 0; index < shown; ++index)
-    text += (index == 0 ? "" : ", ") + quoted_word(names[index]);
+    text += fmt::format("{}'{}'", index == 0 ? "" : ", ", printable(names[index]));
   return shown == names.size() ? text : fmt::format("{} and {} more", text, names.size() - shown);
 }
 
@@ -94,8 +100,8 @@ std::string duration_text(double seconds) {
 }
 
 std::string csv_text(std::string_view text) {
-  std::string field = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
-  for (const char letter : text) field.append(letter == '"' ? 2 : 1, letter);
+  std::string field = text.find_first_of("=+-@'") == 0 ? "\"'" : "\"";
+  for (const char letter : printable(text)) field.append(letter == '"' ? 2 : 1, letter);
   return field + '"';
 }
 

@@ -10,20 +10,20 @@
 
 namespace tessarun {
 
-/// With control characters spelt as \xNN, so that users' text cannot forge lines or steer a
-/// terminal.
+/// With control characters and bytes that are not UTF-8 spelt as \xNN, so that users' text stays
+/// distinct, and cannot forge lines or steer a terminal.
 [[nodiscard]] std::string printable(std::string_view text);
 
 /// A word from a user's file, for a message: quoted, cut short, and with all but ASCII as \xNN.
 [[nodiscard]] std::string quoted_word(std::string_view word);
 
-/// The first dozen names, quoted, for a message: "'a', 'b' and 3 more", or "none".
+/// The first dozen names, whole, for a message: "'a', 'b' and 3 more", or "none".
 [[nodiscard]] std::string some_of(const std::vector<std::string>& names);
 
 /// Drops a UTF-8 byte-order mark. Throws InputError, naming `file`, if `text` is not text.
 [[nodiscard]] std::string_view start_of_text(std::string_view text, const std::string& file);
 
-/// A field of a CSV file that a spreadsheet shows as text, and never runs as a formula.
+/// A printable field of a CSV file that a spreadsheet shows as text, and never runs as a formula.
 [[nodiscard]] std::string csv_text(std::string_view text);
 
 [[nodiscard]] std::string lower_case(std::string_view text);

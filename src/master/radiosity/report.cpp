@@ -44,7 +44,7 @@ void report_objects(const RadiosityOptions& options, const radiosity::Model& mod
     const Vector light = stats.mean_radiosity(index);
     objects.push_back(
         Json::object({{"name", name}, {"area", area}, {"radiosity", json_of(light)}}));
-    rows.push_back(fmt::format(row, name, area, light.x, light.y, light.z));
+    rows.push_back(fmt::format(row, printable(name), area, light.x, light.y, light.z));
     csv += fmt::format("{},{:.9},{:.6},{:.6},{:.6}\n", csv_text(name), area, light.x, light.y,
                        light.z);
   }
@@ -126,7 +126,7 @@ void warn_of_lost_light(const radiosity::Model& model, const radiosity::TracedSc
   order.resize(std::min(order.size(), most_named_objects));
   std::vector<std::string> names;
   for (const std::size_t object : order) {
-    if (shares[object] > 0) names.push_back(quoted_word(model.objects[object]));
+    if (shares[object] > 0) names.push_back(some_of({model.objects[object]}));
   }
   log.warn(
       fmt::format("{:.0f}% of the light lands on the backs of faces and is lost, most of it on {}; "
