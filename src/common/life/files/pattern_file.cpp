@@ -20,6 +20,8 @@ Reader read_preamble(Reading& reading) {
   TextSource& text = reading.text;
   bool is_plaintext = false;
   bool has_block = false;
+  bool is_at_top = true;
+  bool has_text = false;
   while (!text.at_end()) {
     const std::string line = lower_case(text.peek_line());
     if (line.starts_with("[m2]")) return read_macrocell;
@@ -33,11 +35,13 @@ Reader read_preamble(Reading& reading) {
     reading.blank_lines = comment.empty() ? reading.blank_lines + 1 : 0;
     if (line.starts_with("#mcell"))
       text.refuse("MCell files are not supported; save it as RLE in Golly");
+    has_text |= !comment.empty();
+    is_at_top &= !has_text || comment.starts_with("#CXRLE");
     is_plaintext |= line.starts_with('!');
     has_block |= line.starts_with("#p ");
     // In an RLE, older programs give a position after #R, and #G is no generation.
     const bool is_position = comment.starts_with("#R") && comment.find('/') == std::string::npos;
-    if (!is_position && !comment.starts_with("#G")) reading.note_comment(comment);
+    if (!is_position && !comment.starts_with("#G")) reading.note_comment(comment, is_at_top);
   }
   if (!is_plaintext) throw InputError(text.path(), "the file holds no pattern");
   return read_plaintext;

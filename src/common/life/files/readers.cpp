@@ -48,7 +48,7 @@ std::string Reading::take_comment() {
   return line;
 }
 
-void Reading::note_comment(std::string_view line) {
+void Reading::note_comment(std::string_view line, bool is_at_top) {
   const auto take_generation = [this](std::string_view digits) {
     const auto generation = integer_within(digits, 0, last_generation);
     if (!generation)
@@ -56,7 +56,7 @@ void Reading::note_comment(std::string_view line) {
     pattern.generation = *generation;
   };
   const std::string_view tag = line.substr(0, line.find_first_of(" \t"));
-  if (tag == "#CXRLE") {
+  if (tag == "#CXRLE" && is_at_top) {
     if (const auto generation = value_after(line, "Gen=")) take_generation(*generation);
     if (const auto position = value_after(line, "Pos=")) {
       const std::vector<Coord> xy = numbers(*position, 2, "a position X,Y");

@@ -27,7 +27,8 @@ struct Reading {
   std::string take_comment();
 
   /// Takes the rule, generation or position from a line that starts with # or !, if it has one.
-  void note_comment(std::string_view line);
+  /// As in Golly, #CXRLE counts only in the lines that open the file.
+  void note_comment(std::string_view line, bool is_at_top = false);
 
   [[noreturn]] void refuse_character(int character, std::string_view expected) const;
 };

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cctype>
 
 #include "common/life/files/readers.hpp"
@@ -11,19 +12,23 @@ namespace {
 constexpr Coord longest_run = 1'000'000'000'000;
 
 void read_header(Reading& reading) {
-  std::string line = reading.text.take_line();
-  std::erase_if(line, [](char character) { return character == ' ' || character == '\t'; });
-  const std::string lower = lower_case(line);
-  const std::string_view sizes = std::string_view(lower).substr(0, lower.find("rule="));
+  const std::string line = reading.text.take_line();
+  const std::size_t rule_key = std::min(lower_case(line).find("rule"), line.size());
+  std::string sizes = lower_case(line.substr(0, rule_key));
+  std::erase_if(sizes, [](char character) { return character == ' ' || character == '\t'; });
   const auto y = sizes.find("y=");
   if (!sizes.starts_with("x=") || y == std::string_view::npos) {
     reading.text.refuse("the header should read like: x = 3, y = 3, rule = B3/S23");
   }
   reading.pattern.declared = {{0, reading.numbers(sizes.substr(2, y - 2), 1, "a width").front()},
                               {0, reading.numbers(sizes.substr(y + 2), 1, "a height").front()}};
-  if (sizes.size() == line.size()) return;
-  if (line.ends_with(',')) line.pop_back();
-  reading.pattern.rule = line.substr(sizes.size() + std::string_view("rule=").size());
+  if (rule_key == line.size()) return;
+  // As in Golly, the rule ends at the first blank.
+  std::string rule =
+      line.substr(std::min(line.find_first_not_of(" \t=", rule_key + 4), line.size()));
+  rule.erase(std::min(rule.find_first_of(" \t"), rule.size()));
+  if (rule.ends_with(',')) rule.pop_back();
+  reading.pattern.rule = rule;
 }
 
 [[noreturn]] void refuse_tag(const Reading& reading, int tag) {
