@@ -15,7 +15,6 @@ dependencies:
   - libpng
   - giflib=5
   - embree
-  - libtinyobjloader
   - openexr
   - libxgboost=*=cpu*
   - gtest

@@ -4,8 +4,7 @@
 #include <bit>
 #include <boost/serialization/array.hpp>
 
-#include "master/farm/farm.hpp"
-#include "master/farm/figures.hpp"
+#include "master/resume/farm_driver.hpp"
 #include "worker/serve.hpp"
 #include "workloads.hpp"
 
@@ -18,10 +17,7 @@ struct Board {
   std::uint32_t rising = 0;
   std::uint32_t falling = 0;
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& columns& rising& falling;
-  }
+  void serialize(auto& archive, unsigned /*version*/) { archive& columns& rising& falling; }
 };
 
 class Queens {
@@ -60,31 +56,22 @@ class Queens {
   std::uint32_t full_row_;
 };
 
-class QueensCounter final : public master::Driver {
+class QueensCounter final : public master::FarmDriver<Queens> {
  public:
   master::Options declare() override {
     return {master::integer_option("--size", side_, 1, 27, "The board's side (default: 8)")};
   }
 
-  [[nodiscard]] bool can_resume() const override { return false; }
-
-  void prepare(const master::Job& /*job*/) override {}
-
-  master::Outcome run(const master::Job& job) override {
-    const double start = job.now();
-    master::Farm<Queens> farm(job.context, side_);
-    const auto run = farm.run({Queens::Task{Board{}}}, {.deadline = job.deadline(start)});
-
-    master::Outcome outcome;
-    outcome.ending = run.ending;
-    outcome.compute_seconds = job.now() - start;
-    outcome.result = {{"solutions", run.result}};
-    outcome.summary = {{"solutions", std::to_string(run.result)}};
-    master::add_farm_figures(outcome, farm.stats(), job.context.crew);
-    return outcome;
+ private:
+  Start start(const master::Job& /*job*/) override {
+    return {.problem = side_, .tasks = {Queens::Task{Board{}}}};
   }
 
- private:
+  void report(const std::uint64_t& solutions, master::Outcome& outcome) override {
+    outcome.result = {{"solutions", solutions}};
+    outcome.summary = {{"solutions", std::to_string(solutions)}};
+  }
+
   int side_ = 8;
 };
 

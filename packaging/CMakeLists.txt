@@ -20,7 +20,7 @@ install(DIRECTORY ../configs ../slurm DESTINATION ${data} USE_SOURCE_PERMISSIONS
 install(PROGRAMS ../scripts/demo.sh DESTINATION ${data}/scripts)
 install_link(tessarun-demo ${data}/scripts/demo.sh)
 
-install(FILES ../README.md ../LICENSE TYPE DOC)
+install(FILES ../README.md ../CHANGELOG.md ../LICENSE TYPE DOC)
 install(DIRECTORY ../docs TYPE DOC)
 configure_file(tessarun.1.in tessarun.1 @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/tessarun.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

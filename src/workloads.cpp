@@ -20,6 +20,7 @@
 #ifdef TESSARUN_HAS_RENDERING
 #include "common/render/kernel.hpp"
 #include "master/render/commands.hpp"
+#include "master/resume/farm_driver.hpp"
 #endif
 
 namespace tessarun {
@@ -33,10 +34,10 @@ void serve_in_turn(const worker::Context& context) {
 }  // namespace
 
 std::vector<master::StoredKind> stored_kinds() {
-  std::vector<master::StoredKind> kinds{
-      {master::solve_checkpoint_format, master::describe_solve},
-      {master::search_checkpoint_format, master::describe_search},
-      {master::life_checkpoint_format, master::describe_life_run}};
+  std::vector<master::StoredKind> kinds{{master::solve_checkpoint_format, master::describe_solve},
+                                        {master::search_checkpoint_format, master::describe_search},
+                                        {master::life_checkpoint_format, master::describe_life_run},
+                                        {master::farm_checkpoint_format}};
 #ifdef TESSARUN_HAS_SCENES
   kinds.push_back({master::radiosity_checkpoint_format, master::describe_bake});
 #endif

@@ -33,7 +33,7 @@ function(add_unit_tests group)
   set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP ${group})
 endfunction()
 
-add_unit_tests(core unit/base_test.cpp unit/worker_map_test.cpp unit/study_test.cpp)
+add_unit_tests(core unit/base_test.cpp unit/resume_test.cpp unit/worker_map_test.cpp unit/study_test.cpp)
 add_unit_tests(puzzle unit/piece_file_test.cpp unit/puzzle_search_test.cpp unit/puzzle_tools_test.cpp)
 # The Life board's tests also run here, in a world of one, where the sanitizers can watch them.
 add_unit_tests(life
@@ -103,11 +103,15 @@ endif()
 add_unit_tests(render
   unit/film_test.cpp unit/render_balance_test.cpp unit/render_light_test.cpp unit/render_path_test.cpp)
 target_link_libraries(unit_tests PRIVATE render OpenEXR::OpenEXR)
-target_sources(e2e_tests PRIVATE e2e/render_test.cpp e2e/stored_files_test.cpp)
+target_sources(e2e_tests PRIVATE
+  e2e/outputs_test.cpp e2e/render_test.cpp e2e/stored_files_test.cpp e2e/workloads_test.cpp)
+target_link_libraries(e2e_tests PRIVATE render)
 target_sources(browser_tests PRIVATE browser/comparison_test.cpp)
 target_link_libraries(browser_tests PRIVATE render_driver)
 
-add_suite(slurm LINK launcher SOURCES cluster.cpp job_test.cpp study_test.cpp)
+add_suite(thread LINK launcher SOURCES threads_test.cpp)
+add_dependencies(thread_tests tessarun)
+add_suite(slurm LINK launcher SOURCES cluster.cpp job_test.cpp requeue_test.cpp study_test.cpp)
 add_dependencies(slurm_tests tessarun)
 
 add_benchmark(render render)

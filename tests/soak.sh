@@ -2,7 +2,7 @@
 # tests/soak.sh [KILLS]
 # For each workload, kills a random rank at a random moment KILLS times (default: 100), restarting on
 # another number of ranks each time. Whenever the job gets through, its result and its files must be
-# those of an uninterrupted run. Takes some minutes, and is not part of the tests.
+# those of an uninterrupted run. Takes some minutes; CI runs it with a few kills.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/../scripts/setup.sh"

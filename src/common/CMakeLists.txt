@@ -9,10 +9,10 @@ function(add_kernels library stem)
 endfunction()
 
 add_library(base STATIC
-  text/cells.cpp
-  io/file_lock.cpp io/files.cpp io/growing_file.cpp system/isa.cpp text/json.cpp text/log.cpp
-  system/machine.cpp io/output_stream.cpp system/pages.cpp system/process.cpp store/sealed_file.cpp
-  system/signals.cpp text/table.cpp text/text.cpp system/profile.cpp text/word_lines.cpp)
+  io/files.cpp io/output_stream.cpp store/checksum.cpp store/sealed_file.cpp
+  system/clock.cpp system/isa.cpp system/machine.cpp system/pages.cpp system/process.cpp
+  system/profile.cpp system/signals.cpp
+  text/cells.cpp text/json.cpp text/log.cpp text/table.cpp text/text.cpp text/word_lines.cpp)
 target_include_directories(base PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(base
   PUBLIC Boost::serialization fmt::fmt Threads::Threads
@@ -47,8 +47,8 @@ add_library(puzzle STATIC
 add_kernels(puzzle puzzle/batch/step)
 target_link_libraries(puzzle PUBLIC base PRIVATE nlohmann_json::nlohmann_json)
 
-add_library(image STATIC image/colour_image.cpp image/gif_stream.cpp image/grey_image.cpp image/srgb.cpp)
-target_link_libraries(image PUBLIC base PRIVATE GIF::GIF PNG::PNG)
+add_library(image STATIC image/gif_stream.cpp image/grey_image.cpp image/png.cpp image/srgb.cpp)
+target_link_libraries(image PUBLIC base PRIVATE GIF::GIF PNG::PNG ZLIB::ZLIB)
 
 add_subdirectory(page)
 
@@ -92,9 +92,9 @@ if(NOT has_rendering)
 endif()
 
 add_library(film STATIC
-  image/strips.cpp image/codecs/exr.cpp image/codecs/gif.cpp image/codecs/png.cpp image/codecs/y4m.cpp)
+  image/strips.cpp image/codecs/exr.cpp image/codecs/gif.cpp image/codecs/y4m.cpp)
 target_link_libraries(film PUBLIC image
-  PRIVATE GIF::GIF OpenEXR::OpenEXR OpenEXR::OpenEXRCore ZLIB::ZLIB)
+  PRIVATE GIF::GIF OpenEXR::OpenEXR OpenEXR::OpenEXRCore)
 
 file(STRINGS ${GIF_INCLUDE_DIR}/gif_lib.h quantiser REGEX GifQuantizeBuffer)
 if(quantiser)

@@ -1,18 +1,21 @@
 add_library(master STATIC
-  resume/checkpoint.cpp launch/worker_map.cpp app/driver.cpp launch/checks.cpp app/master.cpp report/progress.cpp report/run_record.cpp resume/show.cpp
-  app/stop_reason.cpp report/trace.cpp app/version.cpp
+  app/driver.cpp app/master.cpp app/stop_reason.cpp app/version.cpp
+  launch/checks.cpp launch/worker_map.cpp
+  outputs/claim.cpp outputs/file_series.cpp outputs/growing_file.cpp outputs/outputs.cpp
+  report/progress.cpp report/run_record.cpp report/trace.cpp
+  resume/checkpoint.cpp resume/farm_driver.cpp resume/identity.cpp resume/resumable.cpp resume/show.cpp
   cli/command_line.cpp cli/common_options.cpp cli/config_file.cpp cli/option.cpp cli/settings.cpp
   farm/dispatcher.cpp farm/figures.cpp farm/ledger.cpp farm/scheduler.cpp)
 target_link_libraries(master PUBLIC worker PRIVATE CLI11::CLI11 tomlplusplus::tomlplusplus)
 
 add_library(puzzle_driver STATIC
   puzzle/estimate.cpp puzzle/generate.cpp puzzle/input.cpp puzzle/levels.cpp puzzle/saved_search.cpp
-  puzzle/saved_solve.cpp puzzle/search.cpp puzzle/solve.cpp puzzle/verify.cpp)
+  puzzle/saved_solve.cpp puzzle/search.cpp puzzle/solve.cpp puzzle/verify.cpp released/puzzle.cpp)
 target_link_libraries(puzzle_driver PUBLIC master puzzle)
 
 add_library(life_driver STATIC
   life/board.cpp life/play.cpp life/recorder.cpp life/report.cpp life/run.cpp life/saved_run.cpp
-  life/start.cpp life/terminal.cpp)
+  life/start.cpp life/terminal.cpp released/life.cpp)
 target_link_libraries(life_driver PUBLIC master life_worker image)
 
 add_library(study STATIC
@@ -28,7 +31,7 @@ embed_text(study study_timeline_js study/page/timeline.js)
 if(has_scenes)
   add_library(radiosity_driver STATIC
     radiosity/options.cpp radiosity/passes.cpp radiosity/report.cpp radiosity/saved_bake.cpp
-    radiosity/solve.cpp)
+    radiosity/solve.cpp released/radiosity.cpp)
   target_link_libraries(radiosity_driver PUBLIC master radiosity scene_files scene_exports)
 endif()
 
@@ -36,7 +39,7 @@ if(has_rendering)
   add_library(render_driver STATIC
     render/collect.cpp render/compare.cpp render/comparison_page.cpp render/frame_loop.cpp
     render/frame_times.cpp render/frame_writer.cpp render/rounds.cpp render/run.cpp render/input.cpp
-    render/stored_kinds.cpp render/train.cpp)
+    render/stored_kinds.cpp render/train.cpp released/render.cpp)
   target_link_libraries(render_driver PUBLIC master render PRIVATE page)
   embed_text(render_driver comparison_html render/page/comparison.html)
   embed_text(render_driver comparison_js render/page/comparison.js)

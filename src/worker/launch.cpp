@@ -19,11 +19,17 @@ std::vector<Machine> gather_machines(const mpi::World& world, const std::string&
 Launch share_launch(const mpi::World& world, const Launch& launch) {
   Bytes bytes = to_bytes(launch);
   world.broadcast(bytes);
-  auto shared = from_bytes<Launch>(std::move(bytes));
-  world.profile() = {};
-  if (shared.spans_per_lane > 0)
-    world.profile().trace(shared.worker_map.workers_on(world.rank()), shared.spans_per_lane);
-  return shared;
+  return from_bytes<Launch>(std::move(bytes));
+}
+
+bool share_verdict(const mpi::World& world, const Launch& launch, bool is_good) {
+  Bytes verdict(is_good ? "good" : "");
+  world.broadcast(verdict);
+  Profile& profile = world.profile();
+  profile = {.phases = std::move(profile.phases)};
+  if (launch.spans_per_lane > 0)
+    profile.trace(launch.worker_map.workers_on(world.rank()), launch.spans_per_lane);
+  return !verdict.empty();
 }
 
 }  // namespace tessarun::worker

@@ -7,7 +7,7 @@
 
 namespace tessarun::worker {
 
-/// Rank 0's verdict on the input, and what the other ranks need in order to start.
+/// Rank 0's verdict on the command line, and what the other ranks need in order to start.
 struct Launch {
   static constexpr int nothing = -1;
 
@@ -21,8 +21,7 @@ struct Launch {
     return {world, worker_map, isa_of_rank[world.rank()]};
   }
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
+  void serialize(auto& archive, unsigned /*version*/) {
     archive& workload& worker_map& isa_of_rank& timeout_seconds& spans_per_lane;
   }
 };
@@ -30,7 +29,10 @@ struct Launch {
 /// Collective: on rank 0, where every rank runs. Of another build, only the host is known.
 std::vector<Machine> gather_machines(const mpi::World& world, const std::string& build);
 
-/// Collective: every rank gets the launch that rank 0 passes, and starts its profile.
+/// Collective: every rank gets the launch that rank 0 passes.
 Launch share_launch(const mpi::World& world, const Launch& launch = {});
+
+/// Collective: whether rank 0 has found the input good. Starts each rank's profile.
+bool share_verdict(const mpi::World& world, const Launch& launch, bool is_good = false);
 
 }  // namespace tessarun::worker

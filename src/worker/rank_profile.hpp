@@ -16,8 +16,7 @@ struct RankProfile {
     int thread = 0;
     std::vector<Span> spans;  ///< By rank 0's clock.
 
-    template <class Archive>
-    void serialize(Archive& archive, unsigned /*version*/) {
+    void serialize(auto& archive, unsigned /*version*/) {
       archive& kind& thread;
       serialize_raw(archive, spans);
     }
@@ -25,12 +24,13 @@ struct RankProfile {
 
   double message_seconds = 0;
   double wait_seconds = 0;
+  double cpu_seconds = 0;  ///< Of the whole process, with its start-up.
+  std::uint64_t peak_memory_bytes = 0;
   double closed_at = 0;  ///< By its own clock; the same moment on all ranks.
   std::vector<Track> tracks;
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& message_seconds& wait_seconds& closed_at& tracks;
+  void serialize(auto& archive, unsigned /*version*/) {
+    archive& message_seconds& wait_seconds& cpu_seconds& peak_memory_bytes& closed_at& tracks;
   }
 };
 

@@ -1,7 +1,9 @@
 #include <gmock/gmock.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <csignal>
+#include <fstream>
 #include <thread>
 
 #include "common/io/files.hpp"
@@ -49,7 +51,12 @@ TEST(Outputs, KeepThePermissionsOfTheFileThatTheyReplace) {
   EXPECT_GT(fs::file_size(file), 0U);
   EXPECT_EQ(fs::status(file).permissions(), fs::perms::owner_read | fs::perms::owner_write);
   fs::permissions(file, fs::perms::owner_read);
-  if (geteuid() != 0) expect_refusal({"life", "run", "-o", file}, "write-protected");
+  // Root may write anything, unless it gives that right up.
+  const Words as_user = geteuid() == 0 ? Words{"setpriv", "--bounding-set=-dac_override"} : Words{};
+  const Finished refused =
+      Running(as_user + Words{TESSARUN_PROGRAM, "life", "run", "-o", file}, alone, "env").wait();
+  EXPECT_EQ(refused.exit_code, 2);
+  EXPECT_THAT(refused.errors, HasSubstr("write-protected"));
 }
 
 TEST(Launchers, OneOfAnotherMpiIsRefused) {
@@ -79,8 +86,7 @@ TEST_F(Failures, AWarningThatReachesOneWorkerStopsAndSavesTheJob) {
     running.signal_rank_after(status, 2, SIGUSR1);
     const Finished finished = running.wait();
     EXPECT_EQ(finished.exit_code, 75);
-    EXPECT_THAT(finished.errors,
-                HasSubstr("run the same command again to continue from " + checkpoint));
+    EXPECT_THAT(finished.errors, HasSubstr("to continue, add --checkpoint " + checkpoint));
     EXPECT_EQ(read_file(status), "warning\n");
     EXPECT_TRUE(fs::remove(checkpoint) && fs::remove(status));
   }
@@ -139,14 +145,75 @@ TEST_F(Failures, ASilentRankLeavesLifeItsLastCheckpoint) {
             true);
 }
 
-TEST_F(Failures, RanksThatWaitForAPausedMasterAreNotBlamed) {
-  const Running running(watched(endless_life + Words{"--worker-timeout", "1", "--checkpoint-every",
-                                                     "0", "--time-limit", "3"}),
-                        3, "env");
-  running.signal_rank_after(checkpoint, 0, SIGSTOP);
-  std::this_thread::sleep_for(std::chrono::milliseconds(1500));
-  running.signal_rank_after(checkpoint, 0, SIGCONT);
-  EXPECT_EQ(running.wait().exit_code, 75);
+TEST_F(Failures, AHungRankZeroEndsTheJob) {
+  const Running running(watched(endless_life + Words{"--worker-timeout", "2"}), 3, "env");
+  running.signal_rank_after(status, 0, SIGSTOP);
+  const Finished finished = running.wait();
+  EXPECT_EQ(finished.exit_code, 1);
+  EXPECT_THAT(finished.errors, HasSubstr("rank 0 has been silent for 2.00 s"));
+  EXPECT_EQ(read_file(status), "running\n");
+}
+
+TEST_F(Failures, ABlockedRankZeroEndsTheJobEvenAlone) {
+  for (const int ranks : {1, 2}) {
+    const Words job{"fault", "throw", "--block", "--worker-timeout", "0.5"};
+    EXPECT_THAT(Running(job, ranks, FAULTY_PROGRAM).wait().errors,
+                HasSubstr("rank 0 has been blocked"));
+  }
+}
+
+TEST_F(Failures, ARankZeroThatWaitsForAPipeIsNotBlamed) {
+  const std::string pipe = scratch.path("pipe");
+  ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+  const Running running({"puzzle", "solve", pipe, "--worker-timeout", "1"}, 2);
+  std::ofstream writer(pipe);
+  std::this_thread::sleep_for(std::chrono::milliseconds(2500));
+  writer << read_file(small_puzzle);
+  writer.close();
+  EXPECT_EQ(running.wait().exit_code, 0);
+}
+
+TEST_F(Failures, SuspendedTimeCountsForNothing) {
+  const Running running(
+      watched(endless_life + Words{"--worker-timeout", "1.5", "--time-limit", "2", "--json"}), 3,
+      "env");
+  for (const int signal : {SIGSTOP, SIGCONT}) {
+    for (const int rank : {0, 1, 2}) running.signal_rank_after(status, rank, signal);
+    if (signal == SIGSTOP) std::this_thread::sleep_for(std::chrono::seconds(4));
+  }
+  const Finished finished = running.wait();
+  EXPECT_EQ(finished.exit_code, 75);
+  EXPECT_LT(finished.record()["seconds"]["compute"], 3.9);
+}
+
+TEST_F(Failures, CtrlCToMpirunSaysWhatIsAtStakeAndSavesAtOnce) {
+  if (Running({"OMPI_COMM_WORLD_RANK"}, 1, "printenv").wait().exit_code != 0 ||
+      Running({"PRTE_LAUNCHED"}, 1, "printenv").wait().exit_code == 0)
+    GTEST_SKIP() << "this is not Open MPI 4's mpirun";
+  const Running running(watched(endless_life), 2, "env");
+  running.signal_after(status, SIGINT);
+  EXPECT_THAT(running.wait().errors,
+              ContainsRegex("SIGCONT.*of work are lost.*kill -USR1 [0-9]+.*c is saved"));
+  EXPECT_GT(record_of({"checkpoint", "show", checkpoint})["result"]["generations_done"], 0);
+}
+
+TEST_F(Failures, ASaveThatAKillLeftWholeButUnnamedIsTaken) {
+  const Words job = endless_life + Words{"--checkpoint", checkpoint, "--time-limit", "0"};
+  record_of(job, alone, 75);
+  const Bytes older = read_file(checkpoint);
+  const nlohmann::json newer = record_of(job + Words{"--time-limit", "0.3"}, alone, 75);
+  fs::rename(checkpoint, checkpoint + ".0123abcd.part");
+  write_file(checkpoint, older);
+  EXPECT_GT(record_of(job, alone, 75)["result"]["generation"], newer["result"]["generation"]);
+}
+
+TEST(Launchers, OneRankMayRunTheProgramTwiceAndMoreAreToldWhyNot) {
+  const Words twice{"-c", R"("$0" life run && "$0" life run)", TESSARUN_PROGRAM};
+  EXPECT_EQ(Running(twice, 1, "sh").wait().exit_code, 0);
+  if (!record_of({"life", "run"})["provenance"]["mpi"].get<std::string>().starts_with(
+          "Open MPI v4"))
+    return;
+  EXPECT_THAT(Running(twice, 2, "sh").wait().errors, HasSubstr("MPI starts only once"));
 }
 
 TEST_F(Failures, TwoJobsCannotShareACheckpointAndAKilledOneLeavesNoLitter) {

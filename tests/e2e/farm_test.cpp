@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <csignal>
+
 #include "e2e/program.hpp"
 
 namespace tessarun::test {
@@ -11,6 +13,25 @@ TEST(QueensExample, FindsTheKnownCountOnAnyRanks) {
         Running({"queens", "count", "--size", "12", "--json"}, ranks, QUEENS_PROGRAM).wait();
     EXPECT_EQ(finished.record()["result"]["solutions"], 14200) << ranks;  // OEIS A000170.
   }
+}
+
+TEST(QueensExample, ResumesAfterAKill) {
+  const Scratch scratch;
+  const Words job{"queens", "count",        "--size",          "15",
+                  "--json", "--checkpoint", scratch.path("c"), "--checkpoint-every",
+                  "0.15"};
+  const Running first(job + Words{"--threads", "1"}, alone, QUEENS_PROGRAM);
+  first.signal_after(scratch.path("c"), SIGKILL);
+  ASSERT_EQ(first.wait().exit_code, -SIGKILL);
+  const Finished so_far = Running(job + Words{"--time-limit", "0"}, alone, QUEENS_PROGRAM).wait();
+  EXPECT_EQ(so_far.exit_code, 75);
+  EXPECT_GT(so_far.record()["result"]["solutions"], 1000);
+
+  EXPECT_THAT(Running(job + Words{"--size", "14"}, alone, QUEENS_PROGRAM).wait().errors,
+              testing::HasSubstr("--size was 15, and is now 14"));
+  const nlohmann::json rest = Running(job, 3, QUEENS_PROGRAM).wait().record();
+  EXPECT_EQ(rest["resumed"], true);
+  EXPECT_EQ(rest["result"]["solutions"], 2279184);
 }
 
 TEST(Failure, AnExceptionOnAnyThreadEndsTheJobAndNamesTheRank) {

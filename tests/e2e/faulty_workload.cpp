@@ -1,5 +1,7 @@
 // A program whose kernel throws on one worker, while the others would compute for ever.
 
+#include <thread>
+
 #include "master/farm/farm.hpp"
 #include "worker/serve.hpp"
 #include "workloads.hpp"
@@ -27,10 +29,14 @@ struct Faulty {
 class FaultyDriver final : public master::Driver {
  public:
   master::Options declare() override {
-    return {master::integer_option("--worker", worker_, 0, 100, "The worker that throws")};
+    return {
+        master::integer_option("--worker", worker_, 0, 100, "The worker that throws"),
+        master::flag_option("--block", blocks_, "Rank 0 waits as for a file system that is down")};
   }
 
-  void prepare(const master::Job& /*job*/) override {}
+  void prepare(const master::Job& /*job*/) override {
+    if (blocks_) std::this_thread::sleep_for(std::chrono::seconds(60));
+  }
 
   master::Outcome run(const master::Job& job) override {
     std::vector<int> workers;
@@ -43,6 +49,7 @@ class FaultyDriver final : public master::Driver {
 
  private:
   int worker_ = 0;
+  bool blocks_ = false;
 };
 
 std::unique_ptr<master::Driver> make_driver() { return std::make_unique<FaultyDriver>(); }

@@ -174,17 +174,5 @@ TEST(LifeRun, ASignalStopsItWithACheckpoint) {
   EXPECT_EQ(running.wait().record()["stop_reason"], "signal");
 }
 
-TEST(LifeRun, FinishesACheckpointOfFormatOne) {
-  const Scratch scratch;
-  const std::string saved = scratch.file("ckpt", read_file(source_path("tests/data/life-v1.ckpt")));
-  const json record = record_of(acorn + generations(5206) +
-                                Words{"--checkpoint", saved, "--population-every", "50",
-                                      "--population-csv", scratch.path("counts.csv")});
-  EXPECT_EQ(record["resumed"], true);
-  EXPECT_EQ(record["result"]["population"], 633);
-  EXPECT_THAT(read_file(scratch.path("counts.csv")),
-              testing::StartsWith("generation,population\n0,7\n50,"));
-}
-
 }  // namespace
 }  // namespace tessarun::test

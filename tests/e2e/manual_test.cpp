@@ -53,7 +53,7 @@ TEST(Manual, EveryLinkLeadsToAFile) {
     if (entry.path().extension() == ".md") pages.push_back(entry);
   }
   for (const fs::path& page : pages) {
-    for (const std::string& link : matches_of(R"(\]\(([^):#]+)[)#])", read_file(page)))
+    for (const std::string& link : matches_of(R"([^&]\]\(([^):#]+)[)#])", read_file(page)))
       EXPECT_TRUE(exists(page.parent_path() / link)) << page << " links to " << link;
     for (const std::string& path :
          matches_of(R"(`((?:src|tests|scripts|configs)/[\w./-]+)`)", read_file(page)))

@@ -41,6 +41,27 @@ Words operator+(Words words, const Words& more) {
   return words;
 }
 
+std::map<std::string, std::string> files_in(const std::string& path) {
+  if (!std::filesystem::is_directory(path)) return {{"", read_file(path)}};
+  std::map<std::string, std::string> files;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(path)) {
+    if (entry.is_regular_file()) files[entry.path().lexically_relative(path)] = read_file(entry);
+  }
+  return files;
+}
+
+std::vector<Words> small_jobs() {
+  const std::string scene = source_path("configs/room.obj");
+  return {
+      {"puzzle", "solve", small_puzzle, "-o", "all.jsonl"},
+      {"life", "run", "--size", "1500x1500", "--generations", "150", "--frame-every", "50",
+       "--snapshots", "frames"},
+      {"radiosity", "solve", scene, "--tolerance", "0.3", "--max-samples", "32", "-o", "lit.ply"},
+      {"render", "run", scene, "--frames", "12", "--size", "160x120", "--split", "queue", "-o",
+       "frames"},
+      {"render", "run", scene, "--frames", "12", "--size", "160x120", "-o", "a.gif"}};
+}
+
 void await_file(const std::string& file) {
   for (int tries = 0; tries < 6000 && !std::filesystem::exists(file); ++tries) {
     std::this_thread::sleep_for(std::chrono::milliseconds(10));

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <map>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
@@ -26,6 +27,12 @@ struct Finished {
 };
 
 inline const std::string small_puzzle = source_path("tests/data/pieces-6x5.txt");
+
+/// The content of each file in a folder and below, by name; or that of one file.
+[[nodiscard]] std::map<std::string, std::string> files_in(const std::string& path);
+
+/// For each workload, a quick one with an output, which is named without a folder.
+[[nodiscard]] std::vector<Words> small_jobs();
 
 /// Gives up after a minute.
 void await_file(const std::string& file);

@@ -119,17 +119,6 @@ TEST(PuzzleSolve, AnotherJobsCheckpointIsRefusedAndKept) {
   EXPECT_EQ(read_file(scratch.path("ckpt")), saved);
 }
 
-TEST(PuzzleSolve, FinishesACheckpointOfFormatOne) {
-  const Scratch scratch;
-  const std::string saved =
-      scratch.file("ckpt", read_file(source_path("tests/data/puzzle-v1.ckpt")));
-  const auto record =
-      record_of(solve_7x7 + Words{"--checkpoint", saved, "--solutions", scratch.path("list")});
-  EXPECT_EQ(record["resumed"], true);
-  EXPECT_EQ(record["result"]["solutions"], solutions_7x7);
-  EXPECT_EQ(record["work"]["solutions_listed"], solutions_7x7);
-}
-
 TEST(PuzzleSolve, ShowsProgress) {
   const Finished finished = run(solve_large + Words{"--progress", "live", "--time-limit", "1.5"});
   EXPECT_THAT(finished.errors,

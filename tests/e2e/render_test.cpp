@@ -3,6 +3,8 @@
 
 #include "common/image/colour_image.hpp"
 #include "common/io/files.hpp"
+#include "common/render/balance/features.hpp"
+#include "common/render/balance/recording.hpp"
 #include "common/text/word_lines.hpp"
 #include "e2e/program.hpp"
 
@@ -17,13 +19,6 @@ const std::string room = source_path("configs/room.obj");
 Words film(const std::string& verb, int frames, const std::string& size = "141x79") {
   return {"render", verb, room, "--path", "fly", "--frames", std::to_string(frames),
           "--size", size};
-}
-
-std::map<std::string, Bytes> files_in(const std::string& folder) {
-  std::map<std::string, Bytes> files;
-  for (const auto& entry : fs::directory_iterator(folder))
-    files[entry.path().filename()] = read_file(entry);
-  return files;
 }
 
 std::string train_on_room(const Scratch& scratch) {
@@ -76,10 +71,8 @@ TEST(RenderRun, EveryOutputResumesToTheSameBytes) {
     EXPECT_EQ(first["work"]["pixels"].get<int>() + rest["work"]["pixels"].get<int>(),
               whole["work"]["pixels"]);
     EXPECT_EQ(record_of(resumed)["work"]["pixels"], 0);
-    EXPECT_TRUE(output == "frames"
-                    ? files_in(scratch.path(output)) == files_in(scratch.path("whole-" + output))
-                    : read_file(scratch.path(output)) ==
-                          read_file(scratch.path("whole-" + output)));
+    EXPECT_TRUE(files_in(scratch.path(output)) == files_in(scratch.path("whole-" + output)));
+
     write_file(scratch.path(output == "frames" ? "frames/frame_000039.png" : output),
                "another film");
     expect_refusal(resumed, "missing or changed");
@@ -170,8 +163,23 @@ TEST(RenderCompare, ReplaysEveryMethod) {
                 2)["result"];
   EXPECT_EQ(result["methods"].size(), 7U);
   EXPECT_EQ(result["methods"], result["by_workers"]["5"]);
-  EXPECT_LE(result["methods"]["forest+steal"]["mean_imbalance"],
-            result["methods"]["forest+steal"]["p99_imbalance"]);
+
+  // Where one half of the screen costs three times the other, halving it leaves 3 against a mean
+  // of 2.
+  render::Recording uneven = render::read_recording(scratch.path("a.costs"));
+  uneven.tiles = {.width = 128, .height = 64};
+  for (render::Recording::Entry& frame : uneven.frames) {
+    frame.features.resize(render::feature_count * uneven.tiles.coarse().cells());
+    frame.seconds.clear();
+    for (int tile = 0; tile < uneven.tiles.cells(); ++tile)
+      frame.seconds.push_back(uneven.tiles.rect_of(tile).x < 64 ? 0.003F : 0.001F);
+  }
+  render::write_recording(scratch.path("b.costs"), uneven);
+  const auto methods = record_of({"render", "compare", scratch.path("b.costs"), "--model", model,
+                                  "--workers", "2"})["result"]["methods"];
+  EXPECT_NEAR(methods["even"]["mean_imbalance"], 0.5, 1e-4);
+  EXPECT_LT(methods["forest+steal"]["mean_imbalance"], 0.1);
+
   expect_refusal({"render", "compare", model, "--model", model}, "not a cost recording");
   write_file(model, read_file(model).substr(0, 999));
   expect_refusal(film("run", 1) + Words{"--model", model}, "this model is damaged", 2);

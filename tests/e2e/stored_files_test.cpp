@@ -25,16 +25,19 @@ json resumed_from(const std::string& name, const Words& job) {
 
 TEST(StoredFiles, ShowTellsOfEach) {
   for (const auto& [name, kind] :
-       std::map<std::string, std::string>{{"puzzle-v1.ckpt", "puzzle checkpoint"},
-                                          {"puzzle-v2.ckpt", "puzzle checkpoint"},
+       std::map<std::string, std::string>{{"puzzle-v2.ckpt", "puzzle checkpoint"},
+                                          {"puzzle-v3.ckpt", "puzzle checkpoint"},
                                           {"search-v1.ckpt", "puzzle search checkpoint"},
-                                          {"life-v1.ckpt", "Life checkpoint"},
+                                          {"search-v2.ckpt", "puzzle search checkpoint"},
                                           {"life-v2.ckpt", "Life checkpoint"},
+                                          {"life-v3.ckpt", "Life checkpoint"},
                                           {"radiosity-v1.ckpt", "radiosity checkpoint"},
-                                          {"render-v1.ckpt", "render checkpoint"},
+                                          {"radiosity-v2.ckpt", "radiosity checkpoint"},
                                           {"render-v2.ckpt", "render checkpoint"},
+                                          {"render-v3.ckpt", "render checkpoint"},
                                           {"collect-v2.ckpt", "cost collection checkpoint"},
-                                          {"collect-v1.ckpt", "cost collection checkpoint"},
+                                          {"collect-v3.ckpt", "cost collection checkpoint"},
+                                          {"queens-v1.ckpt", "farm checkpoint"},
                                           {"box-v1.costs", "cost recording"},
                                           {"box-v1.model", "model"}}) {
     EXPECT_EQ(record_of({"checkpoint", "show", stored(name)})["result"]["kind"], kind);
@@ -44,64 +47,115 @@ TEST(StoredFiles, ShowTellsOfEach) {
   expect_refusal({"checkpoint", "show", stored("box.obj")}, "this is no checkpoint");
 }
 
-TEST(StoredFiles, ALifeCheckpointOfFormatTwoFinishes) {
-  EXPECT_EQ(resumed_from("life-v2.ckpt", {"life", "run", source_path("configs/acorn.rle"),
-                                          "--generations", "5206"})["result"]["population"],
-            633);
+TEST(StoredFiles, LifeCheckpointsFinish) {
+  for (const char* name : {"life-v2.ckpt", "life-v3.ckpt"}) {
+    EXPECT_EQ(resumed_from(name, {"life", "run", source_path("configs/acorn.rle"), "--generations",
+                                  "5206"})["result"]["population"],
+              633);
+  }
+}
+
+// A glider moves one cell right and down in four generations.
+TEST(StoredFiles, ALifeJobKeepsTheCxrleThatItsReleaseTookAfterAComment) {
+  const Scratch scratch;
+  const Words job{"life",
+                  "run",
+                  scratch.file("glider.rle", "#N Glider\n#CXRLE Pos=100,200 Gen=8\nbo$2bo$3o!\n"),
+                  "--generations",
+                  "4000",
+                  "--checkpoint",
+                  scratch.file("c", read_file(stored("life-v2-late-cxrle.ckpt")))};
+  record_of(job + Words{"--time-limit", "0"}, alone, 75);
+  const json result = record_of(job)["result"];
+  EXPECT_EQ(result["generation"], 4008);
+  EXPECT_EQ(result["bounding_box"],
+            json::parse(R"({"x": 1100, "y": 1200, "width": 3, "height": 3})"));
 }
 
 TEST(StoredFiles, PuzzleCheckpointsWithAPartOrABestBoardResume) {
   const Words part{"puzzle", "solve", stored("pieces-6x5.txt"), "--part", "2/3"};
-  const json result = resumed_from("puzzle-v2.ckpt", part)["result"];
-  EXPECT_EQ(result, record_of(part)["result"]) << "a part must stay the same part";
-  EXPECT_EQ(resumed_from("search-v1.ckpt",
-                         {"puzzle", "search", stored("pieces-6x5.txt")})["result"]["matched_edges"],
-            49);
+  for (const char* name : {"puzzle-v2.ckpt", "puzzle-v3.ckpt"})
+    EXPECT_EQ(resumed_from(name, part)["result"], record_of(part)["result"])
+        << "a part must stay the same part";
+  for (const char* name : {"search-v1.ckpt", "search-v2.ckpt"})
+    EXPECT_EQ(resumed_from(
+                  name, {"puzzle", "search", stored("pieces-6x5.txt")})["result"]["matched_edges"],
+              49);
 }
 
 // A closed box that reflects a half and emits 1 has a radiosity of 2.
-TEST(StoredFiles, ARadiosityCheckpointFinishes) {
-  const json record = resumed_from("radiosity-v1.ckpt",
-                                   {"radiosity", "solve", stored("box.obj"), "--quality", "draft"});
-  EXPECT_NEAR(record["result"]["objects"][0]["radiosity"][0], 2, 0.04);
+TEST(StoredFiles, RadiosityCheckpointsFinish) {
+  for (const char* name : {"radiosity-v1.ckpt", "radiosity-v2.ckpt"}) {
+    const json record =
+        resumed_from(name, {"radiosity", "solve", stored("box.obj"), "--quality", "draft"});
+    EXPECT_NEAR(record["result"]["objects"][0]["radiosity"][0], 2, 0.04);
+  }
 }
 
-void expect_films_to_finish(const std::string& ending, const std::string& lights) {
-  const json record = resumed_from("render" + ending, Words{"render", "run"} + shot(lights));
-  EXPECT_EQ(record["result"]["frames"], 6);
-  EXPECT_THAT(record["work"]["pixels"].get<int>(),
-              testing::AllOf(testing::Gt(0), testing::Lt(6 * 48 * 32)));
-  const Scratch scratch;
-  const Words collect = Words{"render", "collect", "-o", scratch.path("costs")} + shot(lights);
-  EXPECT_EQ(resumed_from("collect" + ending, collect)["result"]["frames"], 6);
+// Its hash covers the last bits of each coordinate, the sky, the sun and the sensors.
+TEST(StoredFiles, ARadiosityCheckpointOfARoomIsStillThatRoomsJob) {
+  const Words job{"radiosity",
+                  "solve",
+                  source_path("configs/room.obj"),
+                  "--quality",
+                  "draft",
+                  "--sky",
+                  "5000",
+                  "--sun",
+                  "1,2,-1",
+                  "--sensors",
+                  source_path("configs/room-desk.pts")};
+  const double whole = record_of(job)["result"]["sensors"][0]["lux"];
+  EXPECT_NEAR(resumed_from("radiosity-v1-room.ckpt", job)["result"]["sensors"][0]["lux"], whole,
+              0.1 * whole);
 }
 
 TEST(StoredFiles, RenderCheckpointsFinishOnAnyMakersCpu) {
-  expect_films_to_finish("-v1-daylight.ckpt", "0");
-  expect_films_to_finish("-v2.ckpt", "8");
-}
-
-// An AMD CPU wrote these.
-TEST(StoredFiles, RenderCheckpointsOfFormatOneWithGeneratedLightsNeedTheirMakersCpu) {
-  const Words film = Words{"render", "run"} + shot("8");
-  if (record_of(film)["provenance"]["cpu"].get<std::string>().find("AMD") != std::string::npos) {
-    expect_films_to_finish("-v1.ckpt", "8");
-    return;
+  const Scratch scratch;
+  for (const std::string ending : {"-v2.ckpt", "-v3.ckpt"}) {
+    EXPECT_EQ(
+        resumed_from("render" + ending, Words{"render", "run"} + shot("8"))["result"]["frames"], 6);
+    const Words collect = Words{"render", "collect", "-o", scratch.path("costs")} + shot("8");
+    EXPECT_EQ(resumed_from("collect" + ending, collect)["result"]["frames"], 6);
   }
-  const Scratch scratch;
-  const std::string saved = read_file(stored("render-v1.ckpt"));
-  expect_refusal(film + Words{"--checkpoint", scratch.file("c", saved)}, "CPU of the same maker");
-  EXPECT_EQ(read_file(scratch.path("c")), saved);
 }
 
-TEST(StoredFiles, RenderCheckpointsOfEachFormatRefuseOtherLights) {
+// The stored frames may differ from this CPU's in the last bit, but not the ones that it draws.
+TEST(StoredFiles, AVideoThatAReleaseBeganIsContinuedFrameForFrame) {
   const Scratch scratch;
-  for (const std::string name : {"render-v1-daylight.ckpt", "render-v1.ckpt", "render-v2.ckpt"}) {
+  const Words job = Words{"render", "run", "--isa", "portable"} + shot("8");
+  record_of(job + Words{"-o", scratch.path("whole.y4m")});
+  const Bytes begun = read_file(stored("render-v2-video.y4m.part"));
+  std::ignore = scratch.file("a.y4m.part", begun);
+  expect_refusal(job + Words{"-o", scratch.path("a.y4m")}, "may be a stopped job's output");
+
+  resumed_from("render-v2-video.ckpt", job + Words{"-o", scratch.path("a.y4m")});
+  const Bytes video = read_file(scratch.path("a.y4m"));
+  const Bytes whole = read_file(scratch.path("whole.y4m"));
+  ASSERT_EQ(video.size(), whole.size());
+  EXPECT_TRUE(video.starts_with(begun));
+  const std::size_t last_two_frames = whole.size() - 2 * (6 + 48 * 32 * 3 / 2);
+  EXPECT_TRUE(video.substr(last_two_frames) == whole.substr(last_two_frames));
+}
+
+TEST(StoredFiles, RenderCheckpointsOfEachFormatRefuseOtherFlags) {
+  const Scratch scratch;
+  for (const auto& [name, cause] : {std::pair{"render-v2.ckpt", "--samples"},
+                                    {"render-v3.ckpt", "--samples was 1, and is now 2"}}) {
     const Words checkpoint{"--checkpoint", scratch.file(name, read_file(stored(name)))};
     expect_refusal(Words{"render", "run"} + shot("9") + checkpoint, "another job's checkpoint");
-    expect_refusal(Words{"render", "run", "--seed", "2"} + shot("8") + checkpoint,
-                   "another job's checkpoint");
+    expect_refusal(Words{"render", "run", "--samples", "2"} + shot("8") + checkpoint, cause);
   }
+}
+
+TEST(StoredFiles, AKernelOfOneRoundResumes) {
+  const Scratch scratch;
+  const Finished finished = Running({"queens", "count", "--size", "13", "--json", "--checkpoint",
+                                     scratch.file("c", read_file(stored("queens-v1.ckpt")))},
+                                    alone, QUEENS_PROGRAM)
+                                .wait();
+  EXPECT_EQ(finished.record()["resumed"], true);
+  EXPECT_EQ(finished.record()["result"]["solutions"], 73712);  // OEIS A000170.
 }
 
 TEST(StoredFiles, AModelAndARecordingStillServe) {

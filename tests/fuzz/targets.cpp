@@ -13,6 +13,7 @@
 #include "common/render/sequence/paths.hpp"
 #include "common/scene/files/scene_file.hpp"
 #include "common/scene/files/texture.hpp"
+#include "common/store/checksum.hpp"
 #include "common/store/sealed_file.hpp"
 #include "master/cli/common_options.hpp"
 #include "master/cli/config_file.hpp"
@@ -113,7 +114,7 @@ int feed_stored(std::string_view data, const Scratch& scratch) {
     return count_takers([&] {
       Unsealed unsealed = read_sealed(file, kind.format);
       master::Outcome outcome;
-      kind.describe(unsealed, outcome);
+      if (kind.describe != nullptr) kind.describe(unsealed, outcome);
       if (kind.format.magic == render::model_format.magic)
         static_cast<void>(render::read_model(file).quantiles_for({}));
     });

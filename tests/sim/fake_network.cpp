@@ -43,7 +43,8 @@ std::size_t FakeNetwork::loose_ends() const {
 }
 
 void FakeNetwork::post_orders(master::Scheduler& scheduler) {
-  for (farm::Order& order : scheduler.take_orders()) {
+  // All goes through the bytes that real ranks exchange.
+  for (farm::Order& order : farm::decode_orders(farm::encode(scheduler.take_orders()))) {
     for (const auto& task : order.tasks) seen_.granted[order.worker].push_back(task.id);
     if (order.kind == farm::Order::Kind::split) ++splits_in_flight_;
     peers_[order.worker].inbound.push_back(std::move(order));
@@ -63,7 +64,9 @@ bool FakeNetwork::take_turn(Peer& peer, master::Scheduler& scheduler) {
   } else if (action == 1 && !peer.outbound.empty()) {
     if (scheduler.is_over()) throw std::runtime_error("a report comes after the round");
     if (peer.outbound.front().answers_split) --splits_in_flight_;
-    scheduler.receive(std::move(peer.outbound.front()));
+    scheduler.receive(
+        farm::decode_bundle(farm::encode(farm::Bundle{.reports = {peer.outbound.front()}}))
+            .reports.at(0));
     peer.outbound.pop_front();
   } else if (action == 2 && peer.worker.has_work() && !peer.worker.must_report()) {
     peer.worker.advance(1 + random_.below(6));

@@ -69,16 +69,18 @@ TEST(OutputFile, ReportsAFullDisk) {
               testing::ThrowsMessage<std::system_error>(testing::HasSubstr("No space left")));
 }
 
-constexpr SealedFormat format{"TESTFILE", "test file", 2};
+constexpr SealedFormat format{
+    .magic = "TESTFILE", .noun = "test file", .version = 2, .last_without_fields = 1};
 
 TEST(SealedFile, RefusesEveryChangedByteAndEveryShorterLength) {
   const Scratch scratch;
-  write_sealed(scratch.path("good"), format, 42,
+  write_sealed(scratch.path("good"), format, {{"size", "42"}},
                [](std::streambuf& out) { out.sputn("payload", 7); });
   Unsealed file = read_sealed(scratch.path("good"), format);
   Bytes payload(7, ' ');
   file.payload.sgetn(payload.data(), 7);
-  EXPECT_EQ(std::tie(file.version, file.input_hash, payload), std::tuple(2U, 42U, "payload"));
+  EXPECT_EQ(std::tie(file.version, file.fields, payload),
+            std::tuple(2U, NamedFields{{"size", "42"}}, "payload"));
 
   const Bytes good = read_file(scratch.path("good"));
   for (std::size_t index = 0; index < good.size(); ++index) {
@@ -93,7 +95,7 @@ TEST(SealedFile, RefusesEveryChangedByteAndEveryShorterLength) {
 
 TEST(SealedFile, RefusesANewerVersion) {
   const Scratch scratch;
-  write_sealed(scratch.path("new"), {format.magic, format.noun, 3}, 0,
+  write_sealed(scratch.path("new"), {format.magic, format.noun, 3}, {},
                [](std::streambuf& /*out*/) {});
   EXPECT_THAT([&] { return read_sealed(scratch.path("new"), format); }, is_refused_with("newer"));
 }

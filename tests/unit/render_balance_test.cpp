@@ -1,10 +1,12 @@
 #include <gmock/gmock.h>
 
 #include "common/math/random.hpp"
+#include "common/math/statistics.hpp"
 #include "common/render/balance/features.hpp"
+#include "common/render/balance/online_trainer.hpp"
 #include "common/render/balance/replay.hpp"
 #include "common/render/balance/training.hpp"
-#include "common/store/archive.hpp"
+#include "common/render/layouts.hpp"
 #include "support/scratch.hpp"
 
 namespace tessarun::test {
@@ -62,6 +64,47 @@ TEST(KdSplit, GivesAnyNumberOfWorkersEqualCosts) {
     for (const Rect& region : render::CostTable(map).split(count))
       EXPECT_NEAR(cover(region, map, visits) * count / whole, 1, 0.02);
   }
+}
+
+// As a film runs it without --model. The costly spot jumps in each frame, so only the features tell
+// where it is.
+TEST(Splitter, TheSelfTrainedForestBalancesWhatCoherenceCannot) {
+  constexpr int workers = 8;
+  const Grid tiles{640, 320};
+  std::map<Split, double> imbalance;
+  for (const Split split : {Split::coherence, Split::forest}) {
+    render::Splitter splitter(split, tiles, workers, nullptr);
+    render::OnlineTrainer trainer(100, false);
+    forest::Forest forest;
+    KeyedRandom random(1);
+    for (int frame = 0; frame < 30; ++frame) {
+      const auto density = [x = random.below(640), y = random.below(320)](Rect cell) {
+        return 1 + 30 * std::exp(-std::hypot(cell.x - x, cell.y - y) / 60);
+      };
+      std::vector<float> features;
+      for (int cell = 0; cell < tiles.coarse().cells(); ++cell) {
+        for (std::size_t index = 0; index < render::feature_count; ++index)
+          features.push_back(static_cast<float>(index == 6 ? density(tiles.coarse().rect_of(cell))
+                                                           : random.unit()));
+      }
+      if (forest::Forest newer = trainer.take_forest(); newer.trees() > 0) forest = newer;
+      const std::vector<float> forecast =
+          forest.trees() > 0 ? forest.predict(features) : std::vector<float>{};
+      const render::Plan plan =
+          splitter.plan({.view_features = {.position = {static_cast<float>(frame), 0, 0}},
+                         .features = features,
+                         .forecast = forecast});
+      const CostMap costs = map_of(tiles, density);
+      std::vector<int> visits(tiles.frame().pixels());
+      std::vector<double> loads;
+      for (const auto& share : plan.shares) loads.push_back(cover(share.front(), costs, visits));
+      if (frame >= 10) imbalance[split] += (std::ranges::max(loads) / mean_of(loads) - 1) / 20;
+      splitter.learn(costs);
+      trainer.learn(features, costs);
+    }
+  }
+  EXPECT_GT(imbalance[Split::coherence], 1);
+  EXPECT_LT(imbalance[Split::forest], 0.25);
 }
 
 TEST(Splitter, ATinyRegionGrowsAgain) {
@@ -176,12 +219,12 @@ TEST_F(Replays, AModelWithOtherFeaturesOrWildTreesIsRefused) {
   render::write_model(path, training.model);
   EXPECT_EQ(read().costs.leaves, training.model.costs.leaves);
 
-  write_sealed(path, render::model_format, 0, [&](std::streambuf& file) {
-    write_archive(file, std::vector<std::string>{"colour"}, training.model.costs,
-                  training.model.axes);
+  write_sealed(path, render::model_format, {}, [&](std::streambuf& file) {
+    write_stored(file, std::vector<std::string>{"colour"}, training.model.costs,
+                 training.model.axes);
   });
   EXPECT_THAT(read, is_refused_with("other features"));
-  write_sealed(path, render::model_format, 0, [](std::streambuf& file) { write_archive(file, 1); });
+  write_sealed(path, render::model_format, {}, [](std::streambuf& file) { write_stored(file, 1); });
   EXPECT_THAT(read, is_refused_with("damaged"));
   training.model.costs.forks[1].feature = 99;
   render::write_model(path, training.model);

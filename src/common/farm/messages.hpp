@@ -19,20 +19,14 @@ struct TaskState {
   Bytes bytes;
   double weight = 1;
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& bytes& weight;
-  }
+  void serialize(auto& archive, unsigned /*version*/) { archive& bytes& weight; }
 };
 
 struct NumberedTask {
   TaskId id = 0;
   TaskState state;
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& id& state;
-  }
+  void serialize(auto& archive, unsigned /*version*/) { archive& id& state; }
 };
 
 /// From the master to one worker.
@@ -49,8 +43,7 @@ struct Order {
   std::vector<NumberedTask> tasks;
   bool keeps_request = false;  ///< The grant emptied the queue, so asking again would be wasted.
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
+  void serialize(auto& archive, unsigned /*version*/) {
     archive& worker& kind& tasks& keeps_request;
   }
 };
@@ -74,8 +67,7 @@ struct Report {
     return answers_split && split_off.empty() && returned.empty();
   }
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
+  void serialize(auto& archive, unsigned /*version*/) {
     archive& worker& result& finished& remaining& split_off& returned;
     archive& busy_seconds& wants_work& answers_split& is_last;
   }
@@ -89,10 +81,7 @@ struct Bundle {
   std::vector<Report> reports;
   bool signalled = false;  ///< The rank has been asked to stop; rank 0 may not have been.
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& reports& signalled;
-  }
+  void serialize(auto& archive, unsigned /*version*/) { archive& reports& signalled; }
 };
 
 /// Which threads compute, on which rank.
@@ -110,10 +99,7 @@ struct WorkerMap {
   }
   [[nodiscard]] int rank_of(WorkerId worker) const;
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& first_worker& master_computes;
-  }
+  void serialize(auto& archive, unsigned /*version*/) { archive& first_worker& master_computes; }
 };
 
 // A round's broadcast is the serialised round, if there is one, followed by one of these marks.

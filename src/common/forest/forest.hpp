@@ -31,8 +31,7 @@ struct Forest {
   /// The mean of the trees for each row of feature_count values.
   [[nodiscard]] std::vector<float> predict(std::span<const float> rows) const;
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
+  void serialize(auto& archive, unsigned /*version*/) {
     serialize_raw(archive, feature_count, depth, forks, leaves);
   }
 };

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "common/io/bytes.hpp"
+#include "common/image/png.hpp"
 
 namespace tessarun::image {
 
@@ -13,8 +13,14 @@ struct ColourImage {
   std::vector<std::uint8_t> pixels;  ///< Row by row; red, green and blue, in sRGB.
 };
 
-/// Compresses for speed rather than size.
-[[nodiscard]] Bytes encode_png(const ColourImage& image);
-[[nodiscard]] ColourImage decode_colour_png(const Bytes& bytes);
+[[nodiscard]] inline Bytes encode_png(const ColourImage& image) {
+  return encode_png({.width = image.width, .height = image.height}, image.pixels);
+}
+
+[[nodiscard]] inline ColourImage decode_colour_png(const Bytes& bytes) {
+  PngShape shape;
+  std::vector<std::uint8_t> pixels = decode_png(bytes, shape);
+  return {.width = shape.width, .height = shape.height, .pixels = std::move(pixels)};
+}
 
 }  // namespace tessarun::image

@@ -1,21 +1,12 @@
 #include "common/image/grey_image.hpp"
 
-#include <png.h>
-
 #include <algorithm>
-#include <stdexcept>
 
 #include "common/image/gif_stream.hpp"
+#include "common/image/png.hpp"
 #include "common/io/files.hpp"
 
 namespace tessarun::image {
-namespace {
-
-void check_png(int status, const png_image& png) {
-  if (status == 0) throw std::runtime_error(std::string("libpng failed: ") + png.message);
-}
-
-}  // namespace
 
 GreyImage GreyImage::scaled_to(int new_width, int new_height) const {
   GreyImage scaled{new_width, new_height, {}};
@@ -33,29 +24,13 @@ GreyImage GreyImage::zoomed_within(int side) const {
 }
 
 Bytes encode_png(const GreyImage& image) {
-  png_image png{};
-  png.version = PNG_IMAGE_VERSION;
-  png.width = image.width;
-  png.height = image.height;
-  png.format = PNG_FORMAT_GRAY;
-  png.flags = PNG_IMAGE_FLAG_FAST;
-  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
-  Bytes bytes(size, '\0');
-  check_png(
-      png_image_write_to_memory(&png, bytes.data(), &size, 0, image.pixels.data(), 0, nullptr),
-      png);
-  return bytes.substr(0, size);
+  return encode_png({.width = image.width, .height = image.height, .channels = 1}, image.pixels);
 }
 
 GreyImage decode_png(const Bytes& bytes) {
-  png_image png{};
-  png.version = PNG_IMAGE_VERSION;
-  check_png(png_image_begin_read_from_memory(&png, bytes.data(), bytes.size()), png);
-  png.format = PNG_FORMAT_GRAY;
-  GreyImage image{static_cast<int>(png.width), static_cast<int>(png.height),
-                  std::vector<std::uint8_t>(PNG_IMAGE_SIZE(png))};
-  check_png(png_image_finish_read(&png, nullptr, image.pixels.data(), 0, nullptr), png);
-  return image;
+  PngShape shape{.channels = 1};
+  std::vector<std::uint8_t> pixels = decode_png(bytes, shape);
+  return {.width = shape.width, .height = shape.height, .pixels = std::move(pixels)};
 }
 
 void write_gif(const std::filesystem::path& path, const std::vector<Bytes>& png_frames,

@@ -8,6 +8,7 @@
 
 #include "common/image/codecs/codecs.hpp"
 #include "common/image/gif_stream.hpp"
+#include "common/image/png.hpp"
 
 namespace tessarun::image {
 
@@ -26,7 +27,7 @@ Bytes encode_strip(const OutputSpec& spec, std::string_view pixels) {
     case Format::y4m:
       return encode_y4m_strip(spec.width, pixels);
     default:
-      return encode_png_strip(spec.width, pixels);
+      return encode_png_strip({.width = spec.width}, pixels);
   }
 }
 
@@ -39,7 +40,8 @@ Bytes join_strips(const OutputSpec& spec, std::span<const Bytes> strips, int fra
     case Format::y4m:
       return join_y4m_strips(spec, strips);
     default:
-      return join_png_strips(spec, strips);
+      return join_png_strips({.width = spec.width, .height = spec.height}, spec.strip_rows(),
+                             strips);
   }
 }
 

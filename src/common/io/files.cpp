@@ -1,5 +1,6 @@
 #include "common/io/files.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -16,8 +17,6 @@ namespace tessarun {
 
 namespace fs = std::filesystem;
 
-namespace {
-
 fs::path resolved(const fs::path& path) {
   std::error_code error;
   const fs::path real = fs::weakly_canonical(fs::absolute(path), error);
@@ -29,29 +28,25 @@ bool is_device_or_pipe(const fs::path& path) {
   return fs::is_other(path, ignored);
 }
 
-void remove_drafts_named(const fs::path& name, bool is_whole_name) {
-  constexpr std::string_view hex_digits = "0123456789abcdef";
-  const fs::path wanted = resolved(name);
-  std::error_code ignored;
-  for (const fs::directory_entry& entry : fs::directory_iterator(wanted.parent_path(), ignored)) {
-    const std::string tag = entry.path().stem().extension();
-    const std::string owner = entry.path().stem().stem();
-    const bool is_draft = entry.path().extension() == ".part" && tag.size() == 9 &&
-                          tag.find_first_not_of(hex_digits, 1) == std::string::npos;
-    if (is_draft && (is_whole_name ? owner == wanted.filename()
-                                   : owner.starts_with(wanted.filename().string())))
-      fs::remove(entry, ignored);
-  }
+std::FILE* open_file(const fs::path& path, const char* mode) {
+  const PipeWait wait(is_device_or_pipe(path));
+  return std::fopen(path.c_str(), mode);
 }
 
-}  // namespace
+void reserve_standard_streams() {
+  // Opened the wrong way round, so that using one still fails.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
 
 void throw_unreadable(const fs::path& path) {
   throw InputError(path, "cannot read it: " + std::generic_category().message(errno));
 }
 
 Bytes read_file(const fs::path& path, std::size_t max_bytes) {
-  const std::unique_ptr<std::FILE, CloseFile> file(std::fopen(path.c_str(), "rb"));
+  const PipeWait wait(is_device_or_pipe(path));
+  const std::unique_ptr<std::FILE, CloseFile> file(open_file(path, "rb"));
   if (!file) throw_unreadable(path);
   const auto require_within_limit = [&](std::uintmax_t bytes) {
     if (bytes > max_bytes)
@@ -100,9 +95,7 @@ OutputFile::OutputFile(const fs::path& path)
       temporary_(is_device_or_pipe(path) ? ""
                                          : fmt::format("{}.{:08x}.part", destination_.string(),
                                                        std::random_device{}())),
-      stream_(temporary_.empty() ? std::fopen(path.c_str(), "wb")
-                                 : std::fopen(temporary_.c_str(), "wbx"),
-              path) {
+      stream_(temporary_.empty() ? open_file(path, "wb") : open_file(temporary_, "wbx"), path) {
   std::error_code absent;
   const fs::perms permissions = fs::status(destination_, absent).permissions();
   if (!temporary_.empty() && !absent) fs::permissions(temporary_, permissions, absent);
@@ -118,9 +111,24 @@ void OutputFile::commit() {
   temporary_.clear();
 }
 
-void remove_drafts(const fs::path& prefix) { remove_drafts_named(prefix, false); }
+std::vector<fs::path> drafts_in(const fs::path& folder,
+                                const std::function<bool(const std::string&)>& is_wanted) {
+  constexpr std::string_view hex_digits = "0123456789abcdef";
+  std::vector<fs::path> drafts;
+  std::error_code ignored;
+  for (const fs::path& entry : fs::directory_iterator(folder, ignored)) {
+    const std::string tag = entry.stem().extension();
+    if (entry.extension() == ".part" && tag.size() == 9 &&
+        tag.find_first_not_of(hex_digits, 1) == std::string::npos && is_wanted(entry.stem().stem()))
+      drafts.push_back(entry);
+  }
+  return drafts;
+}
 
-void remove_drafts_of(const fs::path& path) { remove_drafts_named(path, true); }
+std::vector<fs::path> drafts_of(const fs::path& path) {
+  const fs::path file = resolved(path);
+  return drafts_in(file.parent_path(), [&](const auto& name) { return name == file.filename(); });
+}
 
 void write_file(const fs::path& path, std::string_view data) {
   OutputFile file(path);

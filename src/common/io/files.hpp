@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <limits>
 #include <string_view>
+#include <vector>
 
 #include "common/io/bytes.hpp"
 #include "common/io/output_stream.hpp"
@@ -20,6 +22,17 @@ namespace tessarun {
 /// In lower case, with its dot.
 [[nodiscard]] std::string extension_of(const std::filesystem::path& path);
 
+/// Absolute, with symbolic links followed.
+[[nodiscard]] std::filesystem::path resolved(const std::filesystem::path& path);
+
+[[nodiscard]] bool is_device_or_pipe(const std::filesystem::path& path);
+
+/// std::fopen(), as a PipeWait.
+[[nodiscard]] std::FILE* open_file(const std::filesystem::path& path, const char* mode);
+
+/// Keeps the next file that is opened from taking the place of a closed standard stream.
+void reserve_standard_streams();
+
 /// Whether both paths lead to one file, which need not exist yet.
 [[nodiscard]] bool is_same_file(const std::filesystem::path& one,
                                 const std::filesystem::path& other);
@@ -29,7 +42,7 @@ void require_writable(const std::filesystem::path& path);
 
 /// A file that appears whole or not at all. It is written beside its destination, which keeps its
 /// old content until commit(). A device or a pipe is written directly, since it cannot be replaced.
-/// Failures throw std::system_error, naming the destination.
+/// Failures throw WriteError, naming the destination.
 class OutputFile {
  public:
   explicit OutputFile(const std::filesystem::path& path);
@@ -46,10 +59,11 @@ class OutputFile {
   OutputStream stream_;
 };
 
-/// Removes what killed processes left of OutputFiles whose paths begin with `prefix`.
-void remove_drafts(const std::filesystem::path& prefix);
-/// Likewise of one OutputFile.
-void remove_drafts_of(const std::filesystem::path& path);
+/// What killed processes left of OutputFiles in a folder, chosen by the names that they were to
+/// get.
+[[nodiscard]] std::vector<std::filesystem::path> drafts_in(
+    const std::filesystem::path& folder, const std::function<bool(const std::string&)>& is_wanted);
+[[nodiscard]] std::vector<std::filesystem::path> drafts_of(const std::filesystem::path& path);
 
 void write_file(const std::filesystem::path& path, std::string_view data);
 

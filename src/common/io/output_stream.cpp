@@ -12,14 +12,20 @@ OutputStream::OutputStream(std::FILE* stream, const std::filesystem::path& name)
   name_ = name;
   errno = cause;
   require(stream != nullptr);
+  is_pipe_ = lseek(fileno(stream), 0, SEEK_CUR) < 0;
 }
 
 void OutputStream::write(std::string_view data) {
+  const PipeWait wait(is_pipe_);
   require(data.empty() || std::fwrite(data.data(), 1, data.size(), stream_.get()) == data.size());
+  // One wait for the disk must not last so long that it looks like a hang.
+  if ((unflushed_bytes_ += data.size()) > std::size_t{1} << 30) flush();
 }
 
 // Pipes and terminals answer fsync() with EINVAL.
 void OutputStream::flush() {
+  const PipeWait wait(is_pipe_);
+  unflushed_bytes_ = 0;
   require(std::fflush(stream_.get()) == 0 &&
           (fsync(fileno(stream_.get())) == 0 || errno == EINVAL));
 }
@@ -33,7 +39,7 @@ void OutputStream::publish(const std::filesystem::path& draft,
 void OutputStream::require(bool success) const {
   if (success) return;
   const int cause = errno;
-  throw std::system_error(cause, std::generic_category(), name_.string() + ": cannot write it");
+  throw WriteError(cause, std::generic_category(), name_.string() + ": cannot write it");
 }
 
 }  // namespace tessarun

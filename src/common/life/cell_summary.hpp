@@ -17,10 +17,7 @@ struct CellSummary {
 
   bool operator==(const CellSummary&) const = default;
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& population& checksum& live;
-  }
+  void serialize(auto& archive, unsigned /*version*/) { archive& population& checksum& live; }
 };
 
 }  // namespace tessarun::life

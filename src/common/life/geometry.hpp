@@ -55,10 +55,7 @@ struct Range {
 
   bool operator==(const Range&) const = default;
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& begin& end;
-  }
+  void serialize(auto& archive, unsigned /*version*/) { archive& begin& end; }
 };
 
 struct Box {
@@ -84,10 +81,7 @@ struct Box {
 
   bool operator==(const Box&) const = default;
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& x& y;
-  }
+  void serialize(auto& archive, unsigned /*version*/) { archive& x& y; }
 };
 
 enum class Edge : std::uint8_t {
@@ -114,10 +108,7 @@ struct Axis {
 
   bool operator==(const Axis&) const = default;
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& edge& size;
-  }
+  void serialize(auto& archive, unsigned /*version*/) { archive& edge& size; }
 };
 
 struct Grid {
@@ -142,10 +133,7 @@ struct Grid {
 
   bool operator==(const Grid&) const = default;
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& x& y;
-  }
+  void serialize(auto& archive, unsigned /*version*/) { archive& x& y; }
 };
 
 }  // namespace tessarun::life

@@ -21,10 +21,7 @@ struct Rule {
 
   bool operator==(const Rule&) const = default;
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& birth& survival;
-  }
+  void serialize(auto& archive, unsigned /*version*/) { archive& birth& survival; }
 };
 
 // Golly writes a rule and its grid as one word, "B3/S23:T100,80". Each parser takes such a word and

@@ -49,8 +49,7 @@ struct Setup {
   /// The most that one rank needs for cells.
   [[nodiscard]] double bytes_per_rank(const Box& frame, int depth = 1) const;
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
+  void serialize(auto& archive, unsigned /*version*/) {
     archive& rule& grid& method& threading& wanted_depth& memory_limit_bytes& ranks& isa& threads;
   }
 };

@@ -13,10 +13,7 @@ struct Soup {
   /// Adds its part of these rows to a strip of a board whose left edge is `left`.
   void fill(Strip& strip, Range rows, Coord left) const;
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& box& density& seed;
-  }
+  void serialize(auto& archive, unsigned /*version*/) { archive& box& density& seed; }
 };
 
 }  // namespace tessarun::life

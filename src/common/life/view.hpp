@@ -22,8 +22,7 @@ struct View {
   /// Shades from black to white by density. One live cell is enough to show.
   [[nodiscard]] std::uint8_t shade(double live_cells) const;
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
+  void serialize(auto& archive, unsigned /*version*/) {
     archive& left& top& shrink& width_px& height_px;
   }
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <exception>
+#include <mutex>
 #include <stdexcept>
 #include <string>
 #include <thread>
@@ -15,6 +16,15 @@ namespace tessarun::mpi {
 
 /// MPI counts are ints, so longer data goes in pieces of this size.
 inline constexpr std::size_t largest_piece_bytes = std::size_t{1} << 30;
+
+/// Calls come from the main thread, and on rank 0 from the heartbeat's, one at a time. Simulated
+/// ranks have no such thread, and would take turns while holding the lock.
+inline std::unique_lock<std::mutex> lock_library() {
+  static std::mutex mutex;
+  return under_smpi ? std::unique_lock<std::mutex>() : std::unique_lock(mutex);
+}
+
+#define CALL_MPI(function, ...) check((lock_library(), function(__VA_ARGS__)), #function)
 
 inline void check(int code, const char* call) {
   note_return();
@@ -31,7 +41,7 @@ void pulse();
 inline bool test(MPI_Request& request, MPI_Status* status = MPI_STATUS_IGNORE) {
   pulse();
   int done = 0;
-  check(MPI_Test(&request, &done, status), "MPI_Test");
+  CALL_MPI(MPI_Test, &request, &done, status);
   return done != 0;
 }
 
@@ -59,7 +69,7 @@ inline void await(MPI_Request& request) {
 
 /// For a transfer whose other side is known to be ready, and which moves only while it is polled.
 inline void await_eagerly(MPI_Request& request) {
-  if (under_smpi) return check(MPI_Wait(&request, MPI_STATUS_IGNORE), "MPI_Wait");
+  if (under_smpi) return CALL_MPI(MPI_Wait, &request, MPI_STATUS_IGNORE);
   while (!test(request)) std::this_thread::yield();
 }
 
@@ -71,11 +81,11 @@ class Communicator {
 #ifdef TESSARUN_SIMULATED
     // SMPI lacks MPI_Comm_idup. In this call it would book the other ranks' time as this one's.
     smpi_bench_end();
-    check(MPI_Comm_dup(MPI_COMM_WORLD, &handle_), "MPI_Comm_dup");
+    CALL_MPI(MPI_Comm_dup, MPI_COMM_WORLD, &handle_);
     smpi_bench_begin();
 #else
     MPI_Request request = MPI_REQUEST_NULL;
-    check(MPI_Comm_idup(MPI_COMM_WORLD, &handle_, &request), "MPI_Comm_idup");
+    CALL_MPI(MPI_Comm_idup, MPI_COMM_WORLD, &handle_, &request);
     await(request);
 #endif
   }
@@ -83,6 +93,7 @@ class Communicator {
   Communicator& operator=(const Communicator&) = delete;
   ~Communicator() {
     // A rank that throws must reach the abort in main() without waiting for the others.
+    const auto lock = lock_library();
     if (std::uncaught_exceptions() == 0) MPI_Comm_free(&handle_);
   }
 

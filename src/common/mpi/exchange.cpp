@@ -35,6 +35,7 @@ struct Exchange::Transfers {
   void post(Start start, const char* name, int rank, int tag, std::span<Byte> bytes) {
     for (std::size_t offset = 0; offset < bytes.size(); offset += largest_piece_bytes) {
       const auto count = static_cast<int>(std::min(largest_piece_bytes, bytes.size() - offset));
+      const auto lock = lock_library();
       check(start(&bytes[offset], count, MPI_BYTE, rank, tag, communicator.handle(),
                   &requests.emplace_back()),
             name);

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <stdexcept>
+#include <thread>
 
 #include "common/mpi/world.hpp"
 
@@ -13,8 +14,8 @@ class RankLost : public std::runtime_error {
   RankLost() : std::runtime_error("a rank has fallen silent") {}
 };
 
-/// While it lives, the other ranks send rank 0 a heartbeat from within this folder's calls. On
-/// rank 0, any of those calls throws RankLost once a rank has been silent for the timeout.
+/// While it lives, rank 0 listens for the others' heartbeats, and the last rank for that of rank 0.
+/// A listener's calls of this folder throw RankLost once a rank has been silent for the timeout.
 /// There is one at a time. Construction and destruction are collective.
 class Heartbeat {
  public:
@@ -24,14 +25,15 @@ class Heartbeat {
   Heartbeat& operator=(const Heartbeat&) = delete;
   ~Heartbeat();
 
-  /// Collective, and the last call. Rank 0 waits for the others to leave, since MPI_Finalize would
-  /// wait for a silent one for ever.
+  /// Collective, and the last call. Listeners wait for the others to leave, since MPI_Finalize
+  /// would wait for a silent one for ever.
   void dismiss();
 
   class Line;
 
  private:
   std::unique_ptr<Line> line_;
+  std::jthread watchdog_;
 };
 
 /// The rank for which RankLost has been thrown, if any.

@@ -32,6 +32,7 @@ class Mailbox::Link {
 
   ~Link() {
     if (listening_ == MPI_REQUEST_NULL) return;
+    const auto lock = lock_library();
     MPI_Cancel(&listening_);
     MPI_Wait(&listening_, MPI_STATUS_IGNORE);
   }
@@ -83,9 +84,8 @@ class Mailbox::Link {
   };
 
   void listen() {
-    check(MPI_Irecv(envelope_.data(), envelope_bytes, MPI_BYTE, MPI_ANY_SOURCE, envelope_tag,
-                    communicator_.handle(), &listening_),
-          "MPI_Irecv");
+    CALL_MPI(MPI_Irecv, envelope_.data(), envelope_bytes, MPI_BYTE, MPI_ANY_SOURCE, envelope_tag,
+             communicator_.handle(), &listening_);
   }
 
   [[nodiscard]] static int piece_length(const Bytes& bytes, std::size_t offset, std::size_t most) {
@@ -97,10 +97,8 @@ class Mailbox::Link {
     outgoing_bytes_ += bytes.size();
     Outgoing& message = outgoing_.emplace_back(Outgoing{std::move(bytes), {}});
     for (std::size_t offset = 0; offset < message.bytes.size(); offset += piece_bytes) {
-      check(
-          MPI_Isend(&message.bytes[offset], piece_length(message.bytes, offset, piece_bytes),
-                    MPI_BYTE, rank, tag, communicator_.handle(), &message.requests.emplace_back()),
-          "MPI_Isend");
+      CALL_MPI(MPI_Isend, &message.bytes[offset], piece_length(message.bytes, offset, piece_bytes),
+               MPI_BYTE, rank, tag, communicator_.handle(), &message.requests.emplace_back());
     }
   }
 
@@ -108,9 +106,8 @@ class Mailbox::Link {
     Bytes content(length, '\0');
     for (std::size_t offset = 0; offset < length; offset += piece_bytes_) {
       MPI_Request request = MPI_REQUEST_NULL;
-      check(MPI_Irecv(&content[offset], piece_length(content, offset, piece_bytes_), MPI_BYTE,
-                      sender, piece_tag, communicator_.handle(), &request),
-            "MPI_Irecv");
+      CALL_MPI(MPI_Irecv, &content[offset], piece_length(content, offset, piece_bytes_), MPI_BYTE,
+               sender, piece_tag, communicator_.handle(), &request);
       await_eagerly(request);
     }
     return content;

@@ -34,14 +34,22 @@ std::string library_version() {
   return version.substr(0, version.find_first_of(",\n"));
 }
 
-World::World() : started_(under_smpi || rank_from_launcher()) {
+int ranks_from_launcher() {
+  if (!rank_from_launcher()) return 1;
+  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+    if (const auto size = environment_variable(name)) return std::stoi(*size);
+  }
+  return 0;
+}
+
+World::World() : started_(under_smpi || ranks_from_launcher() != 1) {
   if (!started_) return;
   int provided = 0;
-  check(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided), "MPI_Init_thread");
-  allows_threads_ = provided >= MPI_THREAD_FUNNELED && !under_smpi;
-  check(MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN), "MPI_Comm_set_errhandler");
-  check(MPI_Comm_rank(MPI_COMM_WORLD, &rank_), "MPI_Comm_rank");
-  check(MPI_Comm_size(MPI_COMM_WORLD, &size_), "MPI_Comm_size");
+  CALL_MPI(MPI_Init_thread, nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
+  allows_threads_ = provided >= MPI_THREAD_SERIALIZED && !under_smpi;
+  CALL_MPI(MPI_Comm_set_errhandler, MPI_COMM_WORLD, MPI_ERRORS_RETURN);
+  CALL_MPI(MPI_Comm_rank, MPI_COMM_WORLD, &rank_);
+  CALL_MPI(MPI_Comm_size, MPI_COMM_WORLD, &size_);
 }
 
 World::~World() {
@@ -55,7 +63,7 @@ std::string World::host() const {
   if (!under_smpi) return host_name();
   std::array<char, MPI_MAX_PROCESSOR_NAME> name{};
   int length = 0;
-  check(MPI_Get_processor_name(name.data(), &length), "MPI_Get_processor_name");
+  CALL_MPI(MPI_Get_processor_name, name.data(), &length);
   return name.data();
 }
 // NOLINTEND(readability-convert-member-functions-to-static)
@@ -63,7 +71,7 @@ std::string World::host() const {
 void World::meet() const {
   if (size_ == 1) return;
   MPI_Request request = MPI_REQUEST_NULL;
-  check(MPI_Ibarrier(MPI_COMM_WORLD, &request), "MPI_Ibarrier");
+  CALL_MPI(MPI_Ibarrier, MPI_COMM_WORLD, &request);
   await_eagerly(request);
 }
 
@@ -72,7 +80,7 @@ void World::broadcast(Bytes& bytes) const {
   // Only the length is awaited gently. Once it is here, rank 0 is sending the rest.
   std::uint64_t length = bytes.size();
   MPI_Request request = MPI_REQUEST_NULL;
-  check(MPI_Ibcast(&length, 1, MPI_UINT64_T, 0, MPI_COMM_WORLD, &request), "MPI_Ibcast");
+  CALL_MPI(MPI_Ibcast, &length, 1, MPI_UINT64_T, 0, MPI_COMM_WORLD, &request);
   {
     const Stopwatch waiting(*this, rank_ == 0 ? &Profile::messages : &Profile::waits);
     await(request);
@@ -82,9 +90,9 @@ void World::broadcast(Bytes& bytes) const {
   for (std::size_t offset = 0; offset < length; offset += largest_piece_bytes) {
     const auto count = static_cast<int>(std::min(largest_piece_bytes, length - offset));
     if (under_smpi) {  // Its non-blocking one has rank 0 send every copy, as no real MPI does.
-      check(MPI_Bcast(&bytes[offset], count, MPI_BYTE, 0, MPI_COMM_WORLD), "MPI_Bcast");
+      CALL_MPI(MPI_Bcast, &bytes[offset], count, MPI_BYTE, 0, MPI_COMM_WORLD);
     } else {
-      check(MPI_Ibcast(&bytes[offset], count, MPI_BYTE, 0, MPI_COMM_WORLD, &request), "MPI_Ibcast");
+      CALL_MPI(MPI_Ibcast, &bytes[offset], count, MPI_BYTE, 0, MPI_COMM_WORLD, &request);
       await_eagerly(request);
     }
   }
@@ -95,8 +103,8 @@ std::vector<Bytes> World::gather(const Bytes& bytes) const {
   const auto length = static_cast<int>(bytes.size());
   std::vector<int> lengths(rank_ == 0 ? size_ : 0);
   MPI_Request request = MPI_REQUEST_NULL;
-  check(MPI_Igather(&length, 1, MPI_INT, lengths.data(), 1, MPI_INT, 0, MPI_COMM_WORLD, &request),
-        "MPI_Igather");
+  CALL_MPI(MPI_Igather, &length, 1, MPI_INT, lengths.data(), 1, MPI_INT, 0, MPI_COMM_WORLD,
+           &request);
   {
     const Stopwatch waiting(*this, &Profile::waits);
     await_eagerly(request);
@@ -105,9 +113,8 @@ std::vector<Bytes> World::gather(const Bytes& bytes) const {
   std::vector<int> offsets(lengths.size() + 1);
   std::partial_sum(lengths.begin(), lengths.end(), offsets.begin() + 1);
   Bytes all(offsets.back(), '\0');
-  check(MPI_Igatherv(bytes.data(), length, MPI_BYTE, all.data(), lengths.data(), offsets.data(),
-                     MPI_BYTE, 0, MPI_COMM_WORLD, &request),
-        "MPI_Igatherv");
+  CALL_MPI(MPI_Igatherv, bytes.data(), length, MPI_BYTE, all.data(), lengths.data(), offsets.data(),
+           MPI_BYTE, 0, MPI_COMM_WORLD, &request);
   await_eagerly(request);
   std::vector<Bytes> parts;
   for (std::size_t rank = 0; rank < lengths.size(); ++rank) {
@@ -117,8 +124,14 @@ std::vector<Bytes> World::gather(const Bytes& bytes) const {
 }
 
 void World::abort(int exit_code) const {
+  const auto lock = lock_library();
   if (size_ > 1) MPI_Abort(MPI_COMM_WORLD, exit_code);
 }
+
+Phase::Phase(const World& world, std::string_view name)
+    : world_(world), outer_(world.profile().phases.enter(name, world.now())) {}
+
+Phase::~Phase() { world_.profile().phases.enter(outer_, world_.now()); }
 
 Stopwatch::Stopwatch(const World& world, SpanLog Profile::*lane) : world_(world) {
   if (std::exchange(world.profile().is_clocked, true)) return;

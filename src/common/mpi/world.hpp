@@ -12,6 +12,9 @@ namespace tessarun::mpi {
 /// The rank that mpirun or srun gave this process, read from the environment before MPI starts.
 [[nodiscard]] std::optional<int> rank_from_launcher();
 
+/// How many it has started: 1 without a launcher, and 0 if it does not say.
+[[nodiscard]] int ranks_from_launcher();
+
 /// Whether this is the program that SimGrid's SMPI runs: all ranks in one process, one at a time.
 [[nodiscard]] bool is_simulated();
 
@@ -20,8 +23,8 @@ namespace tessarun::mpi {
 
 /// All ranks of the job, and MPI's lifetime. Only the thread that made it may use it.
 ///
-/// Without a launcher it is a world of one that never starts MPI, which saves the start-up time and
-/// the need for ssh.
+/// A world of one never starts MPI, which saves the start-up time and the need for ssh, and lets a
+/// one-task step run the program many times.
 class World {
  public:
   World();
@@ -32,7 +35,7 @@ class World {
 
   [[nodiscard]] int rank() const { return rank_; }
   [[nodiscard]] int size() const { return size_; }
-  /// Whether MPI tolerates other threads, which never call it.
+  /// Whether MPI tolerates other threads.
   [[nodiscard]] bool allows_threads() const { return allows_threads_; }
   /// Seconds since some fixed moment: steady_seconds(), unless time is simulated. For any thread.
   [[nodiscard]] double now() const;
@@ -58,6 +61,20 @@ class World {
   int rank_ = 0;
   int size_ = 1;
   mutable Profile profile_;
+};
+
+/// Books its lifetime, less that of the phases within it, to the phase of this name.
+class Phase {
+ public:
+  /// `name` is a literal.
+  Phase(const World& world, std::string_view name);
+  Phase(const Phase&) = delete;
+  Phase& operator=(const Phase&) = delete;
+  ~Phase();
+
+ private:
+  const World& world_;
+  std::string_view outer_;
 };
 
 /// Books its lifetime in a lane of the main thread, unless another is running.

@@ -14,8 +14,7 @@ struct Trial {
   std::uint64_t searched_nodes = 0;
   double search_seconds = 0;
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
+  void serialize(auto& archive, unsigned /*version*/) {
     archive& nodes& pictures& searched_share& searched_nodes& search_seconds;
   }
 };
@@ -29,10 +28,7 @@ class Estimator {
     Plan plan;
     std::uint64_t seed = 1;
 
-    template <class Archive>
-    void serialize(Archive& archive, unsigned /*version*/) {
-      archive& plan& seed;
-    }
+    void serialize(auto& archive, unsigned /*version*/) { archive& plan& seed; }
   };
   using Task = std::uint64_t;
   using Result = farm::Keyed<Trial>;

@@ -19,10 +19,7 @@ struct Findings {
   void list(Solution solution);
   void merge(Findings other);
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& nodes& pictures& listed& keep;
-  }
+  void serialize(auto& archive, unsigned /*version*/) { archive& nodes& pictures& listed& keep; }
 };
 
 }  // namespace tessarun::puzzle

@@ -13,10 +13,7 @@ struct Hint {
   int cell = 0;
   Placement placement;
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& cell& placement;
-  }
+  void serialize(auto& archive, unsigned /*version*/) { archive& cell& placement; }
 };
 
 using Hints = std::vector<Hint>;

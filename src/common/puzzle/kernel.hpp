@@ -15,10 +15,7 @@ struct Problem {
   Plan plan;
   std::uint64_t solutions_to_keep = 0;
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& plan& solutions_to_keep;
-  }
+  void serialize(auto& archive, unsigned /*version*/) { archive& plan& solutions_to_keep; }
 };
 
 /// The exhaustive search, as a farm::Kernel. Its unit of work is a node.

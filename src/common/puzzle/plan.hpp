@@ -1,6 +1,5 @@
 #pragma once
 
-#include <boost/serialization/version.hpp>
 #include <cstdint>
 #include <vector>
 
@@ -21,10 +20,8 @@ struct Tree {
 
   [[nodiscard]] double estimated_nodes() const { return subtree_nodes[0] - 1; }
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned version) {
-    archive& size& order& subtree_nodes;
-    if (version > 0) archive& turns;
+  void serialize(auto& archive, unsigned /*version*/) {
+    archive& size& order& subtree_nodes& turns;
   }
 };
 
@@ -55,14 +52,9 @@ struct Plan {
     return nodes;
   }
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned version) {
-    archive& puzzle& method& anchor& trees;
-    if (version > 0) archive& hints;
+  void serialize(auto& archive, unsigned /*version*/) {
+    archive& puzzle& method& anchor& trees& hints;
   }
 };
 
 }  // namespace tessarun::puzzle
-
-BOOST_CLASS_VERSION(tessarun::puzzle::Tree, 1)
-BOOST_CLASS_VERSION(tessarun::puzzle::Plan, 1)

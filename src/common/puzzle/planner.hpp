@@ -20,20 +20,14 @@ class Planner {
     std::uint64_t seed = 1;
     Hints hints;
 
-    template <class Archive>
-    void serialize(Archive& archive, unsigned /*version*/) {
-      archive& puzzle& method& seed& hints;
-    }
+    void serialize(auto& archive, unsigned /*version*/) { archive& puzzle& method& seed& hints; }
   };
 
   struct Task {
     std::size_t candidate = 0;
     int population = 0;
 
-    template <class Archive>
-    void serialize(Archive& archive, unsigned /*version*/) {
-      archive& candidate& population;
-    }
+    void serialize(auto& archive, unsigned /*version*/) { archive& candidate& population; }
   };
 
   /// Tree::subtree_nodes, by candidate.

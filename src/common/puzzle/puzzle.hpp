@@ -82,10 +82,7 @@ struct Size {
 
   bool operator==(const Size&) const = default;
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& width& height;
-  }
+  void serialize(auto& archive, unsigned /*version*/) { archive& width& height; }
 };
 
 /// The first turn that shows the rim on exactly `pattern`, or -1 if there is none.
@@ -108,10 +105,7 @@ struct Puzzle {
 
   bool operator==(const Puzzle&) const = default;
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& size& pieces;
-  }
+  void serialize(auto& archive, unsigned /*version*/) { archive& size& pieces; }
 };
 
 /// Whether that side of a piece meets a neighbour along the frame, rather than towards the inside.
@@ -124,10 +118,7 @@ struct Placement {
   std::uint8_t piece = 0;
   std::uint8_t turns = 0;
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& piece& turns;
-  }
+  void serialize(auto& archive, unsigned /*version*/) { archive& piece& turns; }
 };
 
 }  // namespace tessarun::puzzle

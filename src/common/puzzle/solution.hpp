@@ -3,6 +3,7 @@
 #include <compare>
 #include <string>
 
+#include "common/io/bytes.hpp"
 #include "common/puzzle/boards/board.hpp"
 
 namespace tessarun::puzzle {
@@ -41,12 +42,12 @@ class Solution {
 
   auto operator<=>(const Solution&) const = default;
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& bytes_;
-  }
+  void serialize(auto& archive, unsigned /*version*/) { archive& bytes_; }
 
  private:
+  template <class>
+  friend struct tessarun::Layout;
+
   static constexpr int bytes_per_cell = 3;
 
   [[nodiscard]] std::uint8_t byte(int index) const {

@@ -13,10 +13,7 @@ struct Branch {
   std::uint8_t depth = 0;
   Placement placement;
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& depth& placement;
-  }
+  void serialize(auto& archive, unsigned /*version*/) { archive& depth& placement; }
 };
 
 /// The stack of a depth-first search. It holds placements only, so any kernel can continue it.
@@ -39,10 +36,7 @@ struct Task {
     branches.push_back({static_cast<std::uint8_t>(path.size()), placement});
   }
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& tree& path& branches;
-  }
+  void serialize(auto& archive, unsigned /*version*/) { archive& tree& path& branches; }
 };
 
 [[nodiscard]] double estimated_nodes(const Plan& plan, const Task& task);

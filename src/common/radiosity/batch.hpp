@@ -53,8 +53,7 @@ struct Sources {
     return element;
   }
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
+  void serialize(auto& archive, unsigned /*version*/) {
     serialize_raw(archive, forks, reflections, wants_links);
   }
 };
@@ -115,8 +114,7 @@ struct Batch {
   std::uint32_t first_patch = 0;
   std::uint32_t end_patch = 0;
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
+  void serialize(auto& archive, unsigned /*version*/) {
     serialize_raw(archive, receivers, first_patch, end_patch);
   }
 };
@@ -129,8 +127,7 @@ struct Findings {
   std::vector<NearShare> near_shares;
   std::uint64_t rays = 0;
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
+  void serialize(auto& archive, unsigned /*version*/) {
     serialize_raw(archive, contacts, estimates, links, near_shares, rays);
   }
 };

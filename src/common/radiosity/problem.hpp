@@ -80,8 +80,7 @@ struct Problem {
     return materials[patches[patch].material];
   }
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
+  void serialize(auto& archive, unsigned /*version*/) {
     serialize_raw(archive, patches, panes, materials, lamps, suns, sky, up, seed, method, isa);
   }
 };

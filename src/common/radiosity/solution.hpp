@@ -46,12 +46,6 @@ struct Solution {
   /// How fast the leaf's irradiance grows along its surface, as a share of its mean. What noise
   /// explains is left out.
   [[nodiscard]] Vector32 relative_slope(const Model& model, ElementId leaf) const;
-
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& tree;
-    serialize_raw(archive, illuminations, links, linked_elements, focus_area);
-  }
 };
 
 /// Gives each inner element the mean of its children's values, by area.

@@ -19,14 +19,6 @@ class Solver {
     Solution solution;
     std::vector<Illumination> readings;  ///< By sensor.
     bool has_converged = true;
-
-    template <class Archive>
-    void serialize(Archive& archive, unsigned /*version*/) {
-      auto flag = static_cast<std::uint8_t>(has_converged);  // A file may hold any byte.
-      archive& round& solution& flag;
-      if constexpr (Archive::is_loading::value) has_converged = flag != 0;
-      serialize_raw(archive, readings);
-    }
   };
 
   Solver(const Model& model, Accuracy accuracy, std::vector<Sensor> sensors);

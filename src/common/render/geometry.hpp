@@ -43,8 +43,7 @@ struct Geometry {
     return is_baked ? scene::RayScene::Rays::fronts : scene::RayScene::Rays::coherent;
   }
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
+  void serialize(auto& archive, unsigned /*version*/) {
     serialize_raw(archive, triangles, facets, materials, part_starts, is_baked);
   }
 };
@@ -73,8 +72,7 @@ struct Shading {
     return {(static_cast<float>(sample) + 0.5F) / count, down};
   }
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
+  void serialize(auto& archive, unsigned /*version*/) {
     serialize_raw(archive, gain, ambient, ambient_source, up, background, samples, shadows, method);
   }
 };

@@ -16,8 +16,7 @@ struct Patches {
   Bytes srgb;    ///< Of each rect in turn, row by row.
   Bytes halves;  ///< Likewise in linear light, if the film is EXR.
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
+  void serialize(auto& archive, unsigned /*version*/) {
     serialize_raw(archive, rects);
     archive& srgb& halves;
   }
@@ -33,8 +32,7 @@ class Kernel {
     image::OutputSpec spec;
     Isa ray_isa = Isa::portable;
 
-    template <class Archive>
-    void serialize(Archive& archive, unsigned /*version*/) {
+    void serialize(auto& archive, unsigned /*version*/) {
       archive& geometry& shading& spec.format& spec.width& spec.height& spec
           .frames_per_second& ray_isa;
     }
@@ -45,10 +43,7 @@ class Kernel {
     View probed;
     forest::Forest new_forest;  ///< If it has trees, it makes the forecasts from now on.
 
-    template <class Archive>
-    void serialize(Archive& archive, unsigned /*version*/) {
-      archive& drawn& probed& new_forest;
-    }
+    void serialize(auto& archive, unsigned /*version*/) { archive& drawn& probed& new_forest; }
   };
 
   struct Task {
@@ -60,8 +55,7 @@ class Kernel {
     int end = 0;
     Bytes pixels;  ///< Of the strip.
 
-    template <class Archive>
-    void serialize(Archive& archive, unsigned /*version*/) {
+    void serialize(auto& archive, unsigned /*version*/) {
       archive& kind& first& end& pixels;
       serialize_raw(archive, rects);
     }
@@ -72,8 +66,7 @@ class Kernel {
     std::vector<float> features;
     std::vector<float> forecast;  ///< Empty while there is no forest.
 
-    template <class Archive>
-    void serialize(Archive& archive, unsigned /*version*/) {
+    void serialize(auto& archive, unsigned /*version*/) {
       serialize_raw(archive, features, forecast);
     }
   };
@@ -89,8 +82,7 @@ class Kernel {
     farm::Keyed<Bytes, int> codes;       ///< By strip.
     farm::Keyed<CostProbe, int> probes;  ///< By first cell.
 
-    template <class Archive>
-    void serialize(Archive& archive, unsigned /*version*/) {
+    void serialize(auto& archive, unsigned /*version*/) {
       archive& patches& codes& probes;
       serialize_raw(archive, times);
     }

@@ -39,8 +39,7 @@ struct View {
   std::vector<Light> lights;
   std::vector<scene::Transform> parts;
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
+  void serialize(auto& archive, unsigned /*version*/) {
     serialize_raw(archive, lens, lights, parts);
   }
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -46,6 +47,7 @@ struct Rig {
   std::vector<Node> nodes;
   std::vector<Viewpoint> viewpoints;
   std::vector<Channel> channels;
+  std::vector<std::filesystem::path> side_files;
 
   /// The last time of any channel, or 0.
   [[nodiscard]] double duration() const;

@@ -7,8 +7,8 @@
 
 namespace tessarun {
 
-// For serialize() members: plain values as their bytes, which is many times faster than field by
-// field. The types must have no padding, or equal values would give different bytes.
+// For messages only: plain values as their bytes, which is many times faster than field by
+// field.
 
 template <class Archive, class Value>
 requires std::is_trivially_copyable_v<Value>

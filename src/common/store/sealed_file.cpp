@@ -2,12 +2,11 @@
 
 #include <fmt/core.h>
 
-#define XXH_STATIC_LINKING_ONLY  // For a state that needs no allocation.
-#include <xxhash.h>
-
 #include <bit>
 
 #include "common/io/files.hpp"
+#include "common/store/checksum.hpp"
+#include "common/store/layout.hpp"
 #include "common/text/errors.hpp"
 
 namespace tessarun {
@@ -18,16 +17,6 @@ static_assert(std::endian::native == std::endian::little && sizeof(std::size_t) 
 
 constexpr std::streamsize field_bytes = 8;
 constexpr std::streamsize header_bytes = 3 * field_bytes;
-
-class Checksum {
- public:
-  Checksum() { XXH3_64bits_reset(&state_); }
-  void add(const char* bytes, std::size_t count) { XXH3_64bits_update(&state_, bytes, count); }
-  [[nodiscard]] std::uint64_t value() const { return XXH3_64bits_digest(&state_); }
-
- private:
-  XXH3_state_t state_{};
-};
 
 /// Takes sputn() only, which is all that archives use.
 class SealingBuffer final : public std::streambuf {
@@ -43,8 +32,9 @@ class SealingBuffer final : public std::streambuf {
 
  private:
   std::streamsize xsputn(const char* bytes, std::streamsize count) override {
-    checksum_.add(bytes, count);
-    file_.write({bytes, static_cast<std::size_t>(count)});
+    const std::string_view piece(bytes, count);
+    checksum_.add(piece);
+    file_.write(piece);
     return count;
   }
 
@@ -58,29 +48,23 @@ std::uint64_t take_field(std::filebuf& file) {
   return value;
 }
 
-bool checksum_is_right(std::filebuf& file) {
-  std::streamsize left = file.pubseekoff(0, std::ios::end) - field_bytes;
-  if (left < header_bytes) return false;
-  file.pubseekpos(0);
+bool checksum_is_right(const std::filesystem::path& path) {
+  const auto bytes = static_cast<std::streamsize>(file_size(path)) - field_bytes;
+  if (bytes < header_bytes) return false;
   Checksum checksum;
-  Bytes block(1 << 16, '\0');
-  while (const auto count = file.sgetn(block.data(), std::min(left, std::ssize(block)))) {
-    checksum.add(block.data(), count);
-    left -= count;
-  }
-  return checksum.value() == take_field(file);
+  checksum.add_file(path, bytes);
+  return checksum.value() == seal_of(path);
 }
 
 }  // namespace
 
-std::uint64_t hash_of(std::string_view bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
-
 void write_sealed(const std::filesystem::path& path, const SealedFormat& format,
-                  std::uint64_t input_hash, const WritePayload& write_payload) {
+                  const NamedFields& fields, const WritePayload& write_payload) {
   SealingBuffer file(path);
   file.sputn(format.magic.data(), static_cast<std::streamsize>(format.magic.size()));
   file.put_field(format.version);
-  file.put_field(input_hash);
+  file.put_field(0);
+  if (format.version > format.last_without_fields) write_stored(file, fields);
   write_payload(file);
   file.seal();
 }
@@ -114,7 +98,7 @@ Unsealed read_sealed(const std::filesystem::path& path, const SealedFormat& form
   }
   std::filebuf& file = unsealed.payload;
   if (file.open(path, std::ios::in) == nullptr) throw_unreadable(path);
-  if (!checksum_is_right(file)) unsealed.refuse_as_damaged("its checksum is wrong");
+  if (!checksum_is_right(path)) unsealed.refuse_as_damaged("its checksum is wrong");
   file.pubseekpos(field_bytes);
   unsealed.version = take_field(file);
   unsealed.input_hash = take_field(file);
@@ -123,6 +107,9 @@ Unsealed read_sealed(const std::filesystem::path& path, const SealedFormat& form
                                        "use a newer tessarun",
                                        format.noun, unsealed.version, format.version));
   }
+  if (unsealed.version < format.oldest) unsealed.refuse_as_damaged("no release wrote its format");
+  if (unsealed.version > format.last_without_fields)
+    read_stored(unsealed, unsealed.fields.emplace());
   return unsealed;
 }
 

@@ -1,3 +1,5 @@
+// The envelope of checkpoints, models and cost recordings; docs/formats.md gives its layout.
+// Payloads are streamed, since they may be larger than one rank's memory.
 #pragma once
 
 #include <cstdint>
@@ -7,20 +9,28 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace tessarun {
 
-/// The envelope of checkpoints and models. docs/formats.md gives its layout.
-/// Payloads are streamed, since they may be larger than one rank's memory.
 struct SealedFormat {
-  std::string_view magic;  ///< Eight bytes.
+  std::string_view magic;  ///< Eight bytes, which start with `sealed_mark`.
   std::string_view noun;   ///< For messages: "puzzle checkpoint".
   std::uint64_t version;   ///< The one written, and the newest one read.
+  std::uint64_t oldest = 1;
+  /// Versions up to this one have only a hash of their job's inputs, and no named fields.
+  std::uint64_t last_without_fields = UINT64_MAX;
 };
+
+inline constexpr std::string_view sealed_mark = "TESS";
+
+/// Names and their values.
+using NamedFields = std::vector<std::pair<std::string, std::string>>;
 
 struct Unsealed {
   std::uint64_t version = 0;
   std::uint64_t input_hash = 0;
+  std::optional<NamedFields> fields;
   std::filebuf payload;  ///< At its start. Its own content must say where it ends.
   std::filesystem::path path;
   std::string_view noun;
@@ -32,12 +42,9 @@ struct Unsealed {
 
 using WritePayload = std::function<void(std::streambuf&)>;
 
-/// XXH3, 64 bits.
-[[nodiscard]] std::uint64_t hash_of(std::string_view bytes);
-
-/// Replaces the file atomically.
+/// Replaces the file atomically. Throws WriteError.
 void write_sealed(const std::filesystem::path& path, const SealedFormat& format,
-                  std::uint64_t input_hash, const WritePayload& write_payload);
+                  const NamedFields& fields, const WritePayload& write_payload);
 
 /// A file's first eight bytes. Throws InputError if there is no such file.
 [[nodiscard]] std::string magic_of(const std::filesystem::path& path);
@@ -45,7 +52,7 @@ void write_sealed(const std::filesystem::path& path, const SealedFormat& format,
 /// The checksum that a file claims, which tells one save from another. Nothing if it is missing.
 [[nodiscard]] std::optional<std::uint64_t> seal_of(const std::filesystem::path& path);
 
-/// Throws InputError for a file of another sort, a damaged one or one of a newer version.
+/// Throws InputError for a file of another sort, a damaged one or one of an unknown version.
 [[nodiscard]] Unsealed read_sealed(const std::filesystem::path& path, const SealedFormat& format);
 
 }  // namespace tessarun

@@ -22,8 +22,7 @@ struct Machine {
   std::uint64_t memory_bytes = 0;  ///< The host's, or Slurm's grant on it.
 
   /// Without `host` and `build`, which must reach rank 0 from a program of any release.
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
+  void serialize(auto& archive, unsigned /*version*/) {
     archive& program_bytes& cpu_model& boot_id& cpus& host_cpus& cpu_allowance& best_isa&
         memory_bytes;
   }

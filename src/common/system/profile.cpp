@@ -36,6 +36,28 @@ void SpanLog::append(const Span& span) {
   spans_.back().count += span.count;
 }
 
+std::string_view Phases::enter(std::string_view name, double now) {
+  constexpr std::size_t most_spans = 2000;
+  if (!current_.empty()) {
+    SpanLog& log = logs_[current_];
+    log.keep(most_spans);
+    log.add(since_, now, 0);
+  }
+  since_ = now;
+  return std::exchange(current_, name);
+}
+
+double Phases::seconds(std::string_view name) const {
+  return logs_.contains(name) ? logs_.at(name).seconds() : 0;
+}
+
+double Phases::compute_seconds() const {
+  double seconds = 0;
+  for (const auto& [name, log] : logs_)
+    seconds += std::ranges::count(overheads, name) == 0 ? log.seconds() : 0;
+  return seconds;
+}
+
 void Profile::trace(int thread_count, std::size_t most_spans_per_lane) {
   messages.keep(most_spans_per_lane);
   waits.keep(most_spans_per_lane);

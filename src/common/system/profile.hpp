@@ -1,7 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
+#include <map>
+#include <string_view>
 #include <vector>
 
 namespace tessarun {
@@ -41,6 +44,27 @@ class SpanLog {
   double grain_seconds_ = 0;  ///< Spans that start less than this apart are joined.
 };
 
+/// Gives each moment of a run to one named phase.
+class Phases {
+ public:
+  /// The phases in which the job itself is not being computed.
+  static constexpr std::array<std::string_view, 4> overheads{"read", "distribute", "save", "write"};
+
+  /// Ends the phase in hand, and returns its name. An empty name is no phase.
+  std::string_view enter(std::string_view name, double now);
+
+  /// Up to the last enter().
+  [[nodiscard]] const std::map<std::string_view, SpanLog>& logs() const { return logs_; }
+  [[nodiscard]] double seconds(std::string_view name) const;
+  /// Of all phases but the overheads.
+  [[nodiscard]] double compute_seconds() const;
+
+ private:
+  std::map<std::string_view, SpanLog> logs_;
+  std::string_view current_;
+  double since_ = 0;
+};
+
 /// Where one rank's time went.
 struct Profile {
   struct Thread {
@@ -49,6 +73,7 @@ struct Profile {
   };
 
   // The main thread's.
+  Phases phases;
   SpanLog messages;
   SpanLog waits;
   bool is_clocked = false;

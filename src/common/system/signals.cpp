@@ -13,6 +13,7 @@ constexpr double insistence_seconds = 1;
 
 std::atomic<double> first_received{never};
 std::atomic<bool> is_terminated{false};
+std::atomic<bool> is_continued{false};
 
 void note_signal(int signal) {
   const double now = steady_seconds();
@@ -24,9 +25,9 @@ void note_signal(int signal) {
   }
 }
 
-void catch_signal(int signal) {
+void catch_signal(int signal, void (*handler)(int) = note_signal) {
   struct sigaction action {};
-  action.sa_handler = note_signal;
+  action.sa_handler = handler;
   action.sa_flags = SA_RESTART;
   sigaction(signal, &action, nullptr);
 }
@@ -43,6 +44,7 @@ void catch_warning_signal() { catch_signal(SIGUSR1); }
 
 void catch_stop_signals() {
   for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) catch_signal(signal);
+  catch_signal(SIGCONT, [](int /*signal*/) { is_continued = true; });
   if (has_default_action(SIGHUP)) catch_signal(SIGHUP);  // Under nohup the run must go on.
   std::signal(SIGXFSZ, SIG_IGN);  // Past `ulimit -f`, a write then fails as on a full disk.
 }
@@ -50,5 +52,7 @@ void catch_stop_signals() {
 bool stop_signal_received() { return first_received != never; }
 
 bool termination_received() { return is_terminated; }
+
+bool take_continue_signal() { return is_continued.exchange(false); }
 
 }  // namespace tessarun

@@ -13,4 +13,8 @@ void catch_stop_signals();
 /// Whether any but SIGUSR1 was among them.
 [[nodiscard]] bool termination_received();
 
+/// Whether SIGCONT has come since the last call. Open MPI's mpirun sends it on Ctrl-C, a second
+/// before SIGTERM and two before SIGKILL.
+[[nodiscard]] bool take_continue_signal();
+
 }  // namespace tessarun

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/locale/utf.hpp>
 #include <cctype>
 #include <charconv>
@@ -55,6 +56,21 @@ std::string some_of(const std::vector<std::string>& names) {
   for (std::size_t index = 0; index < shown; ++index)
     text += fmt::format("{}'{}'", index == 0 ? "" : ", ", printable(names[index]));
   return shown == names.size() ? text : fmt::format("{} and {} more", text, names.size() - shown);
+}
+
+std::string as_typed(const std::vector<std::string>& words) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("%+,-./:=@_").find(static_cast<char>(letter)) != std::string_view::npos;
+  };
+  std::string text;
+  for (const std::string& word : words) {
+    if (!text.empty()) text += ' ';
+    text += !word.empty() && std::ranges::all_of(word, is_plain)
+                ? word
+                : "'" + boost::replace_all_copy(word, "'", "'\\''") + "'";
+  }
+  return text;
 }
 
 std::string lower_case(std::string_view text) {

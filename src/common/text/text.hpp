@@ -26,6 +26,9 @@ namespace tessarun {
 /// A printable field of a CSV file that a spreadsheet shows as text, and never runs as a formula.
 [[nodiscard]] std::string csv_text(std::string_view text);
 
+/// For people to read or paste: quoted as a shell would need it.
+[[nodiscard]] std::string as_typed(const std::vector<std::string>& words);
+
 [[nodiscard]] std::string lower_case(std::string_view text);
 
 /// "1 task", "2 tasks".

@@ -5,18 +5,16 @@
 #include <algorithm>
 #include <system_error>
 
-#include "common/io/files.hpp"
-#include "common/text/errors.hpp"
 #include "common/text/text.hpp"
 #include "master/app/version.hpp"
 
 namespace tessarun::master {
 
-void Job::require_untouched(const std::vector<std::filesystem::path>& inputs) const {
-  for (const std::filesystem::path& output : outputs) {
-    if (std::ranges::any_of(inputs, [&](const auto& input) { return is_same_file(input, output); }))
-      throw InputError(output, "the input uses this file; name another for the output");
-  }
+double Job::compute_seconds() const {
+  Phases& phases = context.world.profile().phases;
+  const double time = now();
+  phases.enter(phases.enter("", time), time);  // Books the phase in hand.
+  return phases.compute_seconds();
 }
 
 Isa isa_for_rays(const Job& job, std::optional<Isa> earlier) {

@@ -11,9 +11,10 @@
 #include "common/text/json.hpp"
 #include "common/text/log.hpp"
 #include "master/app/ending.hpp"
+#include "master/cli/command_line.hpp"
 #include "master/cli/common_options.hpp"
-#include "master/cli/settings.hpp"
 #include "master/launch/worker_map.hpp"
+#include "master/outputs/outputs.hpp"
 #include "worker/context.hpp"
 
 namespace tessarun::master {
@@ -25,16 +26,22 @@ struct Job {
   Log& log;
   const std::vector<Machine>& machines;  ///< By rank.
   const Settings& settings;              ///< All that the user gave.
-  const std::vector<std::filesystem::path>& outputs;
-
-  /// For the inputs that no option names. Throws InputError if an output would replace one.
-  void require_untouched(const std::vector<std::filesystem::path>& inputs) const;
+  const Command& command;
+  Outputs& outputs;
 
   [[nodiscard]] double now() const { return context.world.now(); }
   /// When the user's time limit ends, for computing that began at `start`.
   [[nodiscard]] double deadline(double start) const {
     return start + options.time_limit_seconds.value_or(never);
   }
+  [[nodiscard]] double deadline() const { return deadline(now() - compute_seconds()); }
+
+  /// Driver::prepare() is the phase "read", and Driver::run() "compute", but for these scopes.
+  [[nodiscard]] mpi::Phase phase(std::string_view name) const { return {context.world, name}; }
+  /// The rest of Driver::run() is the phase "write".
+  void begin_writing() const { context.world.profile().phases.enter("write", now()); }
+  /// So far; see Phases::compute_seconds().
+  [[nodiscard]] double compute_seconds() const;
 };
 
 /// The instruction set for Embree, whose answers differ in the last bit between sets: one that all
@@ -58,14 +65,15 @@ struct Outcome {
 
   Ending ending = Ending::complete;
   bool resumed = false;
-  double compute_seconds = 0;
-  Json::Members seconds{};  ///< Besides total and compute.
-  Json::Members result;     ///< The same for any ranks, threads, schedule or restart.
-  Json::Members work;       ///< What this run alone did.
+  double compute_seconds = 0;  ///< The master fills it in, from the phases.
+  Json::Members seconds{};     ///< Besides total and compute.
+  Json::Members result;        ///< The same for any ranks, threads, schedule or restart.
+  Json::Members work;          ///< What this run alone did.
   std::vector<RankFigures> ranks;
   std::vector<std::string> table;  ///< Rows that are printed above the summary.
   Lines summary;                   ///< Labels and their text.
-  /// Outputs that could not be written. The result is still printed, and the exit code is 1.
+  /// Such as outputs that could not be written. The result is still printed, and the exit code
+  /// is 1.
   std::vector<std::string> failures;
 
   bool has_own_time = true;           ///< Worth a line of the summary.
@@ -90,8 +98,8 @@ class Driver {
   /// Asked once the options are stored.
   [[nodiscard]] virtual MasterRole master_role() const { return MasterRole::scheduler; }
 
-  /// Whether it makes use of --checkpoint.
-  [[nodiscard]] virtual bool can_resume() const { return true; }
+  /// Whether it makes use of --checkpoint, as a ResumableDriver does.
+  [[nodiscard]] virtual bool can_resume() const { return false; }
 
   /// Whether running it again continues it even so.
   [[nodiscard]] virtual bool keeps_own_progress() const { return false; }
@@ -99,7 +107,8 @@ class Driver {
   /// False if its result is a measurement, which may differ from run to run.
   [[nodiscard]] virtual bool repeats_its_result() const { return true; }
 
-  /// Reads and checks all input, while the other ranks wait. Only here may InputError be thrown.
+  /// Reads and checks all input, while the other ranks wait. An InputError from here ends the job
+  /// cleanly, with exit code 2; one from run() aborts it like any other exception.
   virtual void prepare(const Job& job) = 0;
 
   /// Collective with Workload::serve on the other ranks.

@@ -7,12 +7,12 @@
 
 #include "common/io/files.hpp"
 #include "common/mpi/heartbeat.hpp"
+#include "common/store/checksum.hpp"
 #include "common/system/signals.hpp"
 #include "common/text/text.hpp"
 #include "master/app/stop_reason.hpp"
 #include "master/launch/checks.hpp"
 #include "master/launch/worker_map.hpp"
-#include "master/report/run_record.hpp"
 #include "master/report/trace.hpp"
 
 namespace tessarun::master {
@@ -21,8 +21,11 @@ Master::Master(const std::vector<Workload>& workloads, std::vector<std::string> 
     : arguments_(std::move(arguments)), build_(build_of(workloads)), log_(log) {
   for (const Workload& workload : workloads) {
     drivers_.push_back(workload.make_driver());
-    commands_.push_back({workload.name, workload.summary, workload.examples,
-                         drivers_.back()->declare(), drivers_.back()->can_resume()});
+    commands_.push_back({.name = workload.name,
+                         .summary = workload.summary,
+                         .examples = workload.examples,
+                         .options = drivers_.back()->declare(),
+                         .can_resume = drivers_.back()->can_resume()});
   }
 }
 
@@ -40,28 +43,33 @@ ExitCode Master::print_requested_text() {
 
 ExitCode Master::run(const mpi::World& world) {
   const double start = world.now();
+  world.profile().phases.enter("read", start);
   machines_ = worker::gather_machines(world, build_);
   worker::Launch launch;
-  worker::Context context{world, {}};
-  const Job job{context, options_, log_, machines_, choice_.settings, outputs_};
   try {
     require_one_build(machines_, log_);
     launch = decide_launch(world);
-    context.crew = launch.worker_map;
-    context.isa = launch.isa_of_rank.front();
-    drivers_[choice_.command]->prepare(job);
   } catch (const InputError& error) {
-    log_.error(error.what());
-    record_status("bad-input");
+    const ExitCode code = refuse(error);
     worker::share_launch(world);
-    return ExitCode::bad_input;
+    return code;
   }
-  catch_stop_signals();
-  remove_drafts_of_killed_runs();
-  record_status("running");
   worker::share_launch(world, launch);
+
+  const worker::Context context = launch.context(world);
+  const Job job{.context = context,
+                .options = options_,
+                .log = log_,
+                .machines = machines_,
+                .settings = choice_.settings,
+                .command = commands_[choice_.command],
+                .outputs = outputs_};
   try {
-    return compute(job, start);
+    mpi::Heartbeat heartbeat(world, launch.timeout_seconds);
+    const bool is_good = worker::share_verdict(world, launch, prepare(job));
+    const ExitCode code = is_good ? compute(job, start) : ExitCode::bad_input;
+    heartbeat.dismiss();
+    return code;
   } catch (const mpi::RankLost&) {
     const int rank = mpi::lost_rank().value_or(0);
     log_.error(fmt::format("rank {} on {} has been silent for {}, so the job ends; {}", rank,
@@ -75,24 +83,60 @@ ExitCode Master::run(const mpi::World& world) {
   }
 }
 
+ExitCode Master::refuse(const InputError& error) {
+  log_.error(error.what());
+  record_status("bad-input");
+  return ExitCode::bad_input;
+}
+
+bool Master::prepare(const Job& job) {
+  try {
+    drivers_[choice_.command]->prepare(job);
+    for (const NamedFile& file : outputs_.files()) {
+      if (options_.json && file.role == Option::Role::input_file && is_regular_file(file.path))
+        input_hashes_.emplace_back(file.path.string(), hash_of_file(file.path));
+    }
+  } catch (const InputError& error) {
+    refuse(error);
+    return false;
+  }
+  if (!can_resume() && choice_.settings.contains("checkpoint"))
+    log_.warn("this command saves no checkpoint");
+  if (const auto advice = clean_stop_advice();
+      advice && !options_.checkpoint.empty() )
+    log_.info("Ctrl-C may leave no time to save. " + *advice);
+  catch_stop_signals();
+  record_status(outputs_.has_stream() ? "streaming" : "running");
+  return true;
+}
+
 ExitCode Master::compute(const Job& job, double start) {
   const mpi::World& world = job.context.world;
-  mpi::Heartbeat heartbeat(world, options_.worker_timeout_seconds.value_or(0));
+  world.profile().phases.enter("compute", world.now());
   Outcome outcome = drivers_[choice_.command]->run(job);
+  job.begin_writing();
   const std::vector<worker::RankProfile> profiles = worker::gather_profiles(world);
+  outcome.compute_seconds = job.compute_seconds();
   add_time_shares(outcome, profiles);
-  outcome.write_output("trace", options_.trace,
-                       [&] { write_trace(options_.trace, profiles, machines_, start); });
-  const ExitCode code = conclude(job, outcome, world.now() - start);
-  if (code != ExitCode::stopped) {
-    record_status(code == ExitCode::complete ? "complete" : "failure");
-  } else {
-    const bool is_warned =
-        outcome.ending == Ending::signal && !termination_received() && can_resume();
-    record_status(is_warned ? "warning" : stop_reason_of(outcome.ending));
-  }
-  heartbeat.dismiss();
+  outcome.write_output("trace", options_.trace, [&] { write_trace(job, profiles, start); });
+
+  const double end = world.now();
+  world.profile().phases.enter("", end);
+  const ExitCode code = conclude({.job = job,
+                                  .outcome = outcome,
+                                  .profiles = profiles,
+                                  .input_hashes = input_hashes_,
+                                  .total_seconds = end - start});
+  record_status(status_of(outcome, code));
   return code;
+}
+
+std::string_view Master::status_of(const Outcome& outcome, ExitCode code) const {
+  if (code != ExitCode::stopped) return code == ExitCode::complete ? "complete" : "failure";
+  if (outputs_.has_stream()) return "streaming";
+  const bool is_warned =
+      outcome.ending == Ending::signal && !termination_received() && can_resume();
+  return is_warned ? "warning" : stop_reason_of(outcome.ending);
 }
 
 std::string Master::how_to_continue() const {
@@ -101,26 +145,28 @@ std::string Master::how_to_continue() const {
   if (!can_resume()) return "this command can only be run again from the start";
   if (options_.checkpoint.empty())
     return "with --checkpoint FILE, a later run could have continued from here";
+  if (is_checkpoint_implied_)
+    return "to continue, add --checkpoint " + as_typed({options_.checkpoint}) + " to the command";
   return "run the same command again to continue from " + options_.checkpoint.string();
 }
 
-void Master::choose_checkpoint() {
-  const auto from_environment = environment_variable("TESSARUN_CHECKPOINT");
+void Master::claim_outputs(const Options& options) {
+  std::vector<NamedFile> files = named_files(options, choice_.settings);
+  const std::string implied = environment_variable("TESSARUN_CHECKPOINT").value_or("");
   if (!can_resume()) {
-    if (!options_.checkpoint.empty()) log_.warn("this command saves no checkpoint");
     options_.checkpoint.clear();
-  } else if (options_.checkpoint.empty() && from_environment && !from_environment->empty()) {
-    options_.checkpoint = *from_environment;
-    require_writable(options_.checkpoint);
+    std::erase_if(files,
+                  [](const NamedFile& file) { return file.role == Option::Role::checkpoint; });
+  } else if (options_.checkpoint.empty() && !implied.empty()) {
+    options_.checkpoint = implied;
+    is_checkpoint_implied_ = true;
+    files.push_back(
+        {.option = "$TESSARUN_CHECKPOINT", .path = implied, .role = Option::Role::checkpoint});
   } else if (options_.checkpoint_every_seconds && options_.checkpoint.empty()) {
     log_.warn("--checkpoint-every saves nothing without --checkpoint FILE");
   }
-}
-
-// Only the holder of a checkpoint can be sure that no other job is writing its outputs.
-void Master::remove_drafts_of_killed_runs() const {
-  if (options_.checkpoint.empty()) return;
-  for (const std::filesystem::path& output : outputs_) remove_drafts_of(output);
+  if (!options_.output_folder.empty()) outputs_.make_folder(options_.output_folder);
+  outputs_.take(std::move(files));
 }
 
 worker::Launch Master::decide_launch(const mpi::World& world) {
@@ -130,10 +176,9 @@ worker::Launch Master::decide_launch(const mpi::World& world) {
   choice_ = std::get<Choice>(parsed);
   const Options all = commands_[choice_.command].options + options;
   choice_.settings = apply_settings(all, choice_.settings);
-  outputs_ = output_files(all, choice_.settings);
 
   if (options_.quiet) log_.be_quiet();
-  choose_checkpoint();
+  claim_outputs(all);
   const MasterRole role = drivers_[choice_.command]->master_role();
   if (role == MasterRole::dedicated && world.size() == 1) {
     log_.warn("--dedicated-master needs a second rank, so rank 0 computes after all");
@@ -144,8 +189,8 @@ worker::Launch Master::decide_launch(const mpi::World& world) {
   require_isa(machines_, options_.isa);
 
   const int threads = world.allows_threads() ? options_.threads : 1;
-  worker::Launch launch{
-      static_cast<int>(choice_.command), make_worker_map(machines_, threads, role), {}};
+  worker::Launch launch{.workload = static_cast<int>(choice_.command),
+                        .worker_map = make_worker_map(machines_, threads, role)};
   for (const Machine& machine : machines_) {
     launch.isa_of_rank.push_back(options_.isa.value_or(machine.best_isa));
   }
@@ -156,8 +201,8 @@ worker::Launch Master::decide_launch(const mpi::World& world) {
   return launch;
 }
 
-ExitCode Master::conclude(const Job& job, const Outcome& outcome, double total_seconds) {
-  const RunRecord record{commands_[choice_.command].name, job, outcome, total_seconds};
+ExitCode Master::conclude(const RunRecord& record) {
+  const Outcome& outcome = record.outcome;
   if (outcome.took_standard_output) {
     std::cerr << record.summary();
     return log_ending(outcome);
@@ -185,6 +230,7 @@ ExitCode Master::log_ending(const Outcome& outcome) {
 
 // Flushed at once: when a rank exits with an error code, mpirun kills the others.
 bool Master::print(const std::string& text) {
+  const PipeWait wait(true);
   if (std::cout << text << std::flush) return true;
   log_.error("cannot write to standard output");
   return false;

@@ -7,6 +7,7 @@
 #include "common/text/errors.hpp"
 #include "master/app/driver.hpp"
 #include "master/cli/command_line.hpp"
+#include "master/report/run_record.hpp"
 #include "worker/launch.hpp"
 
 namespace tessarun::master {
@@ -26,21 +27,25 @@ class Master {
   [[nodiscard]] worker::Launch decide_launch(const mpi::World& world);
   [[nodiscard]] bool can_resume() const { return drivers_[choice_.command]->can_resume(); }
   [[nodiscard]] std::string how_to_continue() const;
-  void choose_checkpoint();
-  void remove_drafts_of_killed_runs() const;
+  void claim_outputs(const Options& options);
+  [[nodiscard]] std::string_view status_of(const Outcome& outcome, ExitCode code) const;
+  ExitCode refuse(const InputError& error);
+  [[nodiscard]] bool prepare(const Job& job);
   [[nodiscard]] ExitCode compute(const Job& job, double start);
-  [[nodiscard]] ExitCode conclude(const Job& job, const Outcome& outcome, double total_seconds);
+  [[nodiscard]] ExitCode conclude(const RunRecord& record);
   [[nodiscard]] ExitCode log_ending(const Outcome& outcome);
   [[nodiscard]] bool print(const std::string& text);
 
   std::vector<std::string> arguments_;
   std::string build_;
   Log& log_;
+  Outputs outputs_;  ///< It outlives the drivers, which hold its claims.
   std::vector<std::unique_ptr<Driver>> drivers_;
   std::vector<Command> commands_;
   CommonOptions options_;
   Choice choice_;
-  std::vector<std::filesystem::path> outputs_;
+  bool is_checkpoint_implied_ = false;  ///< By the environment.
+  Json::Members input_hashes_;
   std::vector<Machine> machines_;
 };
 

@@ -13,7 +13,7 @@ struct Command {
   std::string summary;
   std::string examples;
   Options options;
-  bool can_resume = true;  ///< If not, the checkpoint flags are accepted but not listed.
+  bool can_resume = false;  ///< If not, the checkpoint flags are accepted but not listed.
 };
 
 struct Choice {

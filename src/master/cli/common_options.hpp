@@ -18,6 +18,7 @@ struct CommonOptions {
   bool quiet = false;
   std::filesystem::path config;
   std::filesystem::path trace;
+  std::filesystem::path output_folder;
   int threads = 0;  ///< 0 fills the cores.
   std::optional<Isa> isa;
   std::uint64_t seed = 1;

@@ -105,6 +105,16 @@ Option required(Option option) {
   return option;
 }
 
+Option with_role(Option option, Option::Role role) {
+  option.role = role;
+  return option;
+}
+
+Option sealed(Option output, std::string_view magic) {
+  output.magic = magic;
+  return output;
+}
+
 Option tuning(Option option) {
   option.is_tuning = true;
   return option;

@@ -12,7 +12,7 @@ namespace tessarun::master {
 
 /// One flag or argument. The same definition serves the command line, config files and --help.
 struct Option {
-  enum class Role : std::uint8_t { value, flag, input_file, output_file, folder };
+  enum class Role : std::uint8_t { value, flag, input_file, output_file, folder, checkpoint };
 
   /// "--threads", "-o,--output", or "file" for an argument. The last name is the config key.
   std::string names;
@@ -27,6 +27,8 @@ struct Option {
   bool is_tuning = false;            ///< It changes how a result is reached, and never the result.
   bool has_section =
       false;  ///< While this flag is on, a config file's [key] overrides the rest of it.
+
+  std::string_view magic{};  ///< Of an output that is a sealed file.
 
   [[nodiscard]] std::string long_name() const { return names.substr(names.rfind(',') + 1); }
   [[nodiscard]] std::string key() const {
@@ -44,7 +46,7 @@ using Options = std::vector<Option>;
 [[nodiscard]] Option flag_option(std::string names, bool& target, std::string help);
 [[nodiscard]] Option input_option(std::string names, std::filesystem::path& target,
                                   std::string help);
-/// The file is checked before the run: it must be writable, and no other file that the run names.
+/// The file is checked and claimed before the run; see Outputs.
 /// Given the `extensions` that it can have, a name that promises another format is refused.
 [[nodiscard]] Option output_option(std::string names, std::filesystem::path& target,
                                    std::string help, std::vector<std::string> extensions = {});
@@ -60,6 +62,8 @@ using Options = std::vector<Option>;
                                   const std::function<Option(std::filesystem::path&)>& make);
 
 [[nodiscard]] Option required(Option option);
+[[nodiscard]] Option with_role(Option option, Option::Role role);
+[[nodiscard]] Option sealed(Option output, std::string_view magic);
 [[nodiscard]] Option tuning(Option option);
 [[nodiscard]] Option with_section(Option flag);
 [[nodiscard]] Option or_words(Option option, std::vector<std::string> words);

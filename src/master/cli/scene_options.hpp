@@ -1,10 +1,25 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include "common/scene/camera.hpp"
 #include "common/text/errors.hpp"
+#include "common/text/text.hpp"
 #include "master/cli/option.hpp"
 
 namespace tessarun::master {
+
+/// As it would be typed.
+template <class Real>
+[[nodiscard]] std::string text_of(scene::Triple<Real> triple) {
+  return fmt::format("{},{},{}", triple.x, triple.y, triple.z);
+}
+
+/// In an order of their own.
+[[nodiscard]] inline std::string text_of(std::vector<std::string> names) {
+  std::ranges::sort(names);
+  return names.empty() || names.back().empty() ? "not given" : as_typed(names);
+}
 
 [[nodiscard]] inline Option up_option(scene::Vector& up) {
   return choice_option("--up", up, {{"x", {1, 0, 0}}, {"y", {0, 1, 0}}, {"z", {0, 0, 1}}},

@@ -19,10 +19,6 @@ bool names_file(const Option& option, const std::string& text) {
          std::ranges::count(option.words, text) == 0;
 }
 
-std::string spoken_name(const Option& option) {
-  return option.names.starts_with('-') ? option.long_name() : "the input";
-}
-
 void store(const Option& option, const std::string& text, const std::string& where) {
   try {
     option.set(text);
@@ -32,7 +28,7 @@ void store(const Option& option, const std::string& text, const std::string& whe
   }
 }
 
-void apply_config(const Options& options, const fs::path& path, Settings& settings) {
+void add_config(const Options& options, const fs::path& path, Settings& settings) {
   std::vector<std::string> sections;
   for (const Option& option : options) {
     if (option.has_section) sections.push_back(option.key());
@@ -60,69 +56,59 @@ void apply_config(const Options& options, const fs::path& path, Settings& settin
     if (settings.contains(key) || (!section.empty() && !is_on(section))) continue;
     for (std::string& value : values) {
       if (names_file(*option, value)) value = (path.parent_path() / value).string();
-      store(*option, value, fmt::format("{}:{}: {}", path.string(), line, key));
     }
-    settings[key] = {values, option->repeats, true};
+    settings[key] = {values, option->repeats, fmt::format("{}:{}", path.string(), line)};
   }
 }
 
-std::vector<std::pair<const Option*, fs::path>> named_files(const Options& options,
-                                                            const Settings& settings) {
-  std::vector<std::pair<const Option*, fs::path>> files;
-  for (const Option& option : options) {
-    if (!settings.contains(option.key())) continue;
-    for (const std::string& text : settings.at(option.key()).texts) {
-      if (names_file(option, text)) files.emplace_back(&option, text);
-    }
-  }
-  return files;
-}
-
-void check_outputs(const Options& options, const Settings& settings) {
-  const auto files = named_files(options, settings);
-  for (const auto& [output, path] : files) {
-    if (output->role == Option::Role::input_file) continue;
-    for (const auto& [other, other_path] : files) {
-      if (&other_path != &path && is_same_file(path, other_path)) {
-        throw InputError(path, fmt::format("it is given for both {} and {}; name another file",
-                                           spoken_name(*output), spoken_name(*other)));
-      }
-      for (const char* ending : {".part", ".lock"}) {
-        if (is_same_file(path.string() + ending, other_path))
-          throw InputError(other_path, fmt::format("{} needs this name while it runs; rename it",
-                                                   output->long_name()));
-      }
-    }
-    if (output->role == Option::Role::output_file) require_writable(path);
-  }
+bool follows_output_folder(const Option& option, const std::string& text) {
+  return (option.role == Option::Role::output_file || option.role == Option::Role::folder) &&
+         option.key() != "trace" && option.key() != "output-dir" && names_file(option, text) &&
+         !is_device_or_pipe(text);
 }
 
 }  // namespace
 
 Settings apply_settings(const Options& options, Settings typed) {
+  if (typed.contains("config") && !typed["config"].texts.front().empty())
+    add_config(options, typed["config"].texts.front(), typed);
+  std::erase_if(typed, [](const auto& entry) { return entry.second.texts.empty(); });
+
   for (const Option& option : options) {
     if (!typed.contains(option.key())) continue;
-    for (const std::string& text : typed[option.key()].texts)
-      store(option, text, option.long_name());
+    Setting& setting = typed[option.key()];
+    for (std::string& text : setting.texts) {
+      if (typed.contains("output-dir") && follows_output_folder(option, text)) {
+        const fs::path path = fs::absolute(fs::path(text) / "").lexically_normal().parent_path();
+        text = typed["output-dir"].texts.front() / path.filename();
+      }
+      store(option, text,
+            setting.config_line.empty() ? option.long_name()
+                                        : setting.config_line + ": " + option.key());
+    }
   }
-  if (typed.contains("config")) apply_config(options, typed["config"].texts.front(), typed);
-  std::erase_if(typed, [](const auto& entry) { return entry.second.texts.empty(); });
   for (const Option& option : options) {
     if (option.required && !typed.contains(option.key())) {
       throw InputError(fmt::format("the argument '{}' is missing ({}); --help shows examples",
                                    option.long_name(), option.help));
     }
   }
-  check_outputs(options, typed);
   return typed;
 }
 
-std::vector<fs::path> output_files(const Options& options, const Settings& settings) {
-  std::vector<fs::path> outputs;
-  for (const auto& [option, path] : named_files(options, settings)) {
-    if (option->role != Option::Role::input_file) outputs.push_back(path);
+std::vector<NamedFile> named_files(const Options& options, const Settings& settings) {
+  std::vector<NamedFile> files;
+  for (const Option& option : options) {
+    if (!settings.contains(option.key()) || option.key() == "output-dir") continue;
+    for (const std::string& text : settings.at(option.key()).texts) {
+      if (!names_file(option, text)) continue;
+      files.push_back({.option = option.names.starts_with('-') ? option.long_name() : "the input",
+                       .path = text,
+                       .role = option.role,
+                       .magic = option.magic});
+    }
   }
-  return outputs;
+  return files;
 }
 
 }  // namespace tessarun::master

@@ -11,17 +11,23 @@ namespace tessarun::master {
 struct Setting {
   std::vector<std::string> texts;  ///< Exactly one, unless the option repeats.
   bool repeats = false;
-  bool is_from_config = false;
+  std::string config_line{};  ///< "FILE:LINE", or empty if it was typed.
 };
 
 /// For each option that was given, by Option::key().
 using Settings = std::map<std::string, Setting>;
 
-/// Stores `typed`, and whatever its config file adds, into the options' targets, and checks the
-/// output files. Returns all that was given. Throws InputError.
+/// Stores `typed`, and whatever its config file adds, into the options' targets.
+/// Returns all that was given. Throws InputError.
 Settings apply_settings(const Options& options, Settings typed);
 
-[[nodiscard]] std::vector<std::filesystem::path> output_files(const Options& options,
-                                                              const Settings& settings);
+struct NamedFile {
+  std::string option;  ///< For messages. Empty if another file names it.
+  std::filesystem::path path;
+  Option::Role role = Option::Role::input_file;
+  std::string_view magic{};
+};
+
+[[nodiscard]] std::vector<NamedFile> named_files(const Options& options, const Settings& settings);
 
 }  // namespace tessarun::master

@@ -23,6 +23,7 @@ class Farm {
     Snapshot(const Result& result, const Ledger& ledger) : result_(result), ledger_(ledger) {}
 
     [[nodiscard]] const Result& result() const { return result_; }
+    [[nodiscard]] bool is_finished() const { return ledger_.tasks().empty(); }
     [[nodiscard]] double remaining_weight() const { return ledger_.weight(); }
     [[nodiscard]] std::vector<Task> remaining() const {
       std::vector<Task> tasks;
@@ -61,9 +62,7 @@ class Farm {
   };
 
   Farm(const worker::Context& context, const typename K::Problem& problem, Policy policy = {})
-      : policy_(policy), host_(shared(context, problem), context.isa), dispatcher_(context, host_) {
-    stats_.workers.resize(context.crew.workers());
-  }
+      : Farm(mpi::Phase(context.world, "distribute"), context, problem, policy) {}
 
   Outcome run(std::vector<Task> tasks, Control control = {}) requires(!farm::TakesRounds<K>) {
     return run_round({}, std::move(tasks), std::move(control));
@@ -85,6 +84,12 @@ class Farm {
   [[nodiscard]] const K& kernel() const { return host_.kernel(); }
 
  private:
+  Farm(const mpi::Phase& /*distributing*/, const worker::Context& context,
+       const typename K::Problem& problem, Policy policy)
+      : policy_(policy), host_(shared(context, problem), context.isa), dispatcher_(context, host_) {
+    stats_.workers.resize(context.crew.workers());
+  }
+
   static const typename K::Problem& shared(const worker::Context& context,
                                            const typename K::Problem& problem) {
     Bytes bytes = context.world.size() > 1 ? to_bytes(problem) : Bytes{};

@@ -1,6 +1,8 @@
 #include "master/launch/checks.hpp"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <utility>
 
@@ -32,6 +34,32 @@ void require_own_launcher(int world_size) {
       fmt::format("this launcher has started {} separate one-rank jobs; use that of the MPI that "
                   "tessarun was built with, {}",
                   ranks, mpi::library_version()));
+}
+
+// The launcher removes its folder when the launch ends.
+void require_first_run() {
+  const auto folder = environment_variable("PMIX_SERVER_TMPDIR");
+  const auto launch = environment_variable("PMIX_NAMESPACE");
+  if (!folder || !launch || mpi::ranks_from_launcher() == 1) return;
+  if (!launch->starts_with("slurm") && !mpi::library_version().starts_with("Open MPI v4")) return;
+  const std::string mark =
+      fmt::format("{}/tessarun-{}-{}", *folder, *launch, *mpi::rank_from_launcher());
+  if (mknod(mark.c_str(), S_IFREG | 0600, 0) == 0 || errno != EEXIST) return;
+  throw InputError(
+      "MPI starts only once in each srun step or mpirun, and this one has run tessarun "
+      "before; give each command an srun or mpirun of its own");
+}
+
+bool is_under_open_mpirun() { return environment_variable("OMPI_COMM_WORLD_RANK").has_value(); }
+
+std::optional<std::string> clean_stop_advice() {
+  if (is_under_open_mpirun())
+    return fmt::format("To stop with time to save, run kill -USR1 {} on {}", getpid(), host_name());
+  const auto job = environment_variable("SLURM_JOB_ID");
+  const bool is_in_batch_script = environment_variable("TESSARUN_STATUS_FILE").has_value();
+ if (!job || !mpi::rank_from_launcher() || is_in_batch_script) return std::nullopt;
+  return fmt::format("To stop with time to save, run scancel --signal=TERM {}.{}", *job,
+                     environment_variable("SLURM_STEP_ID").value_or("0"));
 }
 
 void require_binary_standard_output() {

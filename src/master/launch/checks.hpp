@@ -19,6 +19,14 @@ void require_joined_tasks(std::optional<int> world_size);
 /// Throws InputError if another MPI's mpirun has started several ranks, which then each run alone.
 void require_own_launcher(int world_size);
 
+/// Throws InputError if this rank of the launch has run the program before, since MPI would abort.
+void require_first_run();
+
+[[nodiscard]] bool is_under_open_mpirun();
+
+/// A sentence on how to stop the job with time to save, if its launcher kills it on Ctrl-C.
+[[nodiscard]] std::optional<std::string> clean_stop_advice();
+
 /// Throws InputError under Open MPI 5's mpirun, which moves an unfinished line of standard output
 /// to standard error whenever something is logged.
 void require_binary_standard_output();

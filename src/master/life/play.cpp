@@ -93,11 +93,7 @@ class LifePlayer final : public Driver {
 
   [[nodiscard]] MasterRole master_role() const override { return MasterRole::peer; }
 
-  [[nodiscard]] bool can_resume() const override { return false; }
-
   void prepare(const Job& job) override {
-    if (!job.options.checkpoint.empty())
-      throw InputError("life play takes no --checkpoint; life run does");
     start_.prepare(job);
     if (!Terminal::is_available()) {
       throw InputError(
@@ -111,12 +107,13 @@ class LifePlayer final : public Driver {
     start_.fill(board);
     Outcome outcome;
     play(job, board, outcome);
-    report_life(start_, done_, board, outcome);
+    report_life(job, start_, done_, board, outcome);
     return outcome;
   }
 
  private:
   void play(const Job& job, LifeBoard& board, Outcome& outcome) {
+    job.begin_writing();
     Terminal terminal;
     const double deadline = job.deadline(job.now());
     fit(board);
@@ -136,7 +133,7 @@ class LifePlayer final : public Driver {
         next_step_time = now + 1 / std::min(speed_, frames_per_second);
       }
       if (!step(job, board, steps)) outcome.ending = Ending::memory_limit;
-      outcome.compute_seconds += job.now() - now;
+
       if (stop_signal_received()) outcome.ending = Ending::signal;
       if (now >= deadline) outcome.ending = Ending::time_limit;
     }
@@ -144,6 +141,7 @@ class LifePlayer final : public Driver {
 
   /// Does fewer steps if they would hold up the keys. Returns false at the memory limit.
   bool step(const Job& job, LifeBoard& board, std::uint64_t steps) {
+    const mpi::Phase phase = job.phase("compute");
     const bool is_before_pause = done_ < pause_at_;
     if (is_before_pause) steps = std::min(steps, pause_at_ - done_);
     const double deadline = job.now() + 0.1;

@@ -42,7 +42,7 @@ Options LifeRecorder::declare() {
   };
 }
 
-void LifeRecorder::prepare(const life::Grid& grid, std::uint64_t first_generation,
+void LifeRecorder::prepare(Outputs& outputs, const life::Grid& grid, std::uint64_t first_generation,
                            std::uint64_t steps) {
   grid_ = grid;
   first_generation_ = first_generation;
@@ -55,22 +55,31 @@ void LifeRecorder::prepare(const life::Grid& grid, std::uint64_t first_generatio
     require_at_most(steps, population_every_, most_table_rows, "rows of populations",
                     "--population-every");
   }
+  if (!snapshot_folder_.empty()) FileSeries::claim(outputs, snapshot_pattern());
+}
+
+void LifeRecorder::open_snapshots(const Job& job, const Owner& owner, std::uint64_t step) {
   if (snapshot_folder_.empty()) return;
-  std::error_code reported_below;
-  create_directories(snapshot_folder_, reported_below);
-  require_writable(snapshot_path(0));
-  remove_drafts(snapshot_folder_ / "generation-");
+  const FileSeries::Names names{.pattern = snapshot_pattern(),
+                                .digits = std::to_string(first_generation_ + steps_).size(),
+                                .number_of = [this](std::uint64_t frame) {
+                                  return first_generation_ + std::min(frame * frame_every_, steps_);
+                                }};
+  const std::uint64_t frames = (step == steps_ ? step + frame_every_ - 1 : step) / frame_every_ + 1;
+  snapshots_.emplace(
+      job.outputs, names, owner,
+      Written{.count = owner.is_resumed ? frames : 0, .digest = history_.snapshot_digest}, job.log);
 }
 
-bool LifeRecorder::has_old_snapshots() const {
-  return !snapshot_folder_.empty() &&
-         std::ranges::any_of(std::filesystem::directory_iterator(snapshot_folder_),
-                             [](const auto& entry) {
-                               return entry.path().filename().string().starts_with("generation-");
-                             });
+void LifeRecorder::add_to(Identity& identity) const {
+  identity.add("--gif", gif_file_.empty() ? "not given" : "given");
+  if (takes_frames()) identity.add("--frame-every", frame_every_).add("--picture-size", side_px_);
+  identity.add("--gif or --snapshots", takes_frames() ? "given" : "not given");
+  if (!table_file_.empty())
+    identity.add("--population-csv", "given").add("--population-every", population_every_);
 }
 
-Bytes LifeRecorder::identity() const {
+Bytes LifeRecorder::released_inputs() const {
   return fmt::format("{} {} {} {}", takes_frames() ? frame_every_ : 0,
                      takes_frames() ? side_px_ : 0, !gif_file_.empty(),
                      table_file_.empty() ? 0 : population_every_);
@@ -84,19 +93,17 @@ std::uint64_t LifeRecorder::next_stop(std::uint64_t step) const {
   return stop;
 }
 
-void LifeRecorder::record(LifeBoard& board, std::uint64_t step) {
+void LifeRecorder::record(const Job& job, LifeBoard& board, std::uint64_t step) {
   const auto is_due = [&](std::uint64_t every) { return step % every == 0 || step == steps_; };
   if (!table_file_.empty() && is_due(population_every_))
     history_.populations.push_back(board.population());
   if (!takes_frames() || !is_due(frame_every_)) return;
+  const mpi::Phase phase = job.phase("write");
   const Bytes png = encode_png(draw_frame(board));
   if (!gif_file_.empty()) history_.gif_frames.push_back(png);
-  if (!snapshot_folder_.empty()) write_file(snapshot_path(step), png);
-}
-
-std::filesystem::path LifeRecorder::snapshot_path(std::uint64_t step) const {
-  const std::size_t digits = std::to_string(first_generation_ + steps_).size();
-  return snapshot_folder_ / fmt::format("generation-{:0{}}.png", first_generation_ + step, digits);
+  if (!snapshots_) return;
+  snapshots_->write(snapshots_->written().count, png);
+  history_.snapshot_digest = snapshots_->written().digest;
 }
 
 image::GreyImage LifeRecorder::draw(LifeBoard& board, const life::Box& box) const {
@@ -135,7 +142,7 @@ void LifeRecorder::write_table() const {
   file.commit();
 }
 
-void LifeRecorder::write_files(LifeBoard& board, const life::Box& live, Outcome& outcome) const {
+void LifeRecorder::write_files(LifeBoard& board, const life::Box& live, Outcome& outcome) {
   outcome.write_output("picture", picture_file_, [&] {
     const life::Box box = grid_.whole_or({live.x.grown(1), live.y.grown(1)});
     write_file(picture_file_, encode_png(draw(board, box).zoomed_within(side_px_)));
@@ -144,8 +151,7 @@ void LifeRecorder::write_files(LifeBoard& board, const life::Box& live, Outcome&
     image::write_gif(gif_file_, history_.gif_frames, centiseconds_per_frame);
   });
   outcome.write_output("table", table_file_, [&] { write_table(); });
-  if (!snapshot_folder_.empty())
-    outcome.summary.emplace_back("snapshots", snapshot_folder_.string());
+  outcome.write_output("snapshots", snapshot_folder_, [&] { snapshots_->commit(); });
 }
 
 }  // namespace tessarun::master

@@ -5,6 +5,8 @@
 
 #include "master/app/driver.hpp"
 #include "master/life/board.hpp"
+#include "master/outputs/file_series.hpp"
+#include "master/resume/identity.hpp"
 
 namespace tessarun::master {
 
@@ -17,36 +19,39 @@ class LifeRecorder {
     std::vector<Bytes> gif_frames;  ///< As PNG.
     life::Box seen;                 ///< The live cells of all frames so far.
 
-    template <class Archive>
-    void serialize(Archive& archive, unsigned /*version*/) {
-      archive& populations& gif_frames& seen;
-    }
+    std::uint64_t snapshot_digest = 0;  ///< As in Written.
   };
 
   [[nodiscard]] Options declare();
 
   /// Throws InputError.
-  void prepare(const life::Grid& grid, std::uint64_t first_generation, std::uint64_t steps);
-  [[nodiscard]] bool has_old_snapshots() const;
+  void prepare(Outputs& outputs, const life::Grid& grid, std::uint64_t first_generation,
+               std::uint64_t steps);
+  /// Once the history is loaded. Nothing is recorded yet unless the owner is resumed, at `step`.
+  /// Throws InputError.
+  void open_snapshots(const Job& job, const Owner& owner, std::uint64_t step);
 
-  /// The settings that shape the history, for a checkpoint's hash.
-  [[nodiscard]] Bytes identity() const;
+  /// The settings that shape the history.
+  void add_to(Identity& identity) const;
+  [[nodiscard]] Bytes released_inputs() const;
   [[nodiscard]] History& history() { return history_; }
 
   /// The first step after `step` at which there is something to record, or else the last.
   [[nodiscard]] std::uint64_t next_stop(std::uint64_t step) const;
 
-  /// Records whatever is due. Throws std::system_error if a snapshot cannot be written.
-  void record(LifeBoard& board, std::uint64_t step);
+  /// Records whatever is due. Throws WriteError if a snapshot cannot be written.
+  void record(const Job& job, LifeBoard& board, std::uint64_t step);
 
   /// For a run that is complete.
-  void write_files(LifeBoard& board, const life::Box& live, Outcome& outcome) const;
+  void write_files(LifeBoard& board, const life::Box& live, Outcome& outcome);
 
  private:
   [[nodiscard]] bool takes_frames() const {
     return !gif_file_.empty() || !snapshot_folder_.empty();
   }
-  [[nodiscard]] std::filesystem::path snapshot_path(std::uint64_t step) const;
+  [[nodiscard]] std::filesystem::path snapshot_pattern() const {
+    return snapshot_folder_ / "generation-N.png";
+  }
   [[nodiscard]] image::GreyImage draw(LifeBoard& board, const life::Box& box) const;
   [[nodiscard]] image::GreyImage draw_frame(LifeBoard& board);
   void write_table() const;
@@ -63,6 +68,7 @@ class LifeRecorder {
   std::uint64_t first_generation_ = 0;
   std::uint64_t steps_ = 0;
   History history_;
+  std::optional<FileSeries> snapshots_;
 };
 
 }  // namespace tessarun::master

@@ -31,7 +31,7 @@ void report_ranks(const std::vector<Figures>& ranks, Outcome& outcome) {
   }
 }
 
-void report_work(const std::vector<Figures>& ranks, Outcome& outcome) {
+void report_work(const std::vector<Figures>& ranks, double seconds, Outcome& outcome) {
   double updates = 0;
   double skipped = 0;
   for (const Figures& rank : ranks) {
@@ -45,16 +45,15 @@ void report_work(const std::vector<Figures>& ranks, Outcome& outcome) {
   const std::string skipping =
       skipped > 0 ? fmt::format(", {:.1f}% skipped as empty", 100 * skipped / updates) : "";
   outcome.summary.emplace_back(
-      "updates",
-      fmt::format("{:.0f}, at {} a second{}", updates,
-                  with_si_prefix(updates / std::max(outcome.compute_seconds, 1e-9)), skipping));
+      "updates", fmt::format("{:.0f}, at {} a second{}", updates,
+                             with_si_prefix(updates / std::max(seconds, 1e-9)), skipping));
   outcome.summary.emplace_back("halo depth", std::to_string(ranks.front().depth));
 }
 
 }  // namespace
 
-life::CellSummary report_life(const LifeStart& start, std::uint64_t steps_done, LifeBoard& board,
-                              Outcome& outcome) {
+life::CellSummary report_life(const Job& job, const LifeStart& start, std::uint64_t steps_done,
+                              LifeBoard& board, Outcome& outcome) {
   const life::CellSummary summary = board.summary();
   const std::uint64_t generation = start.generation() + steps_done;
   const std::string checksum = fmt::format("{:016x}", summary.checksum);
@@ -67,7 +66,7 @@ life::CellSummary report_life(const LifeStart& start, std::uint64_t steps_done, 
       {"checksum", checksum},
       {"board", start.description()}};
   const std::vector<Figures> ranks = board.figures();
-  report_work(ranks, outcome);
+  report_work(ranks, job.compute_seconds(), outcome);
   report_ranks(ranks, outcome);
   if (outcome.ending == Ending::memory_limit)
     outcome.failures.push_back(start.memory_limit_message());

@@ -4,9 +4,9 @@
 
 namespace tessarun::master {
 
-/// Adds the state of the board, the work and each rank's times to a run's outcome, whose ending and
-/// compute time must be set. Returns its summary of the cells.
-life::CellSummary report_life(const LifeStart& start, std::uint64_t steps_done, LifeBoard& board,
-                              Outcome& outcome);
+/// Adds the state of the board, the work and each rank's times to a run's outcome, whose ending
+/// must be set. Returns its summary of the cells.
+life::CellSummary report_life(const Job& job, const LifeStart& start, std::uint64_t steps_done,
+                              LifeBoard& board, Outcome& outcome);
 
 }  // namespace tessarun::master

@@ -5,15 +5,14 @@
 #include "master/life/commands.hpp"
 #include "master/life/report.hpp"
 #include "master/life/saved_run.hpp"
-#include "master/report/progress.hpp"
-#include "master/resume/checkpoint.hpp"
+#include "master/resume/resumable.hpp"
 
 namespace tessarun::master {
 namespace {
 
 using Pause = worker::Shard::Pause;
 
-class LifeRunner final : public Driver {
+class LifeRunner final : public ResumableDriver {
  public:
   Options declare() override {
     return start_.declare() +
@@ -33,45 +32,51 @@ class LifeRunner final : public Driver {
           fmt::format("--generations {} would pass generation 10^18, the last", steps_));
     }
     if (!output_file_.empty() && start_.setup().rule.fills_void()) job.log.warn(golly_b0_warning);
-    recorder_.prepare(start_.setup().grid, start_.generation(), steps_);
-    checkpoint_.emplace(job, life_checkpoint_format,
-                        fmt::format("{} {} {}", steps_, recorder_.identity(), start_.identity()));
-    saved_ = checkpoint_->load("cells, rule, board, --generations, animation and population table");
-    head_ = saved_ ? load_run_head(*saved_, recorder_.history()) : SavedRunHead{0, start_.live()};
-    start_.require_memory(head_.live);
-    if (saved_) {
-      job.log.info(fmt::format("resuming from {}, at generation {}",
-                               job.options.checkpoint.string(),
-                               start_.generation() + head_.steps_done));
-    } else if (recorder_.has_old_snapshots()) {
-      job.log.warn(
-          "the folder of --snapshots holds another run's pictures, which may stay among these");
-    }
+    recorder_.prepare(job.outputs, start_.setup().grid, start_.generation(), steps_);
+    const auto identity = [&] {
+      Identity fields = start_.identity();
+      recorder_.add_to(fields.add("--generations", steps_));
+      return fields;
+    };
+    const auto released_inputs = [&] {
+      return fmt::format("{} {} {}", steps_, recorder_.released_inputs(), start_.released_inputs());
+    };
+    saved_ = open_checkpoint(job, {.format = life_checkpoint_format,
+                                   .identity = identity,
+                                   .released_inputs = released_inputs});
+    const SavedRunHead head = saved_ != nullptr ? load_run_head(*saved_, recorder_.history())
+                                                : SavedRunHead{.live = start_.live()};
+    done_ = head.steps_done;
+    live_ = head.live;
+    start_.require_memory(live_);
+    recorder_.open_snapshots(job, owner(), done_);
   }
 
   Outcome run(const Job& job) override {
-    Outcome outcome;
-    outcome.resumed = saved_.has_value();
-    LifeBoard board(job.context, start_.setup(), head_.live);
-    if (saved_) {
-      load_run_cells(saved_->payload, board);
-    } else {
-      start_.fill(board);
-      recorder_.record(board, 0);
+    LifeBoard board(job.context, start_.setup(), live_);
+    {
+      const mpi::Phase phase = job.phase("distribute");
+      saved_ != nullptr ? load_run_cells(*saved_, board) : start_.fill(board);
     }
-    saved_.reset();
-    done_ = head_.steps_done;
-
-    const WritePayload save = [&](std::streambuf& file) {
-      save_run(file, {done_, {}, steps_, start_.description()}, recorder_.history(), board);
+    if (saved_ == nullptr) recorder_.record(job, board, 0);
+    const auto write = [&](std::streambuf& file) {
+      save_run(file,
+               {.steps_done = done_, .steps_wanted = steps_, .description = start_.description()},
+               recorder_.history(), board);
     };
-    const double start_time = job.now();
-    outcome.ending = evolve(job, board, save);
-    static_cast<void>(board.figures());  // Other ranks may be some blocks behind.
-    outcome.compute_seconds = job.now() - start_time - saving_seconds_;
-    outcome.try_to_write([&] { checkpoint_->save(save); });
-
-    const life::Box live = report_life(start_, done_, board, outcome).live;
+    const auto progress = [&]() -> Progress::Reading {
+      const std::uint64_t done = done_ + under_way_;
+      return {.unit = "generations",
+              .done = static_cast<double>(done),
+              .remaining = static_cast<double>(steps_ - done),
+              .note = fmt::format("at generation {}", start_.generation() + done)};
+    };
+    Outcome outcome =
+        run_rounds(job, {.is_finished = [&] { return done_ == steps_; },
+                         .take_round = [&](RoundLoop& loop) { return advance(job, board, loop); },
+                         .write = write,
+                         .progress = progress});
+    const life::Box live = report_life(job, start_, done_, board, outcome).live;
     if (outcome.ending == Ending::complete) {
       outcome.write_output("output", output_file_, [&] { write_rle(board, live); });
       recorder_.write_files(board, live, outcome);
@@ -80,29 +85,21 @@ class LifeRunner final : public Driver {
   }
 
  private:
-  Ending evolve(const Job& job, LifeBoard& board, const WritePayload& save) {
-    const double deadline = job.deadline(job.now());
-    Progress progress(job, "generations", static_cast<double>(done_));
-    const auto watch = [&](std::uint64_t more) {
-      if (progress.is_due()) {
-        progress.show(static_cast<double>(done_ + more), static_cast<double>(steps_ - done_ - more),
-                      fmt::format("at generation {}", start_.generation() + done_ + more));
-      }
-      return job.now() < deadline && !checkpoint_->is_due();
-    };
-    while (done_ < steps_) {
-      const auto [steps, pause] = board.advance(recorder_.next_stop(done_) - done_, watch);
-      done_ += steps;
-      if (steps > 0) recorder_.record(board, done_);
-      if (done_ == steps_) break;
-      if (pause == Pause::memory_limit) return Ending::memory_limit;
-      if (pause == Pause::signal) return Ending::signal;
-      const double now = job.now();
-      if (now >= deadline) return Ending::time_limit;
-      checkpoint_->save_if_due(save);
-      saving_seconds_ += job.now() - now;
-    }
-    return Ending::complete;
+  /// As far as the next thing to record, or the next save.
+  Ending advance(const Job& job, LifeBoard& board, RoundLoop& loop) {
+    const auto [steps, pause] =
+        board.advance(recorder_.next_stop(done_) - done_, [&](std::uint64_t so_far) {
+          under_way_ = so_far;
+          return !loop.wants_pause();
+        });
+    under_way_ = 0;
+    done_ += steps;
+    if (pause != Pause::none || done_ == steps_)
+      std::ignore = board.figures();  // Other ranks may be some blocks behind.
+    if (steps > 0) recorder_.record(job, board, done_);
+    if (done_ == steps_) return Ending::complete;
+    if (pause == Pause::memory_limit) return Ending::memory_limit;
+    return pause == Pause::signal ? Ending::signal : Ending::complete;
   }
 
   void write_rle(LifeBoard& board, const life::Box& live) const {
@@ -119,11 +116,10 @@ class LifeRunner final : public Driver {
   std::uint64_t steps_ = 100;
   std::filesystem::path output_file_;
 
-  std::optional<Checkpoint> checkpoint_;
-  std::optional<Unsealed> saved_;
-  SavedRunHead head_;
+  Unsealed* saved_ = nullptr;
+  life::Box live_;  ///< At the start of this run.
   std::uint64_t done_ = 0;
-  double saving_seconds_ = 0;
+  std::uint64_t under_way_ = 0;  ///< Steps of the round in hand.
 };
 
 }  // namespace

@@ -2,44 +2,42 @@
 
 #include <fmt/core.h>
 
-#include "common/store/payload.hpp"
-
 namespace tessarun::master {
 
 void save_run(std::streambuf& file, const SavedRunHead& head, const LifeRecorder::History& history,
               LifeBoard& board) {
   const life::Box live = board.summary().live;
-  write_archive(file, head.steps_done, live, history);
-  write_archive(file, head.steps_wanted.value_or(0), head.description);
-  board.stream(live, [&file](const Bytes& batch) { write_archive(file, batch); });
-  write_archive(file, Bytes{});
+  write_stored(file, head.steps_done, live, history);
+  write_stored(file, head.steps_wanted, head.description, history.snapshot_digest);
+  board.stream(live, [&file](const Bytes& batch) { write_stored(file, batch); });
+  write_stored(file, Bytes{});
 }
 
 SavedRunHead load_run_head(Unsealed& file, LifeRecorder::History& history) {
   SavedRunHead head;
-  read_payload(file, head.steps_done, head.live, history);
-  if (file.version >= 2) read_payload(file, head.steps_wanted.emplace(), head.description);
+  read_stored(file, head.steps_done, head.live, history);
+  read_stored(file, head.steps_wanted, head.description);
+  if (file.version >= 3) read_stored(file, history.snapshot_digest);
   return head;
 }
 
-void load_run_cells(std::streambuf& file, LifeBoard& board) {
+void load_run_cells(Unsealed& file, LifeBoard& board) {
   Bytes batch;
-  for (read_archive(file, batch); !batch.empty(); read_archive(file, batch)) board.add(batch);
+  for (read_stored(file, batch); !batch.empty(); read_stored(file, batch)) board.add(batch);
 }
 
 std::optional<double> describe_life_run(Unsealed& file, Outcome& outcome) {
   LifeRecorder::History history;
   const auto [done, live, wanted, description] = load_run_head(file, history);
-  outcome.result.insert(outcome.result.end(), {{"generations_done", done},
-                                               {"generations", wanted ? Json(*wanted) : Json()}});
-  if (wanted) outcome.summary.emplace_back("board", description);
-  outcome.summary.emplace_back(
-      "generations", fmt::format("{}{}", done, wanted ? fmt::format(" of {}", *wanted) : ""));
+  outcome.result.insert(outcome.result.end(),
+                        {{"generations_done", done}, {"generations", wanted}});
+  outcome.summary.emplace_back("board", description);
+  outcome.summary.emplace_back("generations", fmt::format("{} of {}", done, wanted));
   outcome.summary.emplace_back(
       "live cells",
       live.empty() ? "none" : fmt::format("within {}x{}", live.x.size(), live.y.size()));
-  if (!wanted) return std::nullopt;
-  return done == *wanted ? 1 : static_cast<double>(done) / static_cast<double>(*wanted);
+
+  return done == wanted ? 1 : static_cast<double>(done) / static_cast<double>(wanted);
 }
 
 }  // namespace tessarun::master

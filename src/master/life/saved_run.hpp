@@ -1,19 +1,33 @@
 #pragma once
 
-#include "common/store/sealed_file.hpp"
+#include "common/store/layout.hpp"
 #include "master/life/recorder.hpp"
 
-namespace tessarun::master {
+namespace tessarun {
 
-/// A change to what these functions store needs a new version and a migration.
-inline constexpr SealedFormat life_checkpoint_format{"TESSLIFE", "Life checkpoint", 2};
+template <>
+struct Layout<life::Range> : Fields<&life::Range::begin, &life::Range::end> {};
+template <>
+struct Layout<life::Box> : Fields<&life::Box::x, &life::Box::y> {};
+template <>
+struct Layout<master::LifeRecorder::History>
+    : Fields<&master::LifeRecorder::History::populations,
+             &master::LifeRecorder::History::gif_frames, &master::LifeRecorder::History::seen> {};
+
+namespace master {
+
+inline constexpr SealedFormat life_checkpoint_format{.magic = "TESSLIFE",
+                                                     .noun = "Life checkpoint",
+                                                     .version = 3,
+                                                     .oldest = 2,
+                                                     .last_without_fields = 2};
 
 /// What a checkpoint holds before its cells.
 struct SavedRunHead {
   std::uint64_t steps_done = 0;
   life::Box live;
-  /// For people; version 1 lacks both.
-  std::optional<std::uint64_t> steps_wanted{};
+  // For people.
+  std::uint64_t steps_wanted = 0;
   std::string description{};
 };
 
@@ -22,10 +36,10 @@ void save_run(std::streambuf& file, const SavedRunHead& head, const LifeRecorder
               LifeBoard& board);
 
 [[nodiscard]] SavedRunHead load_run_head(Unsealed& file, LifeRecorder::History& history);
-
 /// After load_run_head().
-void load_run_cells(std::streambuf& file, LifeBoard& board);
+void load_run_cells(Unsealed& file, LifeBoard& board);
 
 std::optional<double> describe_life_run(Unsealed& file, Outcome& outcome);
 
-}  // namespace tessarun::master
+}  // namespace master
+}  // namespace tessarun

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "common/store/archive.hpp"
 #include "common/text/errors.hpp"
 #include "common/text/text.hpp"
+#include "master/released/inputs.hpp"
 
 namespace tessarun::master {
 namespace {
@@ -81,6 +81,8 @@ void LifeStart::prepare(const Job& job) {
   if (!file_.empty() && density_)
     throw InputError(file_, "give either a file or --random, not both");
   if (!file_.empty()) pattern_ = life::read_pattern(file_);
+  takes_late_cxrle_ = pattern_.has_late_cxrle && released::took_late_cxrle(job.options.checkpoint);
+  if (takes_late_cxrle_) pattern_ = life::read_pattern(file_, {}, true);
   if (pattern_.seems_cut_short)
     job.log.warn(file_.string() +
                  " has no closing ! and fewer rows than its header says; it may be cut short");
@@ -174,9 +176,19 @@ void LifeStart::require_memory(const life::Box& live) const {
   throw file_.empty() ? InputError(message) : InputError(file_, message);
 }
 
-Bytes LifeStart::identity() const {
-  return to_bytes(setup_.rule) + to_bytes(setup_.grid) + to_bytes(soup_) + to_bytes(live_) +
-         to_bytes(pattern_.text_checksum);
+Identity LifeStart::identity() const {
+  Identity identity;
+  identity.add("the rule", rule_text(setup_.rule))
+      .add("the board", fmt::format("{}, {}", size_text(setup_.grid), name_of(setup_.grid.edge())))
+      .add("the box of the first cells", fmt::format("{}x{} at {},{}", live_.x.size(),
+                                                     live_.y.size(), live_.x.begin, live_.y.begin));
+  if (takes_late_cxrle_) identity.add(released::late_cxrle_field, "taken");
+  if (file_.empty()) return identity.add("--random", soup_.density).add("--seed", soup_.seed);
+  return identity.add("the CRC of the pattern", fmt::format("{:08x}", pattern_.text_checksum));
+}
+
+Bytes LifeStart::released_inputs() const {
+  return released::life_inputs(setup_, soup_, live_, pattern_.text_checksum);
 }
 
 std::string LifeStart::description() const {

@@ -6,6 +6,7 @@
 #include "common/life/files/pattern_file.hpp"
 #include "master/app/driver.hpp"
 #include "master/life/board.hpp"
+#include "master/resume/identity.hpp"
 
 namespace tessarun::master {
 
@@ -28,8 +29,9 @@ class LifeStart {
   [[nodiscard]] const life::Box& live() const { return live_; }
   [[nodiscard]] std::uint64_t generation() const { return pattern_.generation; }
 
-  /// All that decides the cells, for a checkpoint's hash.
-  [[nodiscard]] Bytes identity() const;
+  /// All that decides the cells.
+  [[nodiscard]] Identity identity() const;
+  [[nodiscard]] Bytes released_inputs() const;
 
   /// For people: "B3/S23, 80x25, frozen".
   [[nodiscard]] std::string description() const;
@@ -53,6 +55,7 @@ class LifeStart {
 
   life::Setup setup_;
   life::Pattern pattern_;
+  bool takes_late_cxrle_ = false;
   std::pair<life::Coord, life::Coord> placement_;
   life::Soup soup_;
   life::Box live_;

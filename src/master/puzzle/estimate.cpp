@@ -36,24 +36,22 @@ class PuzzleEstimator final : public Driver {
                                   "Independent samples; more narrow the intervals (default: 32)")};
   }
 
-  [[nodiscard]] bool can_resume() const override { return false; }
-
   void prepare(const Job& job) override {
     input_.read();
     if (const auto obstacle = puzzle::evident_obstacle(input_.puzzle))
       job.log.warn("a solve would end at once: " + *obstacle);
-    start_time_ = job.now();
+    const mpi::Phase phase = job.phase("plan");
     problem_ = {puzzle::make_plan(input_.puzzle, method_, job.options.seed, input_.hints),
                 job.options.seed};
-    planning_seconds_ = job.now() - start_time_;
+    planning_seconds_ = job.compute_seconds();
   }
 
   Outcome run(const Job& job) override {
     std::vector<std::uint64_t> trials(trials_);
     std::iota(trials.begin(), trials.end(), 0);
     Farm<puzzle::Estimator> farm(job.context, problem_, {.tasks_per_message = 1});
-    const auto done = farm.run(trials, {.deadline = job.deadline(start_time_)});
-    Outcome outcome{.ending = done.ending, .compute_seconds = job.now() - start_time_};
+    const auto done = farm.run(trials, {.deadline = job.deadline()});
+    Outcome outcome{.ending = done.ending};
     if (done.result.size() >= 2)
       report_estimate(puzzle::estimate_from(problem_.plan, done.result), job.context.crew.workers(),
                       outcome);
@@ -87,7 +85,7 @@ class PuzzleEstimator final : public Driver {
   int cores_ = 1024;
   int trials_ = 32;
   puzzle::Estimator::Problem problem_;
-  double start_time_ = 0;
+
   double planning_seconds_ = 0;
 };
 

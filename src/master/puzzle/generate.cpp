@@ -37,26 +37,25 @@ class PuzzleGenerator final : public Driver {
                       {".jsonl"})};
   }
 
-  [[nodiscard]] bool can_resume() const override { return false; }
-
   void prepare(const Job& job) override {
     options_.seed = job.options.seed;
-    const double start = job.now();
+    const mpi::Phase phase = job.phase("compute");
     generated_ = generate(options_);
-    seconds_ = job.now() - start;
+
     if (std::max(options_.size.width, options_.size.height) > puzzle::max_side ||
         options_.colours > puzzle::max_colours) {
       job.log.warn("the other puzzle commands take at most 16x16 cells and 63 colours");
     }
   }
 
-  Outcome run(const Job& /*job*/) override {
+  Outcome run(const Job& job) override {
+    job.begin_writing();
     std::vector<int> sides(options_.colours + 1);
     for (const puzzle::Sides& piece : generated_.puzzle.pieces) {
       for (const puzzle::Colour colour : piece) ++sides[colour];
     }
     const int most = std::max(*std::max_element(sides.begin() + 1, sides.end()), 80);
-    Outcome outcome{.compute_seconds = seconds_, .table = {"colour  edges"}};
+    Outcome outcome{.table = {"colour  edges"}};
     std::vector<Json> edges;
     for (int colour = 1; colour <= options_.colours; ++colour) {
       edges.emplace_back(sides[colour] / 2);
@@ -79,7 +78,6 @@ class PuzzleGenerator final : public Driver {
   std::filesystem::path output_;
   std::filesystem::path solution_file_;
   puzzle::Generated generated_;
-  double seconds_ = 0;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "common/io/files.hpp"
 #include "common/puzzle/boards/output.hpp"
+#include "common/puzzle/layouts.hpp"
 #include "common/puzzle/piece_file.hpp"
 #include "common/text/errors.hpp"
 #include "common/text/text.hpp"
@@ -50,6 +51,13 @@ void PuzzleInput::read() {
   const puzzle::EdgeOrder order = edge_order_.value_or(puzzle::clockwise_from_north);
   puzzle = puzzle::read_piece_file(file_, size_, order);
   if (!hints_file_.empty()) hints = puzzle::read_hints(hints_file_, puzzle, order, mandatory_only_);
+}
+
+Identity PuzzleInput::identity() const {
+  return Identity()
+      .add("the board", fmt::format("{}x{}", puzzle.size.width, puzzle.size.height))
+      .add_hash("the pieces", stored_bytes(puzzle.pieces))
+      .add_hash("the hints", stored_bytes(hints));
 }
 
 Option board_size_option(std::function<void(puzzle::Size)> set, int longest_side,

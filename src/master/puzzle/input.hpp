@@ -4,6 +4,7 @@
 #include "common/puzzle/hints.hpp"
 #include "common/puzzle/plan.hpp"
 #include "master/app/driver.hpp"
+#include "master/resume/identity.hpp"
 
 namespace tessarun::master {
 
@@ -17,6 +18,8 @@ class PuzzleInput {
 
   /// Throws InputError.
   void read();
+
+  [[nodiscard]] Identity identity() const;
 
   [[nodiscard]] puzzle::PieceList piece_list() const {
     return {is_given() ? &puzzle : nullptr, edge_order_.has_value()};

@@ -13,22 +13,19 @@ class LevelCounter final : public Driver {
  public:
   Options declare() override { return input_.declare() + Options{puzzle_kernel_option(method_)}; }
 
-  [[nodiscard]] bool can_resume() const override { return false; }
-
   void prepare(const Job& /*job*/) override { input_.read(); }
 
   Outcome run(const Job& job) override {
-    const double start = job.now();
+    const double deadline = job.deadline();
     Ending ending = Ending::complete;
     const auto should_stop = [&] {
-      if (job.now() >= job.deadline(start)) ending = Ending::time_limit;
+      if (job.now() >= deadline) ending = Ending::time_limit;
       if (stop_signal_received()) ending = Ending::signal;
       return ending != Ending::complete;
     };
     const std::vector<std::uint64_t> counts = tasks_by_level(
         make_plan(input_.puzzle, method_, job.options.seed, input_.hints), should_stop);
-    Outcome outcome{
-        .ending = ending, .compute_seconds = job.now() - start, .table = {"level        tasks"}};
+    Outcome outcome{.ending = ending, .table = {"level        tasks"}};
     std::vector<Json> levels;
     for (const std::uint64_t tasks : counts) {
       levels.push_back(Json::object({{"level", levels.size() + 1}, {"tasks", tasks}}));

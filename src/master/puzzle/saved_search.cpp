@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "common/store/payload.hpp"
+#include "common/puzzle/layouts.hpp"
 
 namespace tessarun::master {
 
 puzzle::heuristic::HeuristicSearch::Result read_search(Unsealed& file) {
   puzzle::heuristic::HeuristicSearch::Result found;
-  read_payload(file, found);
+  read_stored(file, found);
   const auto [width, height] = found.best.size;
   if (std::min(width, height) < 0 || std::max(width, height) > puzzle::max_side ||
       std::ssize(found.best.tiles) != found.best.size.cells() ||

@@ -6,8 +6,12 @@
 
 namespace tessarun::master {
 
-/// Its payload is a HeuristicSearch::Result. A change to that needs a new version and a migration.
-inline constexpr SealedFormat search_checkpoint_format{"TESSHUNT", "puzzle search checkpoint", 1};
+/// Its payload is a HeuristicSearch::Result.
+inline constexpr SealedFormat search_checkpoint_format{.magic = "TESSHUNT",
+                                                       .noun = "puzzle search checkpoint",
+                                                       .version = 2,
+                                                       .oldest = 1,
+                                                       .last_without_fields = 1};
 
 /// Throws InputError.
 [[nodiscard]] puzzle::heuristic::HeuristicSearch::Result read_search(Unsealed& file);

@@ -41,7 +41,7 @@ bool is_sound(const puzzle::Task& task, const puzzle::Plan& plan) {
 }  // namespace
 
 void SavedSolve::read(Unsealed& file) {
-  read_payload(file, problem, findings, tasks);
+  read_stored(file, problem, findings, tasks);
   if (!is_sound(problem.plan) || !std::ranges::all_of(tasks, [this](const puzzle::Task& task) {
         return is_sound(task, problem.plan);
       })) {

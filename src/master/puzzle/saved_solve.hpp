@@ -2,14 +2,16 @@
 
 #include <vector>
 
-#include "common/puzzle/kernel.hpp"
-#include "common/store/payload.hpp"
+#include "common/puzzle/layouts.hpp"
 #include "master/app/driver.hpp"
 
 namespace tessarun::master {
 
-/// A change to the serialize() of any type in a SavedSolve needs a new version and a migration.
-inline constexpr SealedFormat solve_checkpoint_format{"TESSPUZL", "puzzle checkpoint", 2};
+inline constexpr SealedFormat solve_checkpoint_format{.magic = "TESSPUZL",
+                                                      .noun = "puzzle checkpoint",
+                                                      .version = 3,
+                                                      .oldest = 2,
+                                                      .last_without_fields = 2};
 
 /// A search at any stage, and the payload of its checkpoint.
 struct SavedSolve {
@@ -20,7 +22,7 @@ struct SavedSolve {
   /// From the parts, since the listed solutions are too large to copy.
   static void write(std::streambuf& file, const puzzle::Problem& problem,
                     const puzzle::Findings& findings, const std::vector<puzzle::Task>& tasks) {
-    write_archive(file, problem, findings, tasks);
+    write_stored(file, problem, findings, tasks);
   }
 
   /// Throws InputError.

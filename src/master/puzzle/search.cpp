@@ -3,21 +3,23 @@
 #include "common/io/files.hpp"
 #include "common/puzzle/boards/output.hpp"
 #include "common/puzzle/boards/verdict.hpp"
+#include "common/puzzle/layouts.hpp"
+#include "common/store/checksum.hpp"
 #include "common/text/errors.hpp"
 #include "common/text/text.hpp"
-#include "master/farm/farm.hpp"
 #include "master/farm/figures.hpp"
 #include "master/puzzle/commands.hpp"
 #include "master/puzzle/input.hpp"
 #include "master/puzzle/saved_search.hpp"
-#include "master/resume/checkpoint.hpp"
+#include "master/released/inputs.hpp"
+#include "master/resume/farm_round.hpp"
 
 namespace tessarun::master {
 namespace {
 
 using puzzle::heuristic::HeuristicSearch;
 
-class PuzzleSearcher final : public Driver {
+class PuzzleSearcher final : public ResumableDriver {
  public:
   Options declare() override {
     return input_.declare() +
@@ -36,10 +38,12 @@ class PuzzleSearcher final : public Driver {
   void prepare(const Job& job) override {
     input_.read();
     target_ = std::min(target_, puzzle::Board{input_.puzzle.size}.edges());
-    checkpoint_ = std::make_unique<Checkpoint>(job, search_checkpoint_format,
-                                               to_bytes(input_.puzzle) + to_bytes(input_.hints));
-    if (auto file = checkpoint_->load("pieces and hints")) before_ = read_search(*file);
-    if (!output_.empty() && !std::filesystem::is_other(output_)) output_lock_.emplace(output_);
+    Unsealed* const saved = open_checkpoint(
+        job,
+        {.format = search_checkpoint_format,
+         .identity = [&] { return input_.identity(); },
+         .released_inputs = [&] { return released::search_inputs(input_.puzzle, input_.hints); }});
+    if (saved != nullptr) before_ = read_search(*saved);
     if (std::filesystem::is_regular_file(output_) && std::filesystem::file_size(output_) > 0)
       take_earlier_output();
     if (before_.score >= 0)
@@ -51,35 +55,35 @@ class PuzzleSearcher final : public Driver {
   Outcome run(const Job& job) override {
     // What earlier runs did goes into the seed, so that this one makes other attempts.
     const std::uint64_t seed =
-        KeyedRandom(job.options.seed, {before_.attempts, hash_of(to_bytes(before_.best))}).next();
+        KeyedRandom(job.options.seed, {before_.attempts, hash_of(stored_bytes(before_.best))})
+            .next();
     Farm<HeuristicSearch> farm(job.context, {input_.puzzle, input_.hints, seed},
                                {.schedule = Schedule::fixed_blocks});
-    std::vector<HeuristicSearch::Task> tasks;
-    while (std::ssize(tasks) < job.context.crew.workers() && before_.score < target_)
-      tasks.push_back({tasks.size(), 0, before_.score});
+    FarmRound<HeuristicSearch> search;
+    search.result = before_;
+    while (std::ssize(search.tasks) < job.context.crew.workers())
+      search.tasks.push_back({.stream = search.tasks.size(), .best_score = before_.score});
 
-    Outcome outcome{.resumed = before_.score >= 0};
-    const double start = job.now();
-    int announced = before_.score;
-    const auto watch = [&](const Farm<HeuristicSearch>::Snapshot& now) {
-      const HeuristicSearch::Result& found = now.result();
-      checkpoint_->save_if_due([&](std::streambuf& file) { write_archive(file, found); });
-      if (found.score > std::exchange(announced, found.score)) {
-        job.log.info(fmt::format("{} of {} edges after {}", found.score, found.best.edges(),
-                                 duration_text(job.now() - start)));
-        Outcome saving;
-        save(found, saving);
-        for (const std::string& failure : saving.failures) job.log.warn(failure);
-      }
-      return found.score < target_;
+    const auto take_round = [&](RoundLoop& loop) {
+      const auto watch = [&, announced = before_.score](const auto& now) mutable {
+        if (now.result().score > std::exchange(announced, now.result().score)) {
+          announce(job, now.result());
+          loop.save_soon();
+        }
+        return announced < target_;
+      };
+      return search.run(farm, loop, {.watch = watch});
     };
-    const auto done = farm.run(std::move(tasks),
-                               {.start = before_, .deadline = job.deadline(start), .watch = watch});
-    outcome.compute_seconds = job.now() - start;
+    Outcome outcome = run_rounds(
+        job, {.is_finished = [&] { return search.result.score >= target_; },
+              .take_round = take_round,
+              .write = [&](std::streambuf& file) { write_stored(file, search.found()); }});
+    outcome.resumed = before_.score >= 0;
     // The time limit is this search's proper end.
-    if (done.ending == Ending::signal || done.result.score < 0) outcome.ending = done.ending;
+    if (outcome.ending == Ending::time_limit && search.result.score >= 0)
+      outcome.ending = Ending::complete;
     add_farm_figures(outcome, farm.stats(), job.context.crew);
-    report(done.result, outcome);
+    report(search.result, outcome);
     return outcome;
   }
 
@@ -97,9 +101,16 @@ class PuzzleSearcher final : public Driver {
     });
   }
 
-  void save(const HeuristicSearch::Result& found, Outcome& outcome) {
-    outcome.try_to_write(
-        [&] { checkpoint_->save([&](std::streambuf& file) { write_archive(file, found); }); });
+  void announce(const Job& job, const HeuristicSearch::Result& found) const {
+    job.log.info(fmt::format("{} of {} edges after {}", found.score, found.best.edges(),
+                             duration_text(job.compute_seconds())));
+    const mpi::Phase phase = job.phase("write");
+    Outcome writing;
+    write_board(found, writing);
+    for (const std::string& failure : writing.failures) job.log.warn(failure);
+  }
+
+  void write_board(const HeuristicSearch::Result& found, Outcome& outcome) const {
     outcome.write_output("board", output_, [&] { write_file(output_, json_line(found.best)); });
     write_picture(picture_file_, found.best, outcome);
   }
@@ -117,15 +128,15 @@ class PuzzleSearcher final : public Driver {
         "nodes",
         fmt::format("{} in {}", nodes, counted(found.attempts - before_.attempts, "attempt")));
     report_board(found.best, outcome);
-    save(found, outcome);
+    write_board(found, outcome);
   }
 
   PuzzleInput input_;
   std::filesystem::path output_;
-  std::optional<FileLock> output_lock_;  ///< Or another search could put a worse board there.
+
   std::filesystem::path picture_file_;
   int target_ = INT32_MAX;
-  std::unique_ptr<Checkpoint> checkpoint_;
+
   HeuristicSearch::Result before_;
 };
 

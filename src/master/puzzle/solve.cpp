@@ -8,21 +8,19 @@
 #include "common/puzzle/obstacles.hpp"
 #include "common/puzzle/planner.hpp"
 #include "common/puzzle/solution_count.hpp"
+#include "common/store/checksum.hpp"
 #include "common/system/signals.hpp"
 #include "common/text/errors.hpp"
 #include "common/text/text.hpp"
-#include "master/farm/farm.hpp"
 #include "master/farm/figures.hpp"
 #include "master/puzzle/commands.hpp"
 #include "master/puzzle/input.hpp"
 #include "master/puzzle/saved_solve.hpp"
-#include "master/report/progress.hpp"
-#include "master/resume/checkpoint.hpp"
+#include "master/released/inputs.hpp"
+#include "master/resume/farm_round.hpp"
 
 namespace tessarun::master {
 namespace {
-
-using PuzzleFarm = Farm<puzzle::Kernel>;
 
 constexpr std::uint64_t default_max_solutions = 1'000'000;
 
@@ -39,7 +37,7 @@ puzzle::Part parse_part(const std::string& text) {
   return {*number, *count};
 }
 
-class PuzzleSolver final : public Driver {
+class PuzzleSolver final : public ResumableDriver {
  public:
   Options declare() override {
     const Options options{
@@ -74,64 +72,74 @@ class PuzzleSolver final : public Driver {
     std::uint64_t keep = wants_any_ || !picture_file_.empty() ? 1 : 0;
     if (wants_any_) max_solutions_ = 1;
     if (!solutions_file_.empty()) keep = max_solutions_;
-    checkpoint_.emplace(job, solve_checkpoint_format, inputs(keep));
-    auto saved = checkpoint_->load(
-        "pieces, hints, --part, --any, --kernel, --solutions, --max-solutions and --picture");
-
-    start_time_ = job.now();
-    resumed_ = saved.has_value();
-    if (saved) {
-      search_.read(*saved);
-      nodes_before_ = search_.findings.nodes;
-      job.log.info(fmt::format("resuming from {}, with {} left", job.options.checkpoint.string(),
-                               counted(search_.tasks.size(), "task")));
-    } else {
-      search_.problem.solutions_to_keep = keep;
-      job.log.info(fmt::format("{}x{} board", puzzle.size.width, puzzle.size.height));
-      // Such a cut may have to be refused, so it cannot wait for the other ranks' help.
-      if (cut_level_ > 0)
-        begin_search(job, puzzle::make_plan(puzzle, method_, job.options.seed, input_.hints));
+    const auto identity = [&] {
+      return input_.identity()
+          .add("--kernel", method_ == puzzle::Method::tuned ? "tuned" : "reference")
+          .add("--part", part_ ? fmt::format("{}/{}", part_->number, part_->count) : "not given")
+          .add("--any", wants_any_)
+          .add("the number to keep for --solutions, --max-solutions and --picture", keep);
+    };
+    const auto released_inputs = [&] {
+      return released::solve_inputs(puzzle, input_.hints, method_, keep, part_, wants_any_);
+    };
+    if (Unsealed* const saved = open_checkpoint(job, {.format = solve_checkpoint_format,
+                                                      .identity = identity,
+                                                      .released_inputs = released_inputs})) {
+      SavedSolve earlier;
+      earlier.read(*saved);
+      problem_ = std::move(earlier.problem);
+      search_.result = std::move(earlier.findings);
+      search_.tasks = std::move(earlier.tasks);
+      nodes_before_ = search_.result.nodes;
+      return;
     }
+    problem_.solutions_to_keep = keep;
+    job.log.info(fmt::format("{}x{} board", puzzle.size.width, puzzle.size.height));
+    // Such a cut may have to be refused, so it cannot wait for the other ranks' help.
+    if (cut_level_ == 0) return;
+    const mpi::Phase phase = job.phase("plan");
+    begin_search(job, puzzle::make_plan(puzzle, method_, job.options.seed, input_.hints));
   }
 
   Outcome run(const Job& job) override {
-    Outcome outcome;
-    outcome.resumed = resumed_;
     plan_on_all_ranks(job);
-    const FarmStats stats = search(job, outcome);
-    outcome.try_to_write([&] {
-      checkpoint_->save([&](std::streambuf& file) {
-        SavedSolve::write(file, search_.problem, search_.findings, search_.tasks);
-      });
-    });
+    Farm<puzzle::Kernel> farm(job.context, problem_, farm_options_.policy);
+    const auto progress = [&]() -> Progress::Reading {
+      const puzzle::Findings& found = search_.found();
+      return {.unit = "nodes",
+              .done = static_cast<double>(found.nodes),
+              .remaining = search_.remaining_weight(),
+              .note = "solutions so far: " + puzzle::solution_count(plan(), found.pictures)};
+    };
+    Outcome outcome = run_rounds(
+        job, {.is_finished = [&] { return search_.tasks.empty(); },
+              .take_round = [&](RoundLoop& loop) { return search(farm, loop); },
+              .write =
+                  [&](std::streambuf& file) {
+                    SavedSolve::write(file, problem_, search_.found(), search_.remaining());
+                  },
+              .progress = progress});
     describe_result(outcome);
     if (outcome.ending == Ending::complete) write_outputs(job, outcome);
-    describe_work(outcome);
-    add_farm_figures(outcome, stats, job.context.crew);
+    describe_work(job, outcome);
+    add_farm_figures(outcome, farm.stats(), job.context.crew);
     return outcome;
   }
 
  private:
-  [[nodiscard]] const puzzle::Plan& plan() const { return search_.problem.plan; }
-
-  [[nodiscard]] Bytes inputs(std::uint64_t keep) const {
-    Bytes bytes = to_bytes(input_.puzzle) + to_bytes(method_) + to_bytes(keep);
-    if (!input_.hints.empty()) bytes += to_bytes(input_.hints);
-    if (part_) bytes += fmt::format("part {}/{}", part_->number, part_->count);
-    return wants_any_ ? bytes + "any" : bytes;
-  }
+  [[nodiscard]] const puzzle::Plan& plan() const { return problem_.plan; }
 
   /// The same for all parts that belong together.
   [[nodiscard]] std::string partition(const puzzle::Part& part) const {
-    Bytes bytes = to_bytes(plan().puzzle) + to_bytes(plan().hints) + to_bytes(plan().method) +
-                  to_bytes(plan().anchor) + to_bytes(part.count);
-    for (const puzzle::Tree& tree : plan().trees)
-      bytes += to_bytes(tree.order) + to_bytes(tree.turns);
+    Bytes bytes = stored_bytes(plan().puzzle) +
+                  stored_bytes(plan().hints, plan().method, plan().anchor, part.count);
+    for (const puzzle::Tree& tree : plan().trees) bytes += stored_bytes(tree.order, tree.turns);
     return fmt::format("{:016x}", hash_of(bytes));
   }
 
   /// Collective, whether or not there is a plan already.
   void plan_on_all_ranks(const Job& job) {
+    const mpi::Phase phase = job.phase("plan");
     Farm<puzzle::Planner> farm(job.context,
                                {input_.puzzle, method_, part_ ? 1 : job.options.seed, input_.hints},
                                {.schedule = Schedule::on_demand});
@@ -141,7 +149,7 @@ class PuzzleSolver final : public Driver {
   }
 
   void begin_search(const Job& job, puzzle::Plan chosen) {
-    search_.problem.plan = std::move(chosen);
+    problem_.plan = std::move(chosen);
     if (obstacle_) return;
     const std::uint64_t wanted =
         tasks_per_worker(farm_options_.policy.schedule) * job.context.crew.workers();
@@ -157,49 +165,32 @@ class PuzzleSolver final : public Driver {
                                    static_cast<double>(part_.value_or(puzzle::Part{}).count)),
                     counted(cut.tasks.size(), "task"), cut.level));
     search_.tasks = std::move(cut.tasks);
-    search_.findings.nodes = cut.nodes_above;
+    search_.result.nodes = cut.nodes_above;
   }
 
-  FarmStats search(const Job& job, Outcome& outcome) {
-    Progress progress(job, "nodes", static_cast<double>(search_.findings.nodes));
-    const auto watch = [&](const PuzzleFarm::Snapshot& now) {
-      if (progress.is_due()) {
-        progress.show(static_cast<double>(now.result().nodes), now.remaining_weight(),
-                      "solutions so far: " + puzzle::solution_count(plan(), now.result().pictures));
-      }
-      checkpoint_->save_if_due([&](std::streambuf& file) {
-        SavedSolve::write(file, search_.problem, now.result(), now.remaining());
-      });
-      return !wants_any_ || now.result().listed.empty();
+  Ending search(Farm<puzzle::Kernel>& farm, RoundLoop& loop) {
+    const auto wants_more = [this](const puzzle::Findings& found) {
+      return !wants_any_ || found.listed.empty();
     };
-    PuzzleFarm farm(job.context, search_.problem, farm_options_.policy);
-    auto [ending, findings, remaining] =
-        farm.run(std::move(search_.tasks), {.start = std::move(search_.findings),
-                                            .deadline = job.deadline(start_time_),
-                                            .watch = watch});
-    outcome.ending = ending;
-    outcome.compute_seconds = job.now() - start_time_;
-    search_.findings = std::move(findings);
-    search_.tasks = std::move(remaining);
-    if (wants_any_ && !search_.findings.listed.empty()) {
-      outcome.ending = Ending::complete;
-      search_.tasks.clear();
-    }
-    return farm.stats();
+    const Ending ending = search_.run(
+        farm, loop, {.watch = [&](const auto& now) { return wants_more(now.result()); }});
+    if (wants_more(search_.result)) return ending;
+    search_.tasks.clear();
+    return Ending::complete;
   }
 
   [[nodiscard]] std::string solutions() const {
-    if (wants_any_) return search_.findings.listed.empty() ? "0" : "1";
-    return puzzle::solution_count(plan(), search_.findings.pictures);
+    if (wants_any_) return search_.result.listed.empty() ? "0" : "1";
+    return puzzle::solution_count(plan(), search_.result.pictures);
   }
 
   void describe_result(Outcome& outcome) const {
     outcome.result = {{"solutions", Json::integer(solutions())}};
     outcome.summary = {
         {"solutions", solutions() + (stopped_early(outcome.ending) ? " so far" : "")}};
-    if (wants_any_ && !search_.findings.listed.empty()) {
+    if (wants_any_ && !search_.result.listed.empty()) {
       outcome.summary = {{"solutions", "at least 1"}};
-      report_board(std::ranges::min(search_.findings.listed).board(plan().puzzle.size), outcome);
+      report_board(std::ranges::min(search_.result.listed).board(plan().puzzle.size), outcome);
     }
     if (part_) {
       outcome.result.insert(
@@ -214,9 +205,9 @@ class PuzzleSolver final : public Driver {
     }
   }
 
-  void describe_work(Outcome& outcome) const {
-    const std::uint64_t nodes = search_.findings.nodes - nodes_before_;
-    const double rate = static_cast<double>(nodes) / std::max(outcome.compute_seconds, 1e-9);
+  void describe_work(const Job& job, Outcome& outcome) const {
+    const std::uint64_t nodes = search_.result.nodes - nodes_before_;
+    const double rate = static_cast<double>(nodes) / std::max(job.compute_seconds(), 1e-9);
     outcome.work.emplace_back("nodes", nodes);
     outcome.summary.emplace_back("nodes",
                                  fmt::format("{}, at {} a second", nodes, with_si_prefix(rate)));
@@ -224,11 +215,13 @@ class PuzzleSolver final : public Driver {
 
   void write_outputs(const Job& job, Outcome& outcome) {
     const puzzle::Size size = plan().puzzle.size;
-    std::vector<puzzle::Solution>& listed = search_.findings.listed;
+    std::vector<puzzle::Solution>& listed = search_.result.listed;
     if (!listed.empty()) {
       write_picture(picture_file_, std::ranges::min(listed).board(size), outcome);
     } else if (!picture_file_.empty()) {
       job.log.warn(fmt::format("there is no solution to draw in {}", picture_file_.string()));
+      // An earlier one would pass for this run's.
+      if (is_regular_file(picture_file_)) outcome.try_to_write([&] { remove(picture_file_); });
     }
     if (solutions_file_.empty()) return;
     outcome.try_to_write([&] {
@@ -266,11 +259,9 @@ class PuzzleSolver final : public Driver {
   FarmOptions farm_options_;
 
   std::optional<std::string> obstacle_;
-  std::optional<Checkpoint> checkpoint_;
-  SavedSolve search_;
-  bool resumed_ = false;
+  puzzle::Problem problem_;
+  FarmRound<puzzle::Kernel> search_;
   std::uint64_t nodes_before_ = 0;
-  double start_time_ = 0;
 };
 
 }  // namespace

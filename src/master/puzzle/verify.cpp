@@ -6,7 +6,7 @@
 #include "common/puzzle/boards/output.hpp"
 #include "common/puzzle/boards/verdict.hpp"
 #include "common/store/archive.hpp"
-#include "common/store/sealed_file.hpp"
+#include "common/store/checksum.hpp"
 #include "common/text/errors.hpp"
 #include "common/text/text.hpp"
 #include "master/puzzle/commands.hpp"
@@ -38,8 +38,6 @@ class BoardVerifier final : public Driver {
     return input_.declare() + Options{board_option(source_), picture_option(picture_file_)};
   }
 
-  [[nodiscard]] bool can_resume() const override { return false; }
-
   void prepare(const Job& /*job*/) override {
     input_.read();
     read_boards(source_, input_.piece_list(), [&](Board board) {
@@ -58,7 +56,8 @@ class BoardVerifier final : public Driver {
     count_repeats();
   }
 
-  Outcome run(const Job& /*job*/) override {
+  Outcome run(const Job& job) override {
+    job.begin_writing();
     const std::vector<std::string>& faults = verdict_.faults;
     Outcome outcome;
     outcome.result = {{"valid", solutions_ == boards_},
@@ -131,8 +130,6 @@ class BoardShower final : public Driver {
            input_.declare("--pieces");
   }
 
-  [[nodiscard]] bool can_resume() const override { return false; }
-
   void prepare(const Job& job) override {
     if (input_.is_given()) input_.read();
     std::uint64_t boards = 0;
@@ -147,7 +144,8 @@ class BoardShower final : public Driver {
       job.log.warn("the board is against the rules; puzzle verify says how");
   }
 
-  Outcome run(const Job& /*job*/) override {
+  Outcome run(const Job& job) override {
+    job.begin_writing();
     Outcome outcome{
         .result = {{"matched_edges", board_.matched_edges()}, {"edges", board_.edges()}},
         .summary = {

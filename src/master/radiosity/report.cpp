@@ -156,30 +156,33 @@ void write_meshes(const RadiosityOptions& options, scene::LitMesh mesh, Isa isa,
   }
 }
 
-void report_work(const Passes& passes, const PhaseTimes& times, Outcome& outcome) {
+void report_work(const Job& job, const Passes& passes, Outcome& outcome) {
   std::uint64_t batches = 0;
   for (const WorkerStats& worker : passes.farm().stats().workers) batches += worker.tasks;
-  const double seconds = std::max(outcome.compute_seconds, 1e-9);
-  const double serial_share = 1 - times.visibility / seconds;
+  const double seconds = std::max(job.compute_seconds(), 1e-9);
+  const Phases& phases = job.context.world.profile().phases;
+  const double serial_share = 1 - phases.seconds("compute") / seconds;
+  Json::Members phase_seconds;
+  std::vector<std::string> texts;
+  for (const auto& [label, phase] : {std::pair{"setup", "distribute"},
+                                     {"planning", "plan"},
+                                     {"visibility", "compute"},
+                                     {"updating", "update"},
+                                     {"vertices", "vertices"}}) {
+    phase_seconds.emplace_back(label, phases.seconds(phase));
+    texts.push_back(fmt::format("{} {:.2f} s", label, phases.seconds(phase)));
+  }
   const auto rays = static_cast<double>(passes.rays());
   outcome.work = {{"rays", passes.rays()},
                   {"batches", batches},
                   {"bytes_sent", passes.farm().bytes_sent()},
-                  {"phase_seconds", Json::object({{"setup", times.setup},
-                                                  {"planning", times.planning},
-                                                  {"visibility", times.visibility},
-                                                  {"updating", times.updating},
-                                                  {"vertices", times.vertices}})},
+                  {"phase_seconds", Json::object(phase_seconds)},
                   {"serial_share", serial_share}};
   outcome.summary.emplace_back(
       "rays", fmt::format("{}, at {} a second, with {} sent", passes.rays(),
                           with_si_prefix(rays / seconds), size_text(passes.farm().bytes_sent())));
   outcome.summary.emplace_back(
-      "phases",
-      fmt::format("setup {:.2f} s, planning {:.2f} s, visibility {:.2f} s, updating {:.2f} s, "
-                  "vertices {:.2f} s; {:.0f}% serial",
-                  times.setup, times.planning, times.visibility, times.updating, times.vertices,
-                  100 * serial_share));
+      "phases", fmt::format("{}; {:.0f}% serial", fmt::join(texts, ", "), 100 * serial_share));
 }
 
 }  // namespace tessarun::master

@@ -14,6 +14,6 @@ void warn_of_lost_light(const radiosity::Model& model, const radiosity::TracedSc
 
 void write_meshes(const RadiosityOptions& options, scene::LitMesh mesh, Isa isa, Outcome& outcome);
 
-void report_work(const Passes& passes, const PhaseTimes& times, Outcome& outcome);
+void report_work(const Job& job, const Passes& passes, Outcome& outcome);
 
 }  // namespace tessarun::master

@@ -7,10 +7,8 @@
 namespace tessarun::master {
 
 void SavedBake::read(Unsealed& file) {
-  std::uint8_t finished = 0;
-  read_payload(file, isa, finished, state, findings, batches);
-  if (isa > Isa::avx512 || finished > 1) file.refuse_as_damaged();
-  is_finished = finished == 1;
+  read_stored(file, isa, is_finished, state, findings, batches);
+  if (isa > Isa::avx512) file.refuse_as_damaged();
 }
 
 // How many passes remain depends on what they find.

@@ -1,14 +1,16 @@
 #pragma once
 
-#include "common/radiosity/solver.hpp"
-#include "common/store/payload.hpp"
+#include "common/radiosity/layouts.hpp"
 #include "master/app/driver.hpp"
 
 namespace tessarun::master {
 
-/// A change to the serialize() of any type in a SavedBake, or to the meaning of the solver's
-/// rounds, needs a new version and a migration.
-inline constexpr SealedFormat radiosity_checkpoint_format{"TESSRADI", "radiosity checkpoint", 1};
+/// A change to what is stored, or to the meaning of the solver's rounds, needs a new version.
+inline constexpr SealedFormat radiosity_checkpoint_format{.magic = "TESSRADI",
+                                                          .noun = "radiosity checkpoint",
+                                                          .version = 2,
+                                                          .oldest = 1,
+                                                          .last_without_fields = 1};
 
 /// The payload of a checkpoint.
 struct SavedBake {

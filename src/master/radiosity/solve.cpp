@@ -8,15 +8,15 @@
 #include "common/scene/files/scene_file.hpp"
 #include "common/text/errors.hpp"
 #include "common/text/text.hpp"
+#include "master/cli/scene_options.hpp"
 #include "master/farm/figures.hpp"
 #include "master/radiosity/report.hpp"
+#include "master/released/inputs.hpp"
 
 namespace tessarun::master {
 namespace {
 
-radiosity::Model read_model(const Job& job, const RadiosityOptions& options) {
-  scene::Scene scene = scene::read_scene(options.scene);
-  job.require_untouched(scene.side_files);
+radiosity::Model model_of(scene::Scene scene, const Job& job, const RadiosityOptions& options) {
   for (const std::string& note : scene.notes) job.log.info(note);
   for (const std::string& warning : scene.warnings) job.log.warn(warning);
   if (std::ranges::any_of(scene.lamps, [](const scene::Lamp& lamp) { return lamp.range > 0; })) {
@@ -33,19 +33,30 @@ radiosity::Model read_model(const Job& job, const RadiosityOptions& options) {
   }
 }
 
-/// All that decides the result.
-Bytes inputs_of(const radiosity::Model& model, const radiosity::Accuracy& accuracy,
-                const std::vector<radiosity::Sensor>& sensors) {
-  Bytes inputs = to_bytes(model.problem) + to_bytes(model.object_areas) +
-                 to_bytes(accuracy.tolerance) + to_bytes(accuracy.most_samples);
-  for (const auto& [position, normal] : sensors) {
-    inputs +=
-        to_bytes(std::array{position.x, position.y, position.z, normal.x, normal.y, normal.z});
-  }
-  return inputs;
+Identity identity_of(const RadiosityOptions& options,
+                     const std::vector<std::filesystem::path>& side_files,
+                     const std::vector<radiosity::Sensor>& sensors, std::uint64_t seed) {
+  const radiosity::LightingOptions& lighting = options.lighting;
+  std::string suns;
+  for (const auto& [direction, lux] : lighting.suns)
+    suns += text_of(direction) + "," + text_of(lux);
+  Bytes places;
+  for (const auto& [position, normal] : sensors) places += stored_bytes(position, normal);
+  return Identity()
+      .add_scene(options.scene, side_files)
+      .add("--exclude", text_of(lighting.excluded))
+      .add("--two-sided", lighting.two_sided)
+      .add("--sky", text_of(lighting.sky))
+      .add("--sun", suns.empty() ? "not given" : suns)
+      .add("--up", text_of(lighting.up))
+      .add_hash("--sensors", places)
+      .add("--tolerance", options.accuracy().tolerance)
+      .add("--max-samples", options.accuracy().most_samples)
+      .add("--kernel", options.method == radiosity::Method::tuned ? "tuned" : "reference")
+      .add("--seed", seed);
 }
 
-class RadiositySolver final : public Driver {
+class RadiositySolver final : public ResumableDriver {
  public:
   Options declare() override { return options_.declare(); }
 
@@ -55,50 +66,43 @@ class RadiositySolver final : public Driver {
 
   void prepare(const Job& job) override {
     check_options();
-    model_ = std::make_unique<radiosity::Model>(read_model(job, options_));
+    scene::Scene scene = scene::read_scene(options_.scene);
+    const std::vector<std::filesystem::path> side_files = scene.side_files;
+    job.outputs.protect(side_files);
+    model_.emplace(model_of(std::move(scene), job, options_));
     std::vector<radiosity::Sensor> sensors;
     if (!options_.sensors.empty()) sensors = radiosity::read_sensors(options_.sensors);
-    checkpoint_ = std::make_unique<Checkpoint>(job, radiosity_checkpoint_format,
-                                               inputs_of(*model_, options_.accuracy(), sensors));
-    solver_ = std::make_unique<radiosity::Solver>(*model_, options_.accuracy(), std::move(sensors));
-
-    std::optional<Isa> earlier_isa;
-    if (auto file = checkpoint_->load("scene, lights, sensors, --quality, --kernel and --seed")) {
-      saved_.read(*file);
+    Unsealed* const saved = open_checkpoint(
+        job,
+        {.format = radiosity_checkpoint_format,
+         .identity = [&] { return identity_of(options_, side_files, sensors, job.options.seed); },
+         .released_inputs =
+             [&] { return released::radiosity_inputs(*model_, options_.accuracy(), sensors); }});
+    solver_.emplace(*model_, options_.accuracy(), std::move(sensors));
+    if (saved != nullptr) {
+      saved_.read(*saved);
       solver_->resume(std::move(saved_.state));
-      earlier_isa = saved_.isa;
-      resumed_ = true;
-      job.log.info(fmt::format("resuming from {}", job.options.checkpoint.string()));
     }
-    model_->problem.isa = isa_for_rays(job, earlier_isa);
+    model_->problem.isa =
+        isa_for_rays(job, saved != nullptr ? std::optional(saved_.isa) : std::nullopt);
   }
 
   Outcome run(const Job& job) override {
-    const double start = job.now();
-    Outcome outcome;
-    outcome.resumed = resumed_;
-    Passes passes(job, options_, *model_, *solver_, *checkpoint_);
-    outcome.ending =
-        passes.run(std::move(saved_.findings), std::move(saved_.batches), job.deadline(start));
-    const bool is_complete = outcome.ending == Ending::complete;
-    const radiosity::TracedScene& traced = passes.farm().kernel().traced();
-
-    PhaseTimes times = passes.times();
-    const double solved_at = job.now();
-    scene::LitMesh mesh;
-    if (is_complete && !options_.outputs.empty()) {
-      mesh = lit_mesh_of(*model_, traced, solver_->state().solution, solver_->stats());
-    }
-    times.vertices = job.now() - solved_at;
-    outcome.compute_seconds = job.now() - start;
-
-    outcome.try_to_write([&] { passes.save(); });
-    if (is_complete) {
+    Passes passes(job, options_, *model_, *solver_, std::move(saved_.findings),
+                  std::move(saved_.batches));
+    Outcome outcome = run_rounds(job, passes.resumable());
+    if (outcome.ending == Ending::complete) {
+      const radiosity::TracedScene& traced = passes.farm().kernel().traced();
+      scene::LitMesh mesh;
+      if (!options_.outputs.empty()) {
+        const mpi::Phase phase = job.phase("vertices");
+        mesh = lit_mesh_of(*model_, traced, solver_->state().solution, solver_->stats());
+      }
       warn_of_lost_light(*model_, traced, *solver_, job.log);
       report_light(options_, *model_, *solver_, outcome);
       write_meshes(options_, std::move(mesh), model_->problem.isa, outcome);
     }
-    report_work(passes, times, outcome);
+    report_work(job, passes, outcome);
     add_farm_figures(outcome, passes.farm().stats(), job.context.crew);
     return outcome;
   }
@@ -117,11 +121,9 @@ class RadiositySolver final : public Driver {
   }
 
   RadiosityOptions options_;
-  std::unique_ptr<radiosity::Model> model_;
-  std::unique_ptr<Checkpoint> checkpoint_;
-  std::unique_ptr<radiosity::Solver> solver_;
+  std::optional<radiosity::Model> model_;
+  std::optional<radiosity::Solver> solver_;
   SavedBake saved_;
-  bool resumed_ = false;
 };
 
 }  // namespace

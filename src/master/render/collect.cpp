@@ -10,8 +10,7 @@
 #include "master/render/input.hpp"
 #include "master/render/rounds.hpp"
 #include "master/render/saved_film.hpp"
-#include "master/report/progress.hpp"
-#include "master/resume/checkpoint.hpp"
+#include "master/resume/farm_round.hpp"
 
 namespace tessarun::master {
 namespace {
@@ -54,14 +53,15 @@ std::vector<float> medians_of(const std::vector<render::CostMap>& renders) {
   return medians;
 }
 
-class CostCollector final : public Driver {
+class CostCollector final : public ResumableDriver {
  public:
   Options declare() override {
     return input_.declare() +
-           Options{
-               required(output_option("-o,--output", output_, "The cost recording", {".costs"})),
-               integer_option("--repeat,--repeats", repeats_, 1, 99,
-                              "Renders of each frame, whose median counts (default: 3)")};
+           Options{required(sealed(
+                       output_option("-o,--output", output_, "The cost recording", {".costs"}),
+                       render::recording_format.magic)),
+                   integer_option("--repeat,--repeats", repeats_, 1, 99,
+                                  "Renders of each frame, whose median counts (default: 3)")};
   }
 
   [[nodiscard]] MasterRole master_role() const override { return input_.master_role(); }
@@ -80,31 +80,33 @@ class CostCollector final : public Driver {
           fmt::format("the recording would take {}B, over the limit of 2 GB; give fewer --frames",
                       with_si_prefix(bytes)));
     }
-    auto [checkpoint, file] = input_.open_checkpoint(job, collection_checkpoint_format,
-                                                     {to_bytes(repeats_), "--repeats"});
-    checkpoint_ = std::move(checkpoint);
-    if (file) saved_.read(*file);
+    Unsealed* const saved = open_checkpoint(
+        job,
+        {.format = collection_checkpoint_format,
+         .identity = [&] { return input_.identity().add("--repeats", repeats_); },
+         .released_inputs = [&] { return input_.released_inputs() + stored_bytes(repeats_); }});
+    if (saved != nullptr) saved_.read(*saved);
   }
 
   Outcome run(const Job& job) override {
     const std::vector<render::Recording::Entry>& frames = saved_.recording.frames;
     const std::size_t frames_before = frames.size();
-    Outcome outcome{.resumed = frames_before > 0};
+
     RenderFarm farm(job.context,
                     input_.problem(image::Format::none, isa_for_rays(job, std::nullopt)),
                     {.schedule = Schedule::on_demand});
-    const WritePayload save = [this](std::streambuf& file) { saved_.write(file); };
-    const double start = job.now();
-    Progress progress(job, "frames", static_cast<double>(frames_before));
-    while (std::ssize(frames) < saved_.frames && outcome.ending == Ending::complete) {
-      outcome.ending = record_frame(farm, job.deadline(start));
+    const auto progress = [&]() -> Progress::Reading {
       const auto done = static_cast<double>(frames.size());
-      if (progress.is_due())
-        progress.show(done, saved_.frames - done, fmt::format("at frame {}", frames.size()));
-      checkpoint_->save_if_due(save);
-    }
-    outcome.compute_seconds = job.now() - start;
-    outcome.try_to_write([&] { checkpoint_->save(save); });
+      return {.unit = "frames",
+              .done = done,
+              .remaining = saved_.frames - done,
+              .note = fmt::format("at frame {}", frames.size())};
+    };
+    Outcome outcome =
+        run_rounds(job, {.is_finished = [&] { return std::ssize(frames) >= saved_.frames; },
+                         .take_round = [&](RoundLoop& loop) { return record_frame(farm, loop); },
+                         .write = [&](std::streambuf& file) { saved_.write(file); },
+                         .progress = progress});
 
     outcome.result = {{"frames", frames.size()}, {"tiles", input_.tiles().cells()}};
     outcome.work = {
@@ -121,25 +123,24 @@ class CostCollector final : public Driver {
 
  private:
   /// Each render is a whole pass, so that no tile finds its own data still in the cache.
-  Ending record_frame(RenderFarm& farm, double deadline) {
+  Ending record_frame(RenderFarm& farm, RoundLoop& loop) {
     render::Recording& recording = saved_.recording;
     const render::Grid tiles = recording.tiles;
     const auto frame = static_cast<int>(recording.frames.size());
     const render::FrameSetup setup = input_.sequence().setup(frame);
 
-    const auto watch = [this](const RenderFarm::Snapshot& /*now*/) {
-      checkpoint_->save_if_due([this](std::streambuf& file) { saved_.write(file); });
-      return true;
-    };
     render::Recording::Entry entry{setup.view_features, setup.view.lens};
     std::vector<render::CostMap> renders;
     for (int repeat = 0; repeat < repeats_; ++repeat) {
       RoundTasks tasks;
       tasks.add_drawing(shuffled_rows(tiles, KeyedRandom(frame * repeats_ + repeat)));
       if (repeat == 0) add_probes(tiles.coarse(), tasks.adder());
-      auto [ending, done, remaining] = farm.run({setup.view, setup.view}, std::move(tasks.tasks),
-                                                {.deadline = deadline, .watch = watch});
+      FarmRound<render::Kernel> work;
+      work.tasks = std::move(tasks.tasks);
+      const Ending ending = work.run(
+          farm, loop, {}, render::Kernel::Round{.drawn = setup.view, .probed = setup.view});
       if (ending != Ending::complete) return ending;
+      render::Kernel::Result& done = work.result;
       renders.push_back(tile_seconds_of(tiles, done));
       if (repeat > 0) continue;
       entry.features = probe_of(done).features;
@@ -157,7 +158,7 @@ class CostCollector final : public Driver {
   RenderInput input_;
   std::filesystem::path output_;
   int repeats_ = 3;
-  std::unique_ptr<Checkpoint> checkpoint_;
+
   SavedCollection saved_;
 };
 

@@ -43,21 +43,19 @@ class SplitComparer final : public Driver {
                           {".html"})};
   }
 
-  [[nodiscard]] bool can_resume() const override { return false; }
-
   void prepare(const Job& /*job*/) override {
     recording_ = render::read_recording(costs_file_);
     model_ = render::read_model(model_file_);
   }
 
   Outcome run(const Job& job) override {
-    const double start = job.now();
     const render::Replayer replayer(recording_, model_, comparison_.latency_microseconds * 1e-6);
     for (const int workers : {2, 4, 8, 16, 32, 64, comparison_.workers}) {
       if (!comparison_.by_workers.contains(workers))
         comparison_.by_workers[workers] = replayer.replay(workers);
     }
-    Outcome outcome{.compute_seconds = job.now() - start, .table = table_of(comparison_)};
+    job.begin_writing();
+    Outcome outcome{.table = table_of(comparison_)};
     Json::Members by_workers;
     for (const auto& [workers, replays] : comparison_.by_workers)
       by_workers.emplace_back(std::to_string(workers), methods_of(replays));

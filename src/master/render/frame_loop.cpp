@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "common/store/checksum.hpp"
+
 namespace tessarun::master {
 namespace {
 
@@ -19,12 +21,12 @@ Policy policy_for(const Balancing& balancing, const image::OutputSpec& spec, int
 }  // namespace
 
 FrameLoop::FrameLoop(const Job& job, const RenderInput& input, const Balancing& balancing,
-                     FrameWriter& writer, Checkpoint& checkpoint, SavedFilm start, bool is_resumed)
+                     FrameWriter& writer, SavedFilm start, bool is_resumed)
     : job_(job),
       sequence_(input.sequence()),
       balancing_(balancing),
       writer_(writer),
-      checkpoint_(checkpoint),
+
       tiles_(input.tiles()),
       state_(std::move(start.state)),
       farm_(job.context, input.problem(writer.spec().format, state_.ray_isa),
@@ -34,9 +36,10 @@ FrameLoop::FrameLoop(const Job& job, const RenderInput& input, const Balancing& 
       trainer_(balancing.model ? 0 : state_.frames - state_.round,
                job.context.world.allows_threads()),
       times_(job.context.crew),
-      tasks_{std::move(start.tasks)},
-      done_(std::move(start.done)) {
-  picture_.paste(tiles_, done_);
+      round_began_at_(job.now()) {
+  work_.result = std::move(start.done);
+  work_.tasks = std::move(start.tasks);
+  picture_.paste(tiles_, work_.result);
   if (!is_resumed) {
     plan_round();
   } else if (draws()) {
@@ -44,19 +47,11 @@ FrameLoop::FrameLoop(const Job& job, const RenderInput& input, const Balancing& 
   }
 }
 
-Ending FrameLoop::run(double deadline) {
-  Progress progress(job_, "frames", state_.round);
-  round_began_at_ = job_.now();
-  while (!state_.is_finished()) {
-    if (const Ending ending = run_round(deadline, progress); ending != Ending::complete)
-      return ending;
-    end_round();
-    plan_round();
-    if (!checkpoint_.is_due()) continue;
-    finish_planning(tasks_.adder());
-    checkpoint_.save_if_due(payload(done_, [this] { return tasks_.tasks; }));
-  }
-  return Ending::complete;
+Resumable FrameLoop::resumable() {
+  return {.is_finished = [this] { return state_.is_finished(); },
+          .take_round = [this](RoundLoop& loop) { return take_round(loop); },
+          .write = [this](std::streambuf& file) { write(file); },
+          .progress = [this] { return progress(); }};
 }
 
 bool FrameLoop::wants_probes() const {
@@ -65,7 +60,7 @@ bool FrameLoop::wants_probes() const {
 }
 
 void FrameLoop::plan_round() {
-  tasks_ = {};
+  const mpi::Phase phase = job_.phase("plan");
   round_ = {};
   plan_.reset();
   is_planning_ = true;
@@ -73,8 +68,11 @@ void FrameLoop::plan_round() {
     render::FrameSetup setup =
         next_setup_ ? *std::exchange(next_setup_, std::nullopt) : sequence_.setup(state_.round);
     round_.drawn = std::move(setup.view);
-    tasks_.add_drawing(plan_.emplace(splitter_.plan(
+    RoundTasks drawing;
+    drawing.add_drawing(plan_.emplace(splitter_.plan(
         {setup.view_features, round_.drawn.lens, probe_.features, probe_.forecast})));
+    work_.tasks = std::move(drawing.tasks);
+    preferred_workers_ = std::move(drawing.preferred_workers);
   }
   round_.new_forest = balancing_.model && !has_forest_ && wants_probes() ? balancing_.model->costs
                                                                          : trainer_.take_forest();
@@ -93,38 +91,24 @@ void FrameLoop::finish_planning(const RenderFarm::AddTask& add) {
   if (std::exchange(is_planning_, false) && next_setup_) add_probes(tiles_.coarse(), add);
 }
 
-Ending FrameLoop::run_round(double deadline, Progress& progress) {
-  const auto show_progress = [&] {
-    if (!progress.is_due()) return;
-    const double frames = state_.round + static_cast<double>(picture_.pixels_drawn()) /
-                                             static_cast<double>(tiles_.frame().pixels());
-    progress.show(frames, std::max(state_.frames - frames, 0.0),
-                  fmt::format("at frame {}", state_.round));
-  };
-  const auto watch = [&](const RenderFarm::Snapshot& now) {
-    show_progress();
-    checkpoint_.save_if_due(payload(now.result(), [&] { return now.remaining(); }));
-    return true;
-  };
-  show_progress();
+Ending FrameLoop::take_round(RoundLoop& loop) {
   const std::uint64_t pixels_before = picture_.pixels_drawn();
-  auto [ending, done, remaining] =
-      farm_.run(round_, std::move(tasks_.tasks),
-                {.start = std::move(done_),
-                 .preferred_workers = std::move(tasks_.preferred_workers),
-                 .deadline = deadline,
-                 .watch = watch,
+  const Ending ending =
+      work_.run(farm_, loop,
+                {.preferred_workers = std::exchange(preferred_workers_, {}),
                  .late_tasks = [this](const RenderFarm::AddTask& add) { finish_planning(add); },
-                 .on_arrival = [this](Kernel::Result& part) { picture_.paste(tiles_, part); }});
+                 .on_arrival = [this](Kernel::Result& part) { picture_.paste(tiles_, part); }},
+                round_);
   pixels_ += picture_.pixels_drawn() - pixels_before;
-  done_ = std::move(done);
-  tasks_ = {std::move(remaining)};
   times_.note_round(farm_.stats());
+  if (ending != Ending::complete) return ending;
+  end_round();
+  plan_round();
   return ending;
 }
 
 void FrameLoop::end_round() {
-  Kernel::Result done = std::exchange(done_, {});
+  Kernel::Result done = std::exchange(work_.result, {});
   if (!done.codes.empty()) {
     std::vector<Bytes> strips;
     for (auto& [strip, code] : done.codes) strips.push_back(std::move(code));
@@ -145,16 +129,19 @@ void FrameLoop::end_round() {
   ++state_.round;
 }
 
-WritePayload FrameLoop::payload(const Kernel::Result& done,
-                                std::function<std::vector<Kernel::Task>()> tasks) {
-  return [this, &done, tasks = std::move(tasks)](std::streambuf& file) {
-    state_.written = writer_.settle();
-    SavedFilm::write(file, state_, picture_.patches(tiles_), done.codes, tasks());
-  };
+void FrameLoop::write(std::streambuf& file) {
+  finish_planning([this](Kernel::Task task) { work_.tasks.push_back(std::move(task)); });
+  state_.written = writer_.settle();
+  SavedFilm::write(file, state_, picture_.patches(tiles_), work_.found().codes, work_.remaining());
 }
 
-void FrameLoop::save() {
-  checkpoint_.save(payload(done_, [this] { return tasks_.tasks; }));
+Progress::Reading FrameLoop::progress() const {
+  const double frames = state_.round + static_cast<double>(picture_.pixels_drawn()) /
+                                           static_cast<double>(tiles_.frame().pixels());
+  return {.unit = "frames",
+          .done = frames,
+          .remaining = std::max(state_.frames - frames, 0.0),
+          .note = fmt::format("at frame {}", state_.round)};
 }
 
 }  // namespace tessarun::master

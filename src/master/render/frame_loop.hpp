@@ -5,8 +5,7 @@
 #include "master/render/input.hpp"
 #include "master/render/rounds.hpp"
 #include "master/render/saved_film.hpp"
-#include "master/report/progress.hpp"
-#include "master/resume/checkpoint.hpp"
+#include "master/resume/farm_round.hpp"
 
 namespace tessarun::master {
 
@@ -22,11 +21,9 @@ class FrameLoop {
  public:
   /// Continues `start` if it `is_resumed`.
   FrameLoop(const Job& job, const RenderInput& input, const Balancing& balancing,
-            FrameWriter& writer, Checkpoint& checkpoint, SavedFilm start, bool is_resumed);
+            FrameWriter& writer, SavedFilm start, bool is_resumed);
 
-  /// Both throw std::system_error.
-  Ending run(double deadline);
-  void save();
+  [[nodiscard]] Resumable resumable();
 
   [[nodiscard]] const FilmState& state() const { return state_; }
   [[nodiscard]] const FarmStats& stats() const { return farm_.stats(); }
@@ -40,16 +37,16 @@ class FrameLoop {
   void plan_round();
   /// What can wait until the workers have their regions. Nothing may be saved before it.
   void finish_planning(const RenderFarm::AddTask& add);
-  Ending run_round(double deadline, Progress& progress);
+  Ending take_round(RoundLoop& loop);
   void end_round();
-  [[nodiscard]] WritePayload payload(const render::Kernel::Result& done,
-                                     std::function<std::vector<render::Kernel::Task>()> tasks);
+  void write(std::streambuf& file);
+  [[nodiscard]] Progress::Reading progress() const;
 
   const Job& job_;
   const render::FrameSequence& sequence_;
   const Balancing& balancing_;
   FrameWriter& writer_;
-  Checkpoint& checkpoint_;
+
   render::Grid tiles_;
   FilmState state_;
   RenderFarm farm_;
@@ -58,8 +55,8 @@ class FrameLoop {
   FrameTimes times_;
 
   render::Kernel::Round round_;
-  RoundTasks tasks_;
-  render::Kernel::Result done_;
+  FarmRound<render::Kernel> work_;
+  std::vector<farm::WorkerId> preferred_workers_;
   std::optional<render::Plan> plan_;  ///< Nothing for a frame that an earlier run began.
   std::optional<render::FrameSetup> next_setup_;
   render::Kernel::CostProbe probe_;  ///< Of the frame being drawn.

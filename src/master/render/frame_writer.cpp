@@ -7,7 +7,6 @@
 #include <map>
 
 #include "common/io/files.hpp"
-#include "common/store/sealed_file.hpp"
 #include "common/text/errors.hpp"
 
 namespace tessarun::master {
@@ -28,12 +27,20 @@ std::optional<Format> format_by_name(const fs::path& output) {
   return found == formats.end() ? std::nullopt : std::optional(found->second);
 }
 
+fs::path pattern_in(const fs::path& folder, Format format) {
+  return folder / (format == Format::exr ? "frame_N.exr" : "frame_N.png");
+}
+
 }  // namespace
 
-Format FrameWriter::format_for(const fs::path& output, std::optional<Format> frame_format) {
+Format FrameWriter::claim(Outputs& outputs, const fs::path& output,
+                          std::optional<Format> frame_format) {
   if (const std::optional<Format> named = format_by_name(output)) {
     if (frame_format && frame_format != named)
       throw InputError("--format is for a folder of frames; name one with -o DIR");
+    if (output.empty() || GrowingFile::is_stream(output)) return *named;
+    require_writable(output);
+    outputs.claim_file(output);
     return *named;
   }
   constexpr std::array others{".mp4",  ".mkv", ".mov",  ".avi",  ".webm", ".jpg",
@@ -44,92 +51,80 @@ Format FrameWriter::format_for(const fs::path& output, std::optional<Format> fra
                      "name a folder, or a .png, .exr, .gif or .y4m file; for other formats, pipe "
                      "-o - into ffmpeg -i -");
   }
-  return frame_format.value_or(Format::png);
-}
-
-FrameWriter::FrameWriter(fs::path output, const image::OutputSpec& spec, int frames, Mark start,
-                         bool can_resume, bool may_use_threads)
-    : output_(std::move(output)),
-      spec_(spec),
-      frames_(frames),
-      is_folder_(!format_by_name(output_)),
-      launch_(may_use_threads ? std::launch::async : std::launch::deferred),
-      mark_(start) {
-  if (spec.format == Format::none) return;
-  const bool is_stream = spec.format == Format::gif || spec.format == Format::y4m;
-  if (!is_stream && !is_folder_ && frames > 1) {
-    throw InputError(
-        output_,
-        fmt::format(
-            "one picture cannot hold {} frames; give --frames 1, or name a folder or a .gif",
-            frames));
-  }
-  if (is_stream && !(start.frames == frames && !fs::exists(GrowingFile::draft_of(output_)))) {
-    stream_.emplace(output_, start.stream_bytes, can_resume);
-    return;
-  }
-  if (start.frames > 0) require_written(start, is_stream);
-  if (is_folder_) open_folder();
-  require_writable(path_of(0));
-}
-
-void FrameWriter::require_written(const Mark& start, bool is_stream) const {
-  for (int frame = is_stream ? start.frames - 1 : 0; frame < start.frames; ++frame) {
-    const fs::path path = path_of(frame);
-    const auto is_ours = [&] {
-      return is_stream ? fs::file_size(path) == start.stream_bytes
-                       : hash_of(read_file(path)) == start.last_hash;
-    };
-    if (fs::is_regular_file(path) && (frame < start.frames - 1 || is_ours())) continue;
-    throw InputError(path,
-                     "the checkpoint counts it as written, but it is missing or changed; give the "
-                     "earlier run's -o, or remove the checkpoint to start again");
-  }
+  const Format format = frame_format.value_or(Format::png);
+  FileSeries::claim(outputs, pattern_in(output, format));
+  return format;
 }
 
 bool FrameWriter::is_still(const fs::path& output) {
   return format_by_name(output) == Format::png || format_by_name(output) == Format::exr;
 }
 
-void FrameWriter::open_folder() const {
-  std::error_code error;
-  fs::create_directories(output_, error);
-  if (error) throw InputError(output_, "cannot make this folder: " + error.message());
-  remove_drafts(output_ / "frame_");
+bool FrameWriter::is_stream(const fs::path& output) {
+  return !is_still(output) && GrowingFile::is_stream(output);
 }
 
-fs::path FrameWriter::path_of(int frame) const {
-  return is_folder_ ? output_ / fmt::format("frame_{:06}.{}", frame,
-                                            spec_.format == Format::exr ? "exr" : "png")
-                    : output_;
+FrameWriter::FrameWriter(const Job& job, fs::path output, const image::OutputSpec& spec, int frames,
+                         const Owner& owner, Mark start)
+    : output_(std::move(output)),
+      spec_(spec),
+      frames_(frames),
+      world_(job.context.world),
+      mark_(start) {
+  if (spec.format == Format::none) return;
+  if (spec.format == Format::gif || spec.format == Format::y4m) {
+    file_.emplace(job.outputs, output_, owner,
+                  Written{.count = start.file_bytes, .digest = start.digest},
+                  start.frames == frames);
+    return;
+  }
+  if (is_still(output_) && frames > 1) {
+    throw InputError(
+        output_,
+        fmt::format(
+            "one picture cannot hold {} frames; give --frames 1, or name a folder or a .gif",
+            frames));
+  }
+  // A digest vouches for all the frames. Without one, the last must.
+  const fs::path last = is_still(output_)
+                            ? output_
+                            : output_ / fmt::format("frame_{:06}.{}", start.frames - 1,
+                                                    spec.format == Format::exr ? "exr" : "png");
+  if (start.frames > 0 && start.digest == 0 &&
+      !(is_regular_file(last) && hash_of(read_file(last)) == start.last_hash))
+    refuse_changed_output(last);
+  if (is_still(output_)) return;
+  series_.emplace(
+      job.outputs, FileSeries::Names{.pattern = pattern_in(output_, spec.format), .digits = 6},
+      owner, Written{.count = static_cast<std::uint64_t>(start.frames), .digest = start.digest},
+      job.log);
 }
-
-bool FrameWriter::has_stale_frames() const { return is_folder_ && fs::exists(path_of(frames_)); }
 
 void FrameWriter::add(std::vector<Bytes> strips) {
-  wait_until(stream_ ? 0 : files_in_flight - 1);
-  writes_.push_back(std::async(launch_, [this, frame = mark_.frames++, strips = std::move(strips)] {
-    return write(frame, strips);
-  }));
+  wait_until(file_ ? 0 : files_in_flight - 1);
+  writes_.push_back(std::async(
+      world_.allows_threads() ? std::launch::async : std::launch::deferred,
+      [this, frame = mark_.frames++, strips = std::move(strips)] { return write(frame, strips); }));
 }
 
 std::uint64_t FrameWriter::write(int frame, const std::vector<Bytes>& strips) {
   const Bytes code = image::join_strips(spec_, strips, frame);
-  if (!stream_) {
-    write_file(path_of(frame), code);
+  if (!file_) {
+    series_ ? series_->write(frame, code) : write_file(output_, code);
     return hash_of(code);
   }
-  if (frame == 0) stream_->append(image::stream_head(spec_));
-  stream_->append(code);
-  if (frame == frames_ - 1) stream_->append(image::stream_tail(spec_));
+  if (frame == 0) file_->append(image::stream_head(spec_));
+  file_->append(code);
+  if (frame == frames_ - 1) file_->append(image::stream_tail(spec_));
   return 0;
 }
 
 void FrameWriter::wait_until(std::size_t most_writes) {
   for (; writes_.size() > most_writes && !failure_; writes_.pop_front()) {
+    const mpi::Phase phase(world_, "write");
     try {
       mark_.last_hash = writes_.front().get();
-    } catch (const std::system_error&) {
+    } catch (const WriteError&) {
       failure_ = std::current_exception();
     }
   }
@@ -138,12 +133,18 @@ void FrameWriter::wait_until(std::size_t most_writes) {
 
 FrameWriter::Mark FrameWriter::settle() {
   wait_until(0);
-  if (stream_) mark_.stream_bytes = stream_->sync();
+  if (series_) mark_.digest = series_->written().digest;
+  if (file_) {
+    const Written written = file_->sync();
+    mark_.file_bytes = written.count;
+    mark_.digest = written.digest;
+  }
   return mark_;
 }
 
 void FrameWriter::finish() {
-  if (stream_) stream_->commit();
+  if (file_) file_->commit();
+  if (series_) series_->commit();
 }
 
 }  // namespace tessarun::master

@@ -1,44 +1,37 @@
 #pragma once
 
 #include <deque>
-#include <exception>
-#include <filesystem>
 #include <future>
-#include <optional>
-#include <vector>
 
 #include "common/image/strips.hpp"
-#include "common/io/growing_file.hpp"
+#include "master/app/driver.hpp"
+#include "master/outputs/file_series.hpp"
 
 namespace tessarun::master {
 
 /// Where a film goes: a folder of frames, one still, a GIF or a y4m stream. Files are written
-/// beside the rendering, and failures to write throw std::system_error from then on.
+/// beside the rendering, and a failure to write throws WriteError from then on.
 class FrameWriter {
  public:
-  /// What `output` asks for. A folder gets `frame_format`. Throws InputError.
-  [[nodiscard]] static image::Format format_for(const std::filesystem::path& output,
-                                                std::optional<image::Format> frame_format);
-
+  /// What `output` asks for; a folder gets `frame_format`. Claims it. Throws InputError.
+  [[nodiscard]] static image::Format claim(Outputs& outputs, const std::filesystem::path& output,
+                                           std::optional<image::Format> frame_format);
   [[nodiscard]] static bool is_still(const std::filesystem::path& output);
+  /// Whether it goes to a reader as it is made, and so cannot be resumed.
+  [[nodiscard]] static bool is_stream(const std::filesystem::path& output);
 
   struct Mark {
     int frames = 0;
-    std::uint64_t stream_bytes = 0;
-    std::uint64_t last_hash = 0;  ///< Of the last frame's code.
+    std::uint64_t file_bytes = 0;
+    std::uint64_t last_hash = 0;  ///< Of the last frame's file, if it has one.
+    std::uint64_t digest = 0;     ///< As in Written.
   };
 
-  /// Continues from what an earlier run had settled, or else starts afresh. A stream that is left
-  /// unfinished is kept only if it `can_resume`. Throws InputError.
-  FrameWriter(std::filesystem::path output, const image::OutputSpec& spec, int frames, Mark start,
-              bool can_resume, bool may_use_threads);
-  FrameWriter(const FrameWriter&) = delete;
-  FrameWriter& operator=(const FrameWriter&) = delete;
-  ~FrameWriter() = default;
+  /// Continues from what an earlier run had settled, or else starts afresh. Throws InputError.
+  FrameWriter(const Job& job, std::filesystem::path output, const image::OutputSpec& spec,
+              int frames, const Owner& owner, Mark start);
 
   [[nodiscard]] const image::OutputSpec& spec() const { return spec_; }
-  /// Whether a folder holds frames past this film's last.
-  [[nodiscard]] bool has_stale_frames() const;
 
   /// The next frame.
   void add(std::vector<Bytes> strips);
@@ -50,22 +43,19 @@ class FrameWriter {
   void finish();
 
  private:
-  [[nodiscard]] std::filesystem::path path_of(int frame) const;
-  void open_folder() const;
-  void require_written(const Mark& start, bool is_stream) const;
-  /// Returns the hash of its code.
+  /// Returns the hash of its file, if it has one.
   std::uint64_t write(int frame, const std::vector<Bytes>& strips);
   void wait_until(std::size_t most_writes);
 
   std::filesystem::path output_;
   image::OutputSpec spec_;
   int frames_;
-  bool is_folder_;
-  std::launch launch_;
+  const mpi::World& world_;
   Mark mark_;
-  std::optional<GrowingFile> stream_;
+  std::optional<GrowingFile> file_;
+  std::optional<FileSeries> series_;
   std::exception_ptr failure_;
-  std::deque<std::future<std::uint64_t>> writes_;
+  std::deque<std::future<std::uint64_t>> writes_;  ///< Last, so that they end first.
 };
 
 }  // namespace tessarun::master

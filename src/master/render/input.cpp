@@ -3,11 +3,10 @@
 #include <fmt/core.h>
 
 #include "common/scene/files/scene_file.hpp"
-#include "common/store/archive.hpp"
-#include "common/store/sealed_file.hpp"
 #include "common/text/errors.hpp"
 #include "common/text/text.hpp"
 #include "master/cli/scene_options.hpp"
+#include "master/released/inputs.hpp"
 
 namespace tessarun::master {
 namespace {
@@ -79,7 +78,7 @@ void RenderInput::prepare(const Job& job) {
   }
   scene_ =
       render::read_render_scene(scene_file_, has_path_file ? "" : options_.animation, excluded_);
-  job.require_untouched(scene_.side_files);
+  job.outputs.protect(scene_.side_files);
   for (const std::string& note : scene_.notes) job.log.info(note);
   for (const std::string& warning : scene_.warnings) job.log.warn(warning);
   if (length(up_) > 0) scene_.up = up_;
@@ -87,6 +86,7 @@ void RenderInput::prepare(const Job& job) {
     options_.lights = lights_for_pillars;
   options_.seed = job.options.seed;
   sequence_ = std::make_unique<render::FrameSequence>(scene_, options_);
+  job.outputs.protect(sequence_->side_files());
   if (options_.lights < 0 && sequence_->generated_lights() > 0) {
     job.log.info(fmt::format(
         "the scene has no lamp, so it gets {} moving ones; --lights 0 gives plain daylight",
@@ -95,24 +95,42 @@ void RenderInput::prepare(const Job& job) {
   job.log.info(title());
 }
 
-Bytes RenderInput::identity(render::FrameSequence::SwarmBy swarm_by) const {
-  return to_bytes(hash_of(to_bytes(problem(image::Format::none, Isa::portable)))) +
-         sequence_->fingerprint(swarm_by);
+Identity RenderInput::identity() const {
+  Identity identity;
+  if (scene_file_ != render::pillars_name) identity.add_scene(scene_file_, scene_.side_files);
+  if (scene::is_gltf(options_.path)) identity.add_file("--path", options_.path);
+  const bool is_named =
+      options_.path == "fly" || options_.path == "orbit" || options_.path == "camera";
+  const std::string usual_path = scene_.rig.viewpoints.empty() ? "orbit" : "camera";
+  const auto& camera = options_.fixed_camera;
+  const auto or_chosen = [](double value, double unset) {
+    return value == unset ? "not given" : fmt::to_string(value);
+  };
+  return identity.add("--exclude", text_of(excluded_))
+      .add("--up", text_of(scene_.up))
+      .add("--path", options_.path.empty() ? usual_path
+                     : is_named            ? options_.path.string()
+                                           : "a file")
+      .add_hash("the keyframes", sequence_->keyframes())
+      .add("--camera", camera ? text_of(camera->position) + "," + text_of(camera->target)
+                              : text_of(std::vector{options_.camera_name}))
+      .add("--frames", sequence_->frames())
+      .add("--fps", options_.frames_per_second)
+      .add("the seconds between frames", sequence_->step_seconds())
+      .add("--size", fmt::format("{}x{}", options_.width, options_.height))
+      .add("--fov", or_chosen(options_.fov_degrees, 0))
+      .add("--lights", sequence_->generated_lights())
+      .add("--seed", options_.seed)
+      .add("--shadows", options_.shadows)
+      .add("--samples", options_.samples)
+      .add("--exposure", options_.exposure_stops)
+      .add("--white", or_chosen(options_.white, 0))
+      .add("--ambient", sequence_->options().ambient)
+      .add("--kernel", options_.method == render::Method::tuned ? "tuned" : "reference");
 }
 
-RenderInput::Opened RenderInput::open_checkpoint(const Job& job, SealedFormat format,
-                                                 const Checkpoint::Inputs& more) const {
-  using SwarmBy = render::FrameSequence::SwarmBy;
-  auto checkpoint = std::make_unique<Checkpoint>(
-      job, format, job.options.checkpoint.empty() ? "" : identity(SwarmBy::seed) + more.bytes);
-  const std::string words = "scene, path, frames, size, lights, --seed and " + more.in_words;
-  auto saved = checkpoint->load(words, [&]() -> Checkpoint::Inputs {
-    return {identity(SwarmBy::places) + more.bytes,
-            sequence_->generated_lights() > 0
-                ? words + ", on a CPU of the same maker, as this older format needs"
-                : words};
-  });
-  return {std::move(checkpoint), std::move(saved)};
+Bytes RenderInput::released_inputs() const {
+  return released::render_inputs(scene_.geometry, *sequence_);
 }
 
 std::string RenderInput::title() const {

@@ -3,7 +3,7 @@
 #include "common/render/kernel.hpp"
 #include "common/render/sequence/frame_sequence.hpp"
 #include "master/app/driver.hpp"
-#include "master/resume/checkpoint.hpp"
+#include "master/resume/identity.hpp"
 
 namespace tessarun::master {
 
@@ -29,21 +29,14 @@ class RenderInput {
     return {scene_.geometry, sequence_->shading(), spec(format), ray_isa};
   }
 
-  struct Opened {
-    std::unique_ptr<Checkpoint> checkpoint;
-    std::optional<Unsealed> saved;
-  };
-
-  /// The job's checkpoint, whose inputs are this shoot and then `more`. Throws InputError.
-  [[nodiscard]] Opened open_checkpoint(const Job& job, SealedFormat format,
-                                       const Checkpoint::Inputs& more) const;
+  /// All that decides the pixels.
+  [[nodiscard]] Identity identity() const;
+  [[nodiscard]] Bytes released_inputs() const;
   [[nodiscard]] std::string title() const;
 
  private:
   [[nodiscard]] Options path_options();
   [[nodiscard]] Options light_options();
-  /// All that decides the pixels.
-  [[nodiscard]] Bytes identity(render::FrameSequence::SwarmBy swarm_by) const;
 
   std::filesystem::path scene_file_;
   std::vector<std::string> excluded_;

@@ -13,7 +13,7 @@ namespace {
 
 using render::Split;
 
-class Renderer final : public Driver {
+class Renderer final : public ResumableDriver {
  public:
   Options declare() override {
     std::vector<std::pair<std::string, Split>> splits;
@@ -42,8 +42,13 @@ class Renderer final : public Driver {
 
   [[nodiscard]] MasterRole master_role() const override { return input_.master_role(); }
 
+  [[nodiscard]] bool can_resume() const override { return !FrameWriter::is_stream(output_); }
+
   void prepare(const Job& job) override {
-    const image::Format format = FrameWriter::format_for(output_, frame_format_);
+    const image::Format format = FrameWriter::claim(job.outputs, output_, frame_format_);
+    if (!can_resume() && job.settings.contains("checkpoint"))
+      throw InputError(output_,
+                       "a stream cannot be resumed; name a file, or leave out --checkpoint");
     if (output_ == "-" && job.options.json)
       throw InputError("-o - and --json both want standard output; leave one out");
     if (output_ == "-") require_binary_standard_output();
@@ -63,43 +68,35 @@ class Renderer final : public Driver {
       job.log.warn("a GIF plays at most 50 frames a second, so this one will be slow");
     }
 
-    const bool can_resume = !job.options.checkpoint.empty();
-    auto [checkpoint, file] =
-        input_.open_checkpoint(job, film_checkpoint_format, {to_bytes(format), "format of output"});
-    checkpoint_ = std::move(checkpoint);
-    std::optional<Isa> earlier_isa;
-    start_.state.frames = input_.sequence().frames();
-    if (file) {
-      start_.read(*file);
-      earlier_isa = start_.state.ray_isa;
-      resumed_ = true;
-      job.log.info(fmt::format("resuming from {}, at frame {}", job.options.checkpoint.string(),
-                               std::min(start_.state.round, start_.state.frames)));
-    }
-    start_.state.ray_isa = isa_for_rays(job, earlier_isa);
-    writer_ = std::make_unique<FrameWriter>(output_, input_.spec(format), start_.state.frames,
-                                            start_.state.written, can_resume,
-                                            job.context.world.allows_threads());
-    if (writer_->has_stale_frames())
-      job.log.warn(fmt::format("{} also holds later frames of another film", output_.string()));
+    constexpr std::array format_names{"none", "png", "exr", "gif", "y4m"};
+    Unsealed* const saved = open_checkpoint(
+        job, {.format = film_checkpoint_format,
+              .identity =
+                  [&] {
+                    return input_.identity().add("the output's format",
+                                                 format_names.at(static_cast<int>(format)));
+                  },
+              .released_inputs = [&] { return input_.released_inputs() + stored_bytes(format); }});
+    FilmState& state = start_.state;
+    state.frames = input_.sequence().frames();
+    if (saved != nullptr) start_.read(*saved);
+    state.ray_isa =
+        isa_for_rays(job, saved != nullptr ? std::optional(state.ray_isa) : std::nullopt);
+    writer_.emplace(job, output_, input_.spec(format), state.frames, owner(), state.written);
   }
 
   Outcome run(const Job& job) override {
-    Outcome outcome{
-        .ending = Ending::failure, .resumed = resumed_, .took_standard_output = output_ == "-"};
-    FrameLoop loop(job, input_, balancing_, *writer_, *checkpoint_, std::move(start_), resumed_);
-    const double start = job.now();
-    outcome.try_to_write([&] {
-      const Ending ending = loop.run(job.deadline(start));
-      writer_->settle();
-      outcome.ending = ending;
-    });
-    outcome.compute_seconds = job.now() - start;
-    if (outcome.ending != Ending::failure) outcome.try_to_write([&] { loop.save(); });
+    FrameLoop loop(job, input_, balancing_, *writer_, std::move(start_), owner().is_resumed);
+    Outcome outcome = run_rounds(job, loop.resumable());
+    outcome.took_standard_output = output_ == "-";
+    if (outcome.failures.empty()) outcome.try_to_write([&] { writer_->settle(); });
 
-    report(loop, outcome);
+    report(job, loop, outcome);
     if (outcome.ending == Ending::complete)
-      outcome.write_output("output", output_, [&] { writer_->finish(); });
+      outcome.write_output("output", output_, [&] {
+        writer_->settle();
+        writer_->finish();
+      });
     outcome.write_output("frame log", log_file_, [&] {
       write_file(log_file_, std::string(FrameTimes::log_heading) + loop.state().frame_log);
     });
@@ -108,14 +105,14 @@ class Renderer final : public Driver {
   }
 
  private:
-  void report(const FrameLoop& loop, Outcome& outcome) const {
+  void report(const Job& job, const FrameLoop& loop, Outcome& outcome) const {
     const FilmState& state = loop.state();
     const render::Grid tiles = input_.tiles();
     const int frames = std::min(state.round, state.frames);
     const std::string checksum = fmt::format("{:016x}", state.checksum);
     const double rate = static_cast<double>(loop.pixels()) /
                         static_cast<double>(tiles.frame().pixels()) /
-                        std::max(outcome.compute_seconds, 1e-9);
+                        std::max(job.compute_seconds(), 1e-9);
     outcome.result = {{"frames", frames},
                       {"width", tiles.width},
                       {"height", tiles.height},
@@ -137,10 +134,8 @@ class Renderer final : public Driver {
   std::filesystem::path log_file_;
   Balancing balancing_;
 
-  std::unique_ptr<Checkpoint> checkpoint_;
-  std::unique_ptr<FrameWriter> writer_;
+  std::optional<FrameWriter> writer_;
   SavedFilm start_;
-  bool resumed_ = false;
 };
 
 }  // namespace

@@ -1,18 +1,21 @@
 #pragma once
 
-#include "common/render/balance/recording.hpp"
-#include "common/render/kernel.hpp"
-#include "common/store/payload.hpp"
+#include "common/render/layouts.hpp"
 #include "master/render/frame_writer.hpp"
 
 namespace tessarun::master {
 
-// A change to the serialize() of any type here, or to how a frame is cut into strips, needs a new
-// version and a migration.
-
-inline constexpr SealedFormat film_checkpoint_format{"TESSFILM", "render checkpoint", 2};
-inline constexpr SealedFormat collection_checkpoint_format{"TESSCOLL", "cost collection checkpoint",
-                                                           2};
+// A change to what is stored here, or to how a frame is cut into strips, needs a new version.
+inline constexpr SealedFormat film_checkpoint_format{.magic = "TESSFILM",
+                                                     .noun = "render checkpoint",
+                                                     .version = 3,
+                                                     .oldest = 2,
+                                                     .last_without_fields = 2};
+inline constexpr SealedFormat collection_checkpoint_format{.magic = "TESSCOLL",
+                                                           .noun = "cost collection checkpoint",
+                                                           .version = 3,
+                                                           .oldest = 2,
+                                                           .last_without_fields = 2};
 
 /// Where a film stands. Round r draws frame r and encodes the one before, so the round numbered
 /// `frames` is the last.
@@ -25,13 +28,21 @@ struct FilmState {
   std::string frame_log;
 
   [[nodiscard]] bool is_finished() const { return round > frames; }
-
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& ray_isa& frames& round& checksum& written.frames& written.stream_bytes& written
-        .last_hash& frame_log;
-  }
 };
+
+}  // namespace tessarun::master
+
+template <>
+struct tessarun::Layout<tessarun::master::FrameWriter::Mark>
+    : Packed<&master::FrameWriter::Mark::frames, &master::FrameWriter::Mark::file_bytes,
+             &master::FrameWriter::Mark::last_hash> {};
+template <>
+struct tessarun::Layout<tessarun::master::FilmState>
+    : Fields<&master::FilmState::ray_isa, &master::FilmState::frames, &master::FilmState::round,
+             &master::FilmState::checksum, &master::FilmState::written,
+             &master::FilmState::frame_log> {};
+
+namespace tessarun::master {
 
 /// The payload of a render checkpoint. The round's tasks have been made, and only draw and encode.
 struct SavedFilm {
@@ -43,11 +54,13 @@ struct SavedFilm {
                     const farm::Keyed<Bytes, int>& codes, std::vector<render::Kernel::Task> tasks) {
     std::erase_if(tasks,
                   [](const auto& task) { return task.kind == render::Kernel::Task::Kind::probe; });
-    write_archive(file, state, drawn, codes, tasks);
+    write_stored(file, state, drawn, codes, tasks);
+    write_stored(file, state.written.digest);
   }
 
   void read(Unsealed& file) {
-    read_payload(file, state, done.patches.emplace_back(), done.codes, tasks);
+    read_stored(file, state, done.patches.emplace_back(), done.codes, tasks);
+    if (file.version >= 3) read_stored(file, state.written.digest);
   }
 };
 
@@ -56,8 +69,8 @@ struct SavedCollection {
   int frames = 0;
   render::Recording recording;
 
-  void write(std::streambuf& file) const { write_archive(file, frames, recording); }
-  void read(Unsealed& file) { read_payload(file, frames, recording); }
+  void write(std::streambuf& file) const { write_stored(file, frames, recording); }
+  void read(Unsealed& file) { read_stored(file, frames, recording); }
 };
 
 }  // namespace tessarun::master

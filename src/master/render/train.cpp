@@ -51,13 +51,12 @@ class ModelTrainer final : public Driver {
                                     return input_option("costs", path,
                                                         "Recordings from `render collect`");
                                   })),
-            required(output_option("-o,--output", output_, "The model", {".model"})),
+            required(sealed(output_option("-o,--output", output_, "The model", {".model"}),
+                            render::model_format.magic)),
             integer_option("--trees", options_.trees, 1, 500, "In each forest (default: 24)"),
             integer_option("--depth", options_.depth, 1, forest::Forest::deepest,
                            "Of each tree (default: 9)")};
   }
-
-  [[nodiscard]] bool can_resume() const override { return false; }
 
   [[nodiscard]] bool repeats_its_result() const override { return false; }
 
@@ -67,11 +66,11 @@ class ModelTrainer final : public Driver {
   }
 
   Outcome run(const Job& job) override {
-    const double start = job.now();
     options_.seed = job.options.seed;
     options_.threads = std::max(job.context.crew.workers_on(0), 1);
     const render::TrainingResult training = render::train_model(recordings_, options_);
-    Outcome outcome{.compute_seconds = job.now() - start};
+    job.begin_writing();
+    Outcome outcome;
     outcome.result = {
         {"frames", training.frames},
         {"held_out_frames", training.held_out_frames},

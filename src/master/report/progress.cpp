@@ -41,22 +41,24 @@ double interval_seconds(ProgressStyle style, double elapsed) {
 
 }  // namespace
 
-Progress::Progress(const Job& job, std::string unit, double done_before)
+Progress::Progress(const Job& job, std::function<Reading()> read)
     : job_(job),
-      unit_(std::move(unit)),
-      done_before_(done_before),
+      read_(std::move(read)),
+      done_before_(read_().done),
       style_(style_for(job.options)),
       start_time_(job.now()),
       next_time_(start_time_ + interval_seconds(style_, 0)) {}
 
-void Progress::show(double done, double remaining, std::string_view note) {
+void Progress::show_if_due() {
+  if (job_.now() < next_time_) return;
+  const auto [unit, done, remaining, note] = read_();
   const double elapsed = job_.now() - start_time_;
   next_time_ = start_time_ + elapsed + interval_seconds(style_, elapsed);
   const double rate = (done - done_before_) / elapsed;
   if (rate <= 0) return;
   const std::string line =
       fmt::format("{:.1f}% done, {} {}/s, about {} left, {}", 100 * done / (done + remaining),
-                  with_si_prefix(rate), unit_, duration_text(remaining / rate), note);
+                  with_si_prefix(rate), unit, duration_text(remaining / rate), note);
   if (style_ == ProgressStyle::live) {
     job_.log.show_live_line(line);
   } else {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <string>
-#include <string_view>
+#include <functional>
 
 #include "master/app/driver.hpp"
 
@@ -11,20 +10,23 @@ namespace tessarun::master {
 /// plain line at growing intervals.
 class Progress {
  public:
-  /// `unit` names the work: "nodes". `done_before` is what earlier runs did.
-  Progress(const Job& job, std::string unit, double done_before);
+  struct Reading {
+    std::string_view unit;  ///< Of the work: "nodes".
+    double done = 0;        ///< With what earlier runs did.
+    double remaining = 0;
+    std::string note;
+  };
+
+  Progress(const Job& job, std::function<Reading()> read);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress() { job_.log.erase_live_line(); }
 
-  /// Whether it is time for show(), whose arguments may be costly to find.
-  [[nodiscard]] bool is_due() const { return job_.now() >= next_time_; }
-
-  void show(double done, double remaining, std::string_view note);
+  void show_if_due();
 
  private:
   const Job& job_;
-  std::string unit_;
+  std::function<Reading()> read_;
   double done_before_;
   ProgressStyle style_;
   double start_time_;

@@ -11,11 +11,22 @@ namespace {
 
 constexpr int schema = 1;
 
+/// Simulated ranks share one process.
+Json if_real(Json value) { return mpi::is_simulated() ? Json() : std::move(value); }
+
+Json phases_of(const Phases& phases) {
+  std::map<std::string, Json> seconds{{"compute", 0.0}};
+  for (const std::string_view name : Phases::overheads) seconds[std::string(name)] = 0.0;
+  for (const auto& [name, log] : phases.logs()) seconds[std::string(name)] = log.seconds();
+  return Json::object({seconds.begin(), seconds.end()});
+}
+
 Json ranks_of(const RunRecord& record) {
   std::vector<Json> ranks;
   for (int rank = 0; rank < std::ssize(record.job.machines); ++rank) {
     const Machine& machine = record.job.machines[rank];
     const RankFigures& figures = record.outcome.ranks.at(rank);
+    const worker::RankProfile& profile = record.profiles.at(rank);
     Json::Members members{{"rank", rank},
                           {"host", machine.host},
                           {"threads", record.job.context.crew.workers_on(rank)},
@@ -23,6 +34,8 @@ Json ranks_of(const RunRecord& record) {
                           {"communication_seconds", figures.communication_seconds},
                           {"serial_seconds", figures.serial_seconds},
                           {"idle_seconds", figures.idle_seconds},
+                          {"cpu_seconds", if_real(profile.cpu_seconds)},
+                          {"peak_memory_bytes", if_real(profile.peak_memory_bytes)},
                           {"tasks", figures.tasks},
                           {"isa", name_of(record.job.options.isa.value_or(machine.best_isa))}};
     members.insert(members.end(), figures.extra.begin(), figures.extra.end());
@@ -58,6 +71,7 @@ Json provenance_of(const RunRecord& record) {
                        {"simulated", mpi::is_simulated()},
                        {"oversubscribed", shares_cpus(record.job)},
                        {"options", options_of(record.job.settings)},
+                       {"inputs", Json::object(record.input_hashes)},
                        {"slurm_job", slurm_job ? Json(*slurm_job) : Json()}});
 }
 
@@ -80,13 +94,14 @@ std::string RunRecord::json() const {
   Json::Members seconds{{"total", total_seconds}, {"compute", outcome.compute_seconds}};
   seconds.insert(seconds.end(), outcome.seconds.begin(), outcome.seconds.end());
   return Json::object({{"schema", schema},
-                       {"command", command},
+                       {"command", job.command.name},
                        {"status", stopped ? "stopped" : "complete"},
                        {"stop_reason", stopped ? Json(stop_reason_of(outcome.ending)) : Json()},
                        {"result", Json::object(outcome.result)},
                        {"work", Json::object(outcome.work)},
                        {"resumed", outcome.resumed},
                        {"seconds", Json::object(seconds)},
+                       {"phases", phases_of(job.context.world.profile().phases)},
                        {"ranks", ranks_of(*this)},
                        {"provenance", provenance_of(*this)}})
              .text() +

@@ -9,9 +9,10 @@ namespace tessarun::master {
 
 /// Everything known about a finished run.
 struct RunRecord {
-  const std::string& command;
   const Job& job;
   const Outcome& outcome;
+  const std::vector<worker::RankProfile>& profiles;
+  const Json::Members& input_hashes;  ///< By path.
   double total_seconds;
 
   /// One line: the object that docs/usage.md describes.

@@ -28,23 +28,31 @@ std::string naming_event(const char* what, int rank, int row, const std::string&
                      rank, row, Json(name).text());
 }
 
-std::string event(int rank, const Track& track, const Span& span, double origin) {
-  const std::string place = fmt::format(R"("pid":{},"tid":{},"ts":{:.3f})", rank, row_of(track),
-                                        1e6 * (span.start - origin));
-  if (track.kind == Track::Kind::splits) {
-    return fmt::format(R"({{"ph":"i","cat":"split","name":"split",{},"args":{{"count":{}}}}})",
-                       place, span.count);
-  }
-  std::string category = track.kind == Track::Kind::waits ? "wait" : "message";
-  std::string name = category;
-  if (track.kind == Track::Kind::tasks) {
-    category = "task";
-    name =
-        span.count == 1 ? fmt::format("task {}", span.name) : fmt::format("{} tasks", span.count);
-  }
+std::string span_event(std::string_view category, std::string_view name, int rank, int row,
+                       const Span& span, double origin) {
   return fmt::format(
-      R"({{"ph":"X","cat":"{}","name":"{}",{},"dur":{:.3f},"args":{{"count":{},"active_us":{:.3f}}}}})",
-      category, name, place, 1e6 * (span.end - span.start), span.count, 1e6 * span.seconds);
+      R"({{"ph":"X","cat":"{}","name":"{}","pid":{},"tid":{},"ts":{:.3f},"dur":{:.3f},"args":{{"count":{},"active_us":{:.3f}}}}})",
+      category, name, rank, row, 1e6 * (span.start - origin), 1e6 * (span.end - span.start),
+      span.count, 1e6 * span.seconds);
+}
+
+std::string event(int rank, const Track& track, const Span& span, double origin) {
+  const int row = row_of(track);
+  switch (track.kind) {
+    case Track::Kind::splits:
+      return fmt::format(
+          R"({{"ph":"i","cat":"split","name":"split","pid":{},"tid":{},"ts":{:.3f},"args":{{"count":{}}}}})",
+          rank, row, 1e6 * (span.start - origin), span.count);
+    case Track::Kind::waits:
+      return span_event("wait", "wait", rank, row, span, origin);
+    case Track::Kind::messages:
+      return span_event("message", "message", rank, row, span, origin);
+    default:
+      return span_event(
+          "task",
+          span.count == 1 ? fmt::format("task {}", span.name) : fmt::format("{} tasks", span.count),
+          rank, row, span, origin);
+  }
 }
 
 }  // namespace
@@ -54,20 +62,25 @@ std::size_t spans_per_lane(int ranks, int workers) {
   return std::max(32, most_spans / (2 * (ranks + workers)));
 }
 
-void write_trace(const std::filesystem::path& path,
-                 const std::vector<worker::RankProfile>& profiles,
-                 const std::vector<Machine>& machines, double origin) {
-  OutputFile file(path);
+void write_trace(const Job& job, const std::vector<worker::RankProfile>& profiles, double origin) {
+  OutputFile file(job.options.trace);
   file.write(R"({"displayTimeUnit":"ms","traceEvents":[)");
   for (int rank = 0; rank < std::ssize(profiles); ++rank) {
     file.write(rank == 0 ? "\n" : ",\n");
     file.write(naming_event("process_name", rank, 0,
-                            fmt::format("rank {} on {}", rank, machines[rank].host)));
+                            fmt::format("rank {} on {}", rank, job.machines[rank].host)));
     for (const Track& track : profiles[rank].tracks) {
       if (track.kind != Track::Kind::splits)
         file.write(",\n" + naming_event("thread_name", rank, row_of(track), row_name(track)));
       for (const Span& span : track.spans) file.write(",\n" + event(rank, track, span, origin));
     }
+  }
+  for (int row = first_phase_row;
+       const auto& [name, log] : job.context.world.profile().phases.logs()) {
+    file.write(",\n" + naming_event("thread_name", 0, row, fmt::format("phase: {}", name)));
+    for (const Span& span : log.spans())
+      file.write(",\n" + span_event("phase", name, 0, row, span, origin));
+    ++row;
   }
   file.write("\n]}\n");
   file.commit();

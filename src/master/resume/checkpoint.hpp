@@ -1,49 +1,41 @@
 #pragma once
 
-#include <optional>
-#include <string_view>
-
 #include "common/io/bytes.hpp"
-#include "common/io/file_lock.hpp"
-#include "common/store/sealed_file.hpp"
 #include "master/app/driver.hpp"
+#include "master/resume/identity.hpp"
 
 namespace tessarun::master {
 
-/// A job's --checkpoint file, and when to save it. Does nothing if no file was named.
+/// A job's --checkpoint file. It does nothing if no file was named.
 class Checkpoint {
  public:
-  /// `inputs` are all that decides the result and the output files. Throws InputError if
-  /// another job is using the file.
-  Checkpoint(const Job& job, SealedFormat format, std::string_view inputs);
-
-  struct Inputs {
-    Bytes bytes;
-    std::string in_words;
+  struct Spec {
+    SealedFormat format;
+    std::function<Identity()> identity;
+    /// For a format that had versions without named fields; see master/released.
+    std::function<Bytes()> released_inputs{};
   };
 
-  /// Nothing if there is no file yet. Throws InputError, saying that `inputs_in_words` must be the
-  /// same, if it is another job's. Give `of_version_one` if that version hashed other inputs.
-  [[nodiscard]] std::optional<Unsealed> load(
-      std::string_view inputs_in_words, const std::function<Inputs()>& of_version_one = {}) const;
+  /// Throws InputError if the file is damaged, or is another job's.
+  Checkpoint(const Job& job, const Spec& spec);
 
-  /// The first call starts the clock. A lost rank makes a save due at once.
-  [[nodiscard]] bool is_due() const;
+  /// What an earlier run saved, or null. It is open until the first save.
+  [[nodiscard]] Unsealed* saved() { return saved_ ? &*saved_ : nullptr; }
+  [[nodiscard]] const Owner& owner() const { return owner_; }
 
-  /// A failure is a warning here, since the last good file stands and a later save may succeed.
-  void save_if_due(const WritePayload& write_payload);
-
+  /// Throws WriteError, and then the last good file stands.
   void save(const WritePayload& write_payload);
 
  private:
-  const Job& job_;
+  void rescue_drafts();
+  void require_same_job(const Spec& spec) const;
+
   std::filesystem::path path_;
-  std::optional<FileLock> lock_;
-  std::optional<std::uint64_t> seal_;  ///< Of the file as this job last saw it.
   SealedFormat format_;
-  std::uint64_t input_hash_;
-  mutable std::optional<double> last_save_time_;
-  double last_save_seconds_ = 0;
+  Identity identity_;
+  Owner owner_;
+  std::optional<Unsealed> saved_;
+  std::optional<std::uint64_t> seal_;  ///< Of the file as this job last saw it.
 };
 
 }  // namespace tessarun::master

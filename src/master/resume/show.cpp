@@ -18,8 +18,6 @@ class FileShower final : public Driver {
     return {required(input_option("file", path_, "A checkpoint, a model or a cost recording"))};
   }
 
-  [[nodiscard]] bool can_resume() const override { return false; }
-
   void prepare(const Job& /*job*/) override {
     const auto kind = std::ranges::find(kinds_, magic_of(path_),
                                         [](const StoredKind& one) { return one.format.magic; });
@@ -31,12 +29,19 @@ class FileShower final : public Driver {
     outcome_.result = {{"kind", file.noun}, {"version", file.version}, {"bytes", bytes}};
     outcome_.summary = {{"kind", fmt::format("{}, format {}, {}, intact", file.noun, file.version,
                                              counted(bytes, "byte"))}};
-    if (const std::optional<double> share = kind->describe(file, outcome_)) {
+    if (const auto share =
+            kind->describe == nullptr ? std::nullopt : kind->describe(file, outcome_)) {
       outcome_.result.emplace_back("share_done", *share);
       outcome_.summary.emplace_back(
           "progress",
           *share == 1 ? "finished" : fmt::format("about {:.3g}%", std::min(100 * *share, 99.9)));
     }
+    Json::Members identity;
+    for (const auto& [name, value] : file.fields.value_or(NamedFields{})) {
+      outcome_.summary.emplace_back(identity.empty() ? "job" : "", name + ": " + value);
+      identity.emplace_back(name, value);
+    }
+    if (file.fields) outcome_.result.emplace_back("identity", Json::object(identity));
   }
 
   Outcome run(const Job& /*job*/) override { return outcome_; }

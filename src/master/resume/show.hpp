@@ -10,7 +10,7 @@ struct StoredKind {
   SealedFormat format;
   /// Adds to the result and the summary. Returns the share of the job that is done, if that is
   /// known.
-  std::optional<double> (*describe)(Unsealed& file, Outcome& outcome);
+  std::optional<double> (*describe)(Unsealed& file, Outcome& outcome) = nullptr;
 };
 
 [[nodiscard]] std::unique_ptr<Driver> make_file_shower(std::vector<StoredKind> kinds);

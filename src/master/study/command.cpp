@@ -81,6 +81,9 @@ CheckedCommand checked(const Words& words, const std::vector<Workload>& workload
   const Options options = commands[choice->command].options + common.declare();
   const Settings settings = apply_settings(options, choice->settings);
   require_files(options, settings);
+  check_outputs(named_files(options, settings));
+  if (!common.output_folder.empty())
+    throw InputError("a study gives each run a folder of its own; leave out --output-dir");
   if (!common.checkpoint.empty())
     throw InputError("with --checkpoint, one run would resume from another; leave it out");
   if (!common.trace.empty()) throw InputError("a study keeps traces of its own; leave out --trace");

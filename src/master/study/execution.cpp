@@ -54,6 +54,7 @@ bool execute(const Study& study, const Run& run, const Folder& folder, int warm_
   const Process launch = launch_of(study, run, folder);
   std::string failure;
   for (int attempt = 0; attempt <= warm_ups && failure.empty(); ++attempt) {
+    remove_all(folder.file(run, Kind::outputs));  // Earlier ones would change what it has to do.
     const double limit =
         study.run_limit_seconds > 0 ? steady_seconds() + study.run_limit_seconds : never;
     const Process::End end = launch.run(folder.file(run, Kind::output), folder.file(run, Kind::log),

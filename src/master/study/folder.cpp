@@ -44,8 +44,8 @@ bool is_sound(const Study& study) {
 }  // namespace
 
 std::filesystem::path Folder::file(const Run& run, Kind kind) const {
-  constexpr std::array endings{".json", ".failed",     ".job",         ".out",
-                               ".log",  ".trace.json", ".cluster.xml", ".hosts"};
+  constexpr std::array endings{".json",       ".failed",      ".job",   ".out",  ".log",
+                               ".trace.json", ".cluster.xml", ".hosts", ".files"};
   return path_ / "runs" / (run.name() + endings.at(static_cast<std::size_t>(kind)));
 }
 

@@ -19,6 +19,7 @@ class Folder {
     trace,
     cluster,
     hosts,
+    outputs,  ///< A folder, for the files that its command writes.
   };
 
   explicit Folder(const std::filesystem::path& path) : path_(absolute(path)) {}

@@ -101,6 +101,7 @@ void require_launcher(const Study& study) {
 Process launch_of(const Study& study, const Run& run, const Folder& folder) {
   const Conditions& conditions = study.conditions;
   Words arguments = with_flag(run.point.words, "json", "true");
+  arguments = with_flag(arguments, "output-dir", folder.file(run, Kind::outputs));
   if (run.repeat == 1) arguments = with_flag(arguments, "trace", folder.file(run, Kind::trace));
 
   Process process{.folder = conditions.folder,

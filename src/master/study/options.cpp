@@ -36,7 +36,7 @@ Option name_option(std::string name, std::string& target, const Words& names, st
 void require_fitting_flags(const Settings& settings, const Conditions& conditions) {
   const auto refuse_unless = [&](bool fits, const Words& flags, std::string_view launcher) {
     for (const std::string& flag : flags) {
-      if (!fits && settings.contains(flag) && !settings.at(flag).is_from_config)
+      if (!fits && settings.contains(flag) && settings.at(flag).config_line.empty())
         throw InputError(fmt::format("--{} is for --launcher {}", flag, launcher));
     }
   };
@@ -51,7 +51,7 @@ Sweep with_typed_layout(Sweep sweep, const Settings& settings) {
   for (const auto& [key, counts] : {std::pair{"ranks", &sweep.ranks},
                                     {"nodes", &sweep.nodes},
                                     {"ranks-per-node", &sweep.ranks_per_node}}) {
-    if (!settings.contains(key) || settings.at(key).is_from_config) untyped.push_back(counts);
+    if (!settings.contains(key) || !settings.at(key).config_line.empty()) untyped.push_back(counts);
   }
   if (untyped.size() == 1) untyped.front()->clear();
   return sweep;
@@ -121,7 +121,7 @@ Study StudyOptions::plan(const Job& job, const std::vector<Workload>& workloads)
     throw InputError("--full chooses a section of a --config file");
   Study planned = study;
   planned.conditions.is_exclusive &= planned.conditions.uses_slurm();
-  planned.conditions.folder = job.settings.at("command").is_from_config
+  planned.conditions.folder = !job.settings.at("command").config_line.empty()
                                   ? canonical(absolute(job.options.config).parent_path())
                                   : fs::current_path();
   planned.started = fmt::format("{:%F %T} UTC", fmt::gmtime(std::time(nullptr)));

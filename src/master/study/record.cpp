@@ -8,6 +8,7 @@
 
 #include "common/io/files.hpp"
 #include "common/text/errors.hpp"
+#include "master/report/trace.hpp"
 
 namespace tessarun::master::study {
 namespace {
@@ -46,6 +47,8 @@ Record record_of(const std::string& text, const json& file) {
     record.provenance["Hosts"].insert(rank.at("host").get<std::string>());
     record.provenance["Instruction set"].insert(rank.at("isa").get<std::string>());
   }
+  if (source.contains("inputs"))
+    record.inputs = source.at("inputs").get<std::map<std::string, std::string>>();
   record.hosts = static_cast<int>(record.provenance["Hosts"].size());
   record.imbalance = imbalance_of(work, record.ranks);
   for (const auto& [label, key] : {std::pair{"Version", "version"},
@@ -62,7 +65,7 @@ Record record_of(const std::string& text, const json& file) {
 void add_event(const json& event, std::map<std::pair<int, int>, TimelineRow>& rows) {
   const int rank = event.at("pid");
   const int thread = event.at("tid").get<int>() - first_thread_row;
-  if (thread < 0) return;
+  if (thread < 0 || event.at("tid") >= first_phase_row) return;
   TimelineRow& row = rows.try_emplace({rank, thread}, TimelineRow{rank, thread}).first->second;
   if (event.at("ph") == "M") return;
   const double start = 1e-6 * event.at("ts").get<double>();

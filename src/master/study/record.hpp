@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -32,6 +33,8 @@ struct Record {
   int hosts = 0;
   std::vector<RankTimes> ranks;
   Provenance provenance;
+  /// The hash of each input file, by its path. Records of release 0.1 do not say.
+  std::optional<std::map<std::string, std::string>> inputs;
 };
 
 /// Throws InputError unless it is the record of a complete run.

@@ -87,9 +87,18 @@ void summarise(const Study& study, const std::vector<Row>& rows, Outcome& outcom
         fmt::format("{} failed, such as {}; `study run --retry-failed` tries again",
                     counted(failed, "run"), first.failures.front()));
   }
-  if (!agree)
-    outcome.failures.emplace_back(
-        "runs of one problem gave different results; did an input file change?");
+  std::map<std::string, std::string> hashes;
+  std::set<std::string> changed;
+  for (const Row& row : rows) {
+    for (const Record& record : row.records) {
+      for (const auto& [path, hash] : record.inputs.value_or(decltype(hashes){})) {
+        if (hashes.try_emplace(path, hash).first->second != hash) changed.insert(path);
+      }
+    }
+  }
+  for (const std::string& path : changed)
+    outcome.failures.push_back(path + " changed between the runs, so their times do not compare");
+  if (!agree) outcome.failures.emplace_back("runs of one problem gave different results");
 }
 
 class Reporter final : public Driver {
@@ -97,8 +106,6 @@ class Reporter final : public Driver {
   Options declare() override {
     return {required(folder_option("folder", path_, "The -o of a `study run`"))};
   }
-
-  [[nodiscard]] bool can_resume() const override { return false; }
 
   void prepare(const Job& /*job*/) override {
     study_ = Folder(path_).read_study();

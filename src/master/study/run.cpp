@@ -2,11 +2,12 @@
 
 #include <thread>
 
-#include "common/io/file_lock.hpp"
 #include "common/io/files.hpp"
+#include "common/store/checksum.hpp"
 #include "common/system/signals.hpp"
 #include "common/text/errors.hpp"
 #include "common/text/text.hpp"
+#include "master/app/version.hpp"
 #include "master/study/command.hpp"
 #include "master/study/commands.hpp"
 #include "master/study/execution.hpp"
@@ -26,8 +27,6 @@ class Runner final : public Driver {
   explicit Runner(std::vector<Workload> (*workloads)()) : workloads_(workloads) {}
 
   Options declare() override { return options_.declare(); }
-
-  [[nodiscard]] bool can_resume() const override { return false; }
   [[nodiscard]] bool keeps_own_progress() const override { return true; }
 
   void prepare(const Job& job) override {
@@ -36,14 +35,14 @@ class Runner final : public Driver {
     study_ = options_.plan(job, workloads_());
     folder_.emplace(options_.output);
     if (!options_.is_dry_run) require_launcher(study_);
-    take_over_earlier_study();
+    if (!options_.is_dry_run) {
+      job.outputs.make_folder(folder_->path());
+      job.outputs.claim(folder_->path() / "study.json");
+    }
+    take_over_earlier_study(job);
     if (options_.is_dry_run) return;
-
-    std::error_code error;
-    create_directories(folder_->path() / "runs", error);
-    if (error) throw InputError(options_.output, "cannot make this folder: " + error.message());
+    job.outputs.make_folder(folder_->path() / "runs");
     require_writable(folder_->path() / "report.html");
-    lock_.emplace(folder_->path() / "study.json");
     if (!study_.conditions.uses_slurm()) return;
     const auto queue = queued_jobs();
     if (!queue) throw InputError("Slurm does not answer squeue; try again when it does");
@@ -53,14 +52,14 @@ class Runner final : public Driver {
   Outcome run(const Job& job) override {
     if (options_.is_dry_run) return list_runs();
     folder_->write_study(study_);
-    deadline_ = job.deadline(job.now());
+    deadline_ = job.deadline();
     Outcome outcome = study_.conditions.uses_slurm() ? run_as_jobs(job) : run_here(job);
     outcome.resumed = is_resumed_;
     return outcome;
   }
 
  private:
-  void take_over_earlier_study() {
+  void take_over_earlier_study(const Job& job) {
     is_resumed_ = folder_->has_study();
     if (!is_resumed_) {
       for (const char* name : {"results.csv", "report.html", "job.sbatch", "runs"}) {
@@ -76,6 +75,29 @@ class Runner final : public Driver {
       throw InputError(options_.output,
                        fmt::format("it holds another study: {}; name another folder", difference));
     study_.continue_from(earlier);
+    require_same_inputs(job);
+  }
+
+  void require_same_inputs(const Job& job) const {
+    std::map<std::string, std::string> hashes;
+    std::set<std::string> doubts;
+    for (const Run& run : study_.runs_in_order()) {
+      if (!is_complete(run)) continue;
+      Record record = read_record(folder_->file(run, Kind::record));
+      if (!record.provenance["Commit"].contains(std::string(commit())))
+        doubts.insert("were made by another build of tessarun");
+      if (!record.inputs) doubts.insert("do not say what their input files held");
+      for (const auto& [name, hash] : record.inputs.value_or(decltype(hashes){})) {
+        const std::filesystem::path path = std::filesystem::path(study_.conditions.folder) / name;
+        if (!hashes.contains(name)) hashes[name] = hash_of_file(path);
+        if (hashes[name] == hash) continue;
+        throw InputError(options_.output,
+                         fmt::format("it holds runs that were timed before {} changed; name "
+                                     "another folder, or remove this one",
+                                     path.string()));
+      }
+    }
+    for (const std::string& doubt : doubts) job.log.warn("runs that this study keeps " + doubt);
   }
 
   [[nodiscard]] bool is_complete(const Run& run) const {
@@ -193,7 +215,7 @@ class Runner final : public Driver {
   StudyOptions options_;
   Study study_;
   std::optional<Folder> folder_;
-  std::optional<FileLock> lock_;
+
   std::set<std::string> queue_;
   bool is_resumed_ = false;
   double deadline_ = never;

@@ -72,10 +72,12 @@ std::string submit_report(const Study& study, const Words& after_jobs, const Fol
 }
 
 std::optional<std::set<std::string>> queued_jobs() {
-  const Process::Answer answer =
-      Process{{"squeue", "--me", "--all", "--noheader", "--format=%A",
-               "--states=PENDING,CONFIGURING,RUNNING,SUSPENDED,REQUEUED"}}
-          .ask(never_stop);
+  Process squeue{{"squeue", "--me", "--all", "--noheader", "--format=%A",
+                  "--states=PENDING,CONFIGURING,RUNNING,SUSPENDED,REQUEUED"}};
+  // The user's own filters would hide jobs.
+  for (const std::string filter : {"ACCOUNT", "LICENSES", "NAMES", "PARTITION", "QOS", "USERS"})
+    squeue.environment["SQUEUE_" + filter] = std::nullopt;
+  const Process::Answer answer = squeue.ask(never_stop);
   if (answer.exit_code != 0) return std::nullopt;
   std::istringstream lines(answer.output);
   return std::set<std::string>{std::istream_iterator<std::string>(lines), {}};

@@ -17,8 +17,6 @@ class Stepper final : public Driver {
                       [this](const std::string& text) { name_ = text; }})};
   }
 
-  [[nodiscard]] bool can_resume() const override { return false; }
-
   void prepare(const Job& /*job*/) override {
     study_ = Folder(path_).read_study();
     for (const Run& run : study_.runs_in_order()) {

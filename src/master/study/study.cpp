@@ -1,7 +1,6 @@
 #include "master/study/study.hpp"
 
 #include <algorithm>
-#include <boost/algorithm/string/replace.hpp>
 #include <cctype>
 #include <numeric>
 
@@ -57,21 +56,6 @@ void Study::continue_from(const Study& earlier) {
   for (const Point& point : earlier.points) {
     if (std::ranges::count(points, point.name, &Point::name) == 0) points.push_back(point);
   }
-}
-
-std::string as_typed(const Words& words) {
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 ||
-           std::string_view("%+,-./:=@_").find(static_cast<char>(letter)) != std::string_view::npos;
-  };
-  std::string text;
-  for (const std::string& word : words) {
-    if (!text.empty()) text += ' ';
-    text += !word.empty() && std::ranges::all_of(word, is_plain)
-                ? word
-                : "'" + boost::replace_all_copy(word, "'", "'\\''") + "'";
-  }
-  return text;
 }
 
 }  // namespace tessarun::master::study

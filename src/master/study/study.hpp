@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "common/text/text.hpp"
+
 namespace tessarun::master::study {
 
 using Words = std::vector<std::string>;
@@ -90,8 +92,5 @@ struct Study {
   /// Takes in all the runs of `earlier`.
   void continue_from(const Study& earlier);
 };
-
-/// For people to read or paste: quoted as a shell would need it.
-[[nodiscard]] std::string as_typed(const Words& words);
 
 }  // namespace tessarun::master::study

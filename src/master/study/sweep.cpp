@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
 
-#include "common/store/sealed_file.hpp"
+#include "common/store/checksum.hpp"
 #include "common/text/errors.hpp"
 #include "common/text/text.hpp"
 #include "master/study/command.hpp"

@@ -15,10 +15,7 @@ struct BoardPlan {
   life::Setup setup;
   life::Box frame;
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& setup& frame;
-  }
+  void serialize(auto& archive, unsigned /*version*/) { archive& setup& frame; }
 };
 
 /// The first byte of a request. The rest is its argument.
@@ -39,10 +36,7 @@ struct Samples {
   life::Coord first_line = 0;
   std::vector<double> counts;
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& first_line& counts;
-  }
+  void serialize(auto& archive, unsigned /*version*/) { archive& first_line& counts; }
 };
 
 /// Collective. For any request but `close` and `advance`. On rank 0, the answers by rank.

@@ -31,8 +31,7 @@ class Shard {
     std::uint64_t blocks = 0;
     int depth = 0;
 
-    template <class Archive>
-    void serialize(Archive& archive, unsigned /*version*/) {
+    void serialize(auto& archive, unsigned /*version*/) {
       archive& compute_seconds& wait_seconds& cell_updates& skipped_updates& blocks& depth;
     }
   };

@@ -6,9 +6,6 @@
 
 namespace tessarun::image {
 
-[[nodiscard]] Bytes encode_png_strip(int width, std::string_view pixels);
-[[nodiscard]] Bytes join_png_strips(const OutputSpec& spec, std::span<const Bytes> strips);
-
 /// OpenEXR's ZIP compression takes this many rows at a time.
 inline constexpr int exr_chunk_rows = 16;
 

@@ -49,8 +49,9 @@ Reader read_preamble(Reading& reading) {
 
 }  // namespace
 
-Pattern read_pattern(const std::filesystem::path& path, const RunSink& sink) {
-  Reading reading{TextSource(path), sink};
+Pattern read_pattern(const std::filesystem::path& path, const RunSink& sink,
+                     bool takes_late_cxrle) {
+  Reading reading{TextSource(path), sink, takes_late_cxrle};
   read_preamble(reading)(reading);
   reading.pattern.text_checksum = reading.text.finish();
   return reading.pattern;

@@ -24,6 +24,7 @@ struct Pattern {
   std::optional<Box> declared;  ///< An RLE header's size.
   /// Where the file's (0, 0) belongs, if it says.
   std::optional<std::pair<Coord, Coord>> origin;
+  bool has_late_cxrle = false;   ///< One that was passed over, as Golly does after a comment.
   bool seems_cut_short = false;  ///< An RLE without its !, and with fewer rows than it declares.
   std::uint32_t text_checksum = 0;
 };
@@ -33,7 +34,8 @@ using RunSink = std::function<void(Range run, Coord y)>;
 /// Reads any format of docs/life.md, whatever the file's name, and throws InputError for a mistake.
 /// `sink` gets the runs of live cells, in no order. Without it, the time depends only on the file's
 /// length.
-[[nodiscard]] Pattern read_pattern(const std::filesystem::path& path, const RunSink& sink = {});
+[[nodiscard]] Pattern read_pattern(const std::filesystem::path& path, const RunSink& sink = {},
+                                   bool takes_late_cxrle = false);
 
 /// What to add to the pattern's coordinates to put it on `grid` as Golly does. It may not fit.
 [[nodiscard]] std::pair<Coord, Coord> placement_of(const Pattern& pattern, const Grid& grid);

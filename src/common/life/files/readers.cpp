@@ -56,7 +56,9 @@ void Reading::note_comment(std::string_view line, bool is_at_top) {
     pattern.generation = *generation;
   };
   const std::string_view tag = line.substr(0, line.find_first_of(" \t"));
-  if (tag == "#CXRLE" && is_at_top) {
+  if (tag == "#CXRLE" && !is_at_top && !takes_late_cxrle) {
+    pattern.has_late_cxrle = true;
+  } else if (tag == "#CXRLE") {
     if (const auto generation = value_after(line, "Gen=")) take_generation(*generation);
     if (const auto position = value_after(line, "Pos=")) {
       const std::vector<Coord> xy = numbers(*position, 2, "a position X,Y");

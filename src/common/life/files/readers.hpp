@@ -13,6 +13,7 @@ namespace tessarun::life {
 struct Reading {
   TextSource text;
   const RunSink& sink;
+  bool takes_late_cxrle = false;
   Pattern pattern{};
   Coord blank_lines = 0;  ///< Those after the comments at the top.
 

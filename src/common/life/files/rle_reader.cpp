@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <sstream>
 
 #include "common/life/files/readers.hpp"
 #include "common/text/text.hpp"
@@ -23,10 +24,17 @@ void read_header(Reading& reading) {
   reading.pattern.declared = {{0, reading.numbers(sizes.substr(2, y - 2), 1, "a width").front()},
                               {0, reading.numbers(sizes.substr(y + 2), 1, "a height").front()}};
   if (rule_key == line.size()) return;
-  // As in Golly, the rule ends at the first blank.
-  std::string rule =
-      line.substr(std::min(line.find_first_not_of(" \t=", rule_key + 4), line.size()));
-  rule.erase(std::min(rule.find_first_of(" \t"), rule.size()));
+  // As in Golly, the rule ends at a blank, unless that only spaces out its parts.
+  std::istringstream words(
+      line.substr(std::min(line.find_first_not_of(" \t=", rule_key + 4), line.size())));
+  std::string rule;
+  for (std::string word; words >> word; rule += word) {
+    const bool goes_on =
+        rule.empty() || word.find_first_of("/:") == 0 || rule.ends_with(':') ||
+        (rule.ends_with('/') && word.find_first_not_of("BSbs012345678") == word.find(':')) ||
+        (rule.ends_with(',') && std::isdigit(static_cast<unsigned char>(word.front())) != 0);
+    if (!goes_on) break;
+  }
   if (rule.ends_with(',')) rule.pop_back();
   reading.pattern.rule = rule;
 }

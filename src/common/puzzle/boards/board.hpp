@@ -16,10 +16,7 @@ struct Board {
     [[nodiscard]] bool is_empty() const { return number == 0 && sides == Sides{}; }
     bool operator==(const Tile&) const = default;
 
-    template <class Archive>
-    void serialize(Archive& archive, unsigned /*version*/) {
-      archive& number& sides;
-    }
+    void serialize(auto& archive, unsigned /*version*/) { archive& number& sides; }
   };
 
   Size size;
@@ -38,10 +35,7 @@ struct Board {
   /// After clockwise quarter turns.
   [[nodiscard]] Board turned_by(int turns) const;
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& size& tiles;
-  }
+  void serialize(auto& archive, unsigned /*version*/) { archive& size& tiles; }
 };
 
 }  // namespace tessarun::puzzle

@@ -15,10 +15,7 @@ class HeuristicSearch {
     Hints hints;
     std::uint64_t seed = 1;
 
-    template <class Archive>
-    void serialize(Archive& archive, unsigned /*version*/) {
-      archive& puzzle& hints& seed;
-    }
+    void serialize(auto& archive, unsigned /*version*/) { archive& puzzle& hints& seed; }
   };
 
   struct Task {
@@ -30,10 +27,7 @@ class HeuristicSearch {
     std::shared_ptr<MismatchSearch> mismatch_search{};
     std::uint64_t nodes_left = 0;
 
-    template <class Archive>
-    void serialize(Archive& archive, unsigned /*version*/) {
-      archive& stream& attempts& best_score;
-    }
+    void serialize(auto& archive, unsigned /*version*/) { archive& stream& attempts& best_score; }
   };
 
   struct Result {
@@ -42,10 +36,7 @@ class HeuristicSearch {
     std::uint64_t nodes = 0;
     std::uint64_t attempts = 0;
 
-    template <class Archive>
-    void serialize(Archive& archive, unsigned /*version*/) {
-      archive& score& best& nodes& attempts;
-    }
+    void serialize(auto& archive, unsigned /*version*/) { archive& score& best& nodes& attempts; }
   };
 
   explicit HeuristicSearch(Problem problem);

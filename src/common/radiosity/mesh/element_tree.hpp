@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "common/io/bytes.hpp"
 #include "common/radiosity/batch.hpp"
 #include "common/radiosity/mesh/points.hpp"
 
@@ -52,13 +53,10 @@ class ElementTree {
   void set_base_area(ElementId id, float area) { elements_[id].base_area = area; }
   void mark_divided(ElementId id) { elements_[id].is_divided = 1; }
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& points_;
-    serialize_raw(archive, elements_, forks_);
-  }
-
  private:
+  template <class>
+  friend struct tessarun::Layout;
+
   void add(std::array<PointId, 3> corners, std::uint32_t patch);
 
   Points points_;

@@ -1,5 +1,7 @@
 #include "common/radiosity/mesh/points.hpp"
 
+#include <utility>
+
 namespace tessarun::radiosity {
 
 PointId Points::add(Vector position) {
@@ -14,6 +16,11 @@ std::optional<PointId> Points::inside(PointId from, PointId to) const {
     if (std::min(division.from, division.to) == std::min(from, to)) return division.inner;
   }
   return std::nullopt;
+}
+
+void Points::chain_divisions() {
+  latest_from_.assign(positions_.size(), none);
+  for (const Division& division : std::exchange(divisions_, {})) note(division);
 }
 
 void Points::note(Division division) {

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "common/io/bytes.hpp"
 #include "common/radiosity/problem.hpp"
 
 namespace tessarun::radiosity {
@@ -31,16 +32,10 @@ class Points {
   /// Some point inside the edge. Asking again for the two parts finds the others.
   [[nodiscard]] std::optional<PointId> inside(PointId from, PointId to) const;
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    serialize_raw(archive, positions_, divisions_);
-    if constexpr (Archive::is_loading::value) {
-      latest_from_.assign(positions_.size(), none);
-      for (const Division& division : std::exchange(divisions_, {})) note(division);
-    }
-  }
-
  private:
+  template <class>
+  friend struct tessarun::Layout;
+
   struct Division {
     PointId from;
     PointId to;
@@ -50,6 +45,8 @@ class Points {
   static constexpr std::uint32_t none = UINT32_MAX;
 
   void note(Division division);
+  /// Makes the chains below, which are not stored.
+  void chain_divisions();
 
   std::vector<Vector> positions_;
   std::vector<Division> divisions_;

@@ -1,7 +1,7 @@
 #include "common/render/balance/model.hpp"
 
 #include "common/render/balance/features.hpp"
-#include "common/store/payload.hpp"
+#include "common/render/layouts.hpp"
 #include "common/text/errors.hpp"
 
 namespace tessarun::render {
@@ -21,8 +21,8 @@ std::vector<std::string> stored_feature_names() {
 }
 
 void write_model(const std::filesystem::path& path, const Model& model) {
-  write_sealed(path, model_format, 0, [&](std::streambuf& file) {
-    write_archive(file, stored_feature_names(), model.costs, model.axes);
+  write_sealed(path, model_format, {}, [&](std::streambuf& file) {
+    write_stored(file, stored_feature_names(), model.costs, model.axes);
   });
 }
 
@@ -30,7 +30,7 @@ Model read_model(const std::filesystem::path& path) {
   Unsealed file = read_sealed(path, model_format);
   std::vector<std::string> names;
   Model model;
-  read_payload(file, names, model.costs, model.axes);
+  read_stored(file, names, model.costs, model.axes);
   if (names != stored_feature_names()) {
     throw InputError(path, "this model was trained on other features; collect and train again");
   }

@@ -2,7 +2,7 @@
 
 #include "common/render/balance/features.hpp"
 #include "common/render/balance/model.hpp"
-#include "common/store/payload.hpp"
+#include "common/render/layouts.hpp"
 #include "common/text/errors.hpp"
 
 namespace tessarun::render {
@@ -29,8 +29,8 @@ bool is_sound(const Recording& recording) {
 }  // namespace
 
 void write_recording(const std::filesystem::path& path, const Recording& recording) {
-  write_sealed(path, recording_format, 0, [&](std::streambuf& file) {
-    write_archive(file, stored_feature_names(), recording);
+  write_sealed(path, recording_format, {}, [&](std::streambuf& file) {
+    write_stored(file, stored_feature_names(), recording);
   });
 }
 
@@ -38,7 +38,7 @@ Recording read_recording(const std::filesystem::path& path) {
   Unsealed file = read_sealed(path, recording_format);
   std::vector<std::string> names;
   Recording recording;
-  read_payload(file, names, recording);
+  read_stored(file, names, recording);
   if (names != stored_feature_names())
     throw InputError(path, "this cost recording has other features; collect it again");
   if (!is_sound(recording)) file.refuse_as_damaged();

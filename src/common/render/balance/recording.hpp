@@ -20,11 +20,6 @@ struct Recording {
     Lens lens;
     std::vector<float> features;  ///< For each coarse cell.
     std::vector<float> seconds;   ///< For each tile: the median of its renders.
-
-    template <class Archive>
-    void serialize(Archive& archive, unsigned /*version*/) {
-      serialize_raw(archive, view_features, lens, features, seconds);
-    }
   };
 
   std::string title;
@@ -33,12 +28,6 @@ struct Recording {
   /// One frame as a PNG, which may be smaller than the film.
   Bytes picture;
   int picture_frame = 0;
-
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& title& frames& picture& picture_frame;
-    serialize_raw(archive, tiles);
-  }
 };
 
 /// Throws std::system_error.

@@ -48,7 +48,7 @@ Light light_of(const scene::Lamp& lamp, const Transform& move, const RenderScene
   return light;
 }
 
-Bytes fingerprint_of(const scene::Rig& rig) {
+Bytes keyframes_of(const scene::Rig& rig) {
   Bytes bytes;
   for (const scene::Channel& channel : rig.channels) {
     bytes += to_bytes(channel.node) + to_bytes(channel.property) + to_bytes(channel.interpolation) +
@@ -102,7 +102,7 @@ void FrameSequence::follow_waypoints() {
   Waypoints waypoints = read_waypoints(options_.path);
   fit_frames_to(waypoints.points.front().time, waypoints.points.back().time);
   for (const auto& [time, position, target] : waypoints.points) {
-    path_fingerprint_ += to_bytes(
+    path_keyframes_ += to_bytes(
         std::array{time, position.x, position.y, position.z, target.x, target.y, target.z});
   }
   path_ = [this, waypoints = std::move(waypoints)](int frame) {
@@ -126,7 +126,8 @@ void FrameSequence::follow_viewpoint(scene::Rig rig, const std::filesystem::path
   }
   const double duration = std::max(rig.duration(), scene_.rig.duration());
   if (duration > 0 || options_.frames == 0) fit_frames_to(0, duration);
-  path_fingerprint_ = fingerprint_of(rig);
+  path_keyframes_ = keyframes_of(rig);
+  side_files_ = rig.side_files;
   path_ = [this, index, rig = std::move(rig)](int frame) {
     return in_unit_space(rig.viewpoints[index].camera(rig.worlds_at(time_of(frame))));
   };
@@ -213,8 +214,8 @@ Camera FrameSequence::camera_at(int frame) const {
   return camera;
 }
 
-View FrameSequence::view_with_own_lights(const Camera& camera, int frame) const {
-  View view{lens_of(camera, options_.width, options_.height)};
+View FrameSequence::view_with_own_lights(int frame) const {
+  View view{lens_of(camera_at(frame), options_.width, options_.height)};
 
   const std::vector<Transform> moves = scene_.moves_at(time_of(frame));
   const auto move_of = [&](const std::vector<std::size_t>& nodes, std::size_t index) {
@@ -236,22 +237,13 @@ View FrameSequence::view_with_own_lights(const Camera& camera, int frame) const 
 
 FrameSetup FrameSequence::setup(int frame) const {
   const Camera camera = camera_at(frame);
-  View view = view_with_own_lights(camera, frame);
+  View view = view_with_own_lights(frame);
   procedural_lights_.add_lights(time_of(frame), view.lights);
   const ViewFeatures view_features = view_features_of(camera, view.lights, probe_.room());
   drop_unseen_lights(view, options_.width, options_.height);
   return {std::move(view), view_features};
 }
 
-Bytes FrameSequence::fingerprint(SwarmBy swarm_by) const {
-  const auto bytes_of = [&](int frame) {
-    return to_bytes(swarm_by == SwarmBy::places ? setup(frame).view
-                                                : view_with_own_lights(camera_at(frame), frame));
-  };
-  return fmt::format("{} {} {} {} {} ", options_.frames, options_.seed, options_.lights,
-                     step_seconds_, options_.path == "fly") +
-         path_fingerprint_ + fingerprint_of(scene_.rig) + bytes_of(0) +
-         bytes_of(options_.frames - 1);
-}
+Bytes FrameSequence::keyframes() const { return path_keyframes_ + keyframes_of(scene_.rig); }
 
 }  // namespace tessarun::render

@@ -54,11 +54,16 @@ class FrameSequence {
   /// Depends on the frame's number alone.
   [[nodiscard]] FrameSetup setup(int frame) const;
 
-  /// Where generated lights are put differs in the last bit between CPU makers.
-  enum class SwarmBy : std::uint8_t { seed, places };
+  /// With all that was left open chosen.
+  [[nodiscard]] const SequenceOptions& options() const { return options_; }
+  [[nodiscard]] double step_seconds() const { return step_seconds_; }
+  /// The numbers that move the camera and the scene, for a hash.
+  [[nodiscard]] Bytes keyframes() const;
+  /// The files that the path's file names.
+  [[nodiscard]] const std::vector<std::filesystem::path>& side_files() const { return side_files_; }
 
-  /// Differs between directors whose takes differ.
-  [[nodiscard]] Bytes fingerprint(SwarmBy swarm_by) const;
+  /// Without the generated lights, whose places differ in the last bit between CPU makers.
+  [[nodiscard]] View view_with_own_lights(int frame) const;
 
  private:
   void choose_path();
@@ -68,7 +73,7 @@ class FrameSequence {
   void choose_lighting();
   [[nodiscard]] double measure_white() const;
   [[nodiscard]] scene::Camera camera_at(int frame) const;
-  [[nodiscard]] View view_with_own_lights(const scene::Camera& camera, int frame) const;
+
   [[nodiscard]] double time_of(int frame) const { return start_seconds_ + frame * step_seconds_; }
   [[nodiscard]] scene::Camera in_unit_space(scene::Camera camera) const;
 
@@ -76,7 +81,8 @@ class FrameSequence {
   SequenceOptions options_;
   SceneProbe probe_;
   Path path_;
-  Bytes path_fingerprint_;
+  Bytes path_keyframes_;
+  std::vector<std::filesystem::path> side_files_;
   double start_seconds_ = 0;
   double step_seconds_;
   ProceduralLights procedural_lights_;

@@ -26,6 +26,7 @@ const std::map<std::string, Channel::Interpolation> interpolations{
 class RigReader {
  public:
   explicit RigReader(const std::filesystem::path& path) : path_(path), document_(path) {
+    rig_.side_files = document_.side_files();
     document_.unfold_animated_nodes();
     for (const PlacedNode& placed : placed_nodes(document_)) {
       const tinygltf::Node& node = document_.model().nodes[placed.index];

@@ -1,9 +1,9 @@
 #include "common/scene/files/obj/material_library.hpp"
 
 #include <fmt/ranges.h>
-#include <tiny_obj_loader.h>
 
 #include <algorithm>
+#include <set>
 #include <sstream>
 
 #include "common/io/files.hpp"
@@ -43,9 +43,9 @@ std::vector<std::string> library_names(const std::string& text) {
   return names.size() == 1 ? std::vector{text} : names;
 }
 
-/// With a single number spread over the channels, which tinyobjloader would take for red.
-std::string checked_line(const Statement& statement, const Quantity& quantity,
-                         const std::string& material, const fs::path& file) {
+/// A single number stands for all three channels.
+Vector values_of(const Statement& statement, const Quantity& quantity, const std::string& material,
+                 const fs::path& file) {
   auto words = statement.words();
   std::erase(words, "-halo");
   std::vector<double> values;
@@ -68,45 +68,74 @@ std::string checked_line(const Statement& statement, const Quantity& quantity,
                                  quantity.count == 3 ? "red, green and blue, or one number for grey"
                                                      : "one number"));
   }
-  values.resize(quantity.count, double{values.front()});
-  return fmt::format("{} {}\n", quantity.keyword, fmt::join(values, " "));
+  return {values.front(), values[values.size() / 2], values.back()};
 }
 
-tinyobj::material_t parsed(const std::vector<Statement>& statements, const std::string& name,
-                           const fs::path& file) {
-  std::string plain = "newmtl material\n";
-  for (const Statement& statement : statements) {
-    for (const Quantity& quantity : quantities) {
-      if (statement.keyword == lower_case(quantity.keyword)) {
-        plain += checked_line(statement, quantity, name, file);
-      }
-    }
-    if (statement.keyword == "illum") plain += "illum " + statement.name() + "\n";
-    if (statement.keyword == "map_kd") plain += "map_Kd " + statement.name() + "\n";
-    if (statement.keyword == "map_ke") plain += "map_Ke " + statement.name() + "\n";
+/// What follows the options of a statement that names a texture. Empty for any other statement.
+std::string texture_name_in(const Statement& statement) {
+  constexpr std::array<std::string_view, 5> others{"bump", "decal", "disp", "norm", "refl"};
+  if (!statement.keyword.starts_with("map_") && std::ranges::count(others, statement.keyword) == 0)
+    return {};
+  // The most values that each takes. All but the first are numbers, and may be left out.
+  static const std::map<std::string, int> options{
+      {"-blendu", 1}, {"-blendv", 1},     {"-bm", 1},      {"-boost", 1}, {"-cc", 1},
+      {"-clamp", 1},  {"-colorspace", 1}, {"-imfchan", 1}, {"-mm", 2},    {"-o", 3},
+      {"-s", 3},      {"-t", 3},          {"-texres", 1},  {"-type", 1}};
+  std::string rest = statement.name();
+  const auto first_word = [&] { return rest.substr(0, rest.find(' ')); };
+  const auto drop_word = [&] { rest.erase(0, rest.find_first_not_of(' ', rest.find(' '))); };
+  while (options.contains(first_word())) {
+    const int most = options.at(first_word());
+    drop_word();
+    for (int taken = 0; taken < most && (taken == 0 || parse_number(first_word())); ++taken)
+      drop_word();
   }
-  std::istringstream stream(plain);
-  std::map<std::string, int> indices;
-  std::vector<tinyobj::material_t> materials;
-  std::string ignored;
-  tinyobj::LoadMtl(&indices, &materials, &stream, &ignored, &ignored);
-  return materials.at(0);
+  return rest;
 }
 
-Rgb rgb_of(const tinyobj::real_t* values) {
-  return Vector{values[0], values[1], values[2]}.as<float>();
-}
+/// What an MTL file says of one material. Of a repeated statement, the last counts.
+struct Properties {
+  std::map<std::string_view, Vector> values;  ///< By Quantity::keyword.
+  std::map<std::string, std::string> textures;
+  int illum = 0;
+
+  Properties(const std::vector<Statement>& statements, const std::string& name,
+             const fs::path& file) {
+    for (const Statement& statement : statements) {
+      for (const Quantity& quantity : quantities) {
+        if (statement.keyword == lower_case(quantity.keyword))
+          values[quantity.keyword] = values_of(statement, quantity, name, file);
+      }
+      const std::string rest = statement.name();
+      if (statement.keyword == "illum")
+        std::from_chars(rest.data(), rest.data() + rest.size(), illum);
+      if (statement.keyword.starts_with("map_"))
+        textures[statement.keyword] = texture_name_in(statement);
+    }
+  }
+
+  [[nodiscard]] Rgb colour(std::string_view keyword) const {
+    return values.contains(keyword) ? values.at(keyword).as<float>() : Rgb{};
+  }
+
+  [[nodiscard]] std::string texture(const std::string& keyword) const {
+    return textures.contains(keyword) ? textures.at(keyword) : "";
+  }
+
+  [[nodiscard]] float transmittance() const {
+    const double opacity = values.contains("d")    ? values.at("d").x
+                           : values.contains("Tr") ? 1 - values.at("Tr").x
+                                                   : 1;
+    if (opacity < 1) return static_cast<float>(1 - opacity);
+    const Rgb filter = lowest_of(colour("Tf"), Rgb{1, 1, 1});
+    // Maya writes illum 4 and Tf 1 1 1 for every opaque material.
+    const bool is_glass =
+        (illum == 4 && filter != Rgb{1, 1, 1}) || illum == 6 || illum == 7 || illum == 9;
+    return is_glass ? std::min(luminance(filter), 1.0F) : 0;
+  }
+};
 
 constexpr std::size_t largest_side_file_bytes = std::size_t{1} << 30;
-
-float transmittance_of(const tinyobj::material_t& source) {
-  if (source.dissolve < 1) return static_cast<float>(1 - source.dissolve);
-  const Rgb filter = lowest_of(rgb_of(source.transmittance), Rgb{1, 1, 1});
-  // Maya writes illum 4 and Tf 1 1 1 for every opaque material.
-  const bool is_glass = (source.illum == 4 && filter != Rgb{1, 1, 1}) || source.illum == 6 ||
-                        source.illum == 7 || source.illum == 9;
-  return is_glass ? std::min(luminance(filter), 1.0F) : 0;
-}
 
 }  // namespace
 
@@ -133,8 +162,10 @@ void MaterialLibrary::read_library(const fs::path& file) {
   builder_.add_side_file(file);
   const Bytes text = read_file(file, largest_side_file_bytes);
   Definition* current = nullptr;
+  std::set<std::string> textures;
   Statement statement;
   for (StatementReader reader(text, file); reader.read(statement);) {
+    textures.insert(texture_name_in(statement));
     if (statement.keyword == "newmtl") {
       const auto [entry, is_new] =
           definitions_.try_emplace(statement.name(), Definition{file, {}, {}});
@@ -143,6 +174,10 @@ void MaterialLibrary::read_library(const fs::path& file) {
     } else if (current != nullptr) {
       current->statements.push_back(statement);
     }
+  }
+  textures.erase("");
+  for (const std::string& name : textures) {
+    if (const auto texture = find_named_file(name, file)) builder_.add_side_file(*texture);
   }
 }
 
@@ -165,20 +200,20 @@ std::optional<std::uint32_t> MaterialLibrary::use(const Statement& usemtl) {
 }
 
 Material MaterialLibrary::material_of(const std::string& name, const Definition& definition) {
-  const auto has = [&](std::string_view keyword) {
-    return std::ranges::count(definition.statements, keyword, &Statement::keyword) > 0;
-  };
-  const tinyobj::material_t source = parsed(definition.statements, name, definition.file);
-  Material material{has("kd") ? rgb_of(source.diffuse) : Rgb{}, rgb_of(source.emission),
-                    transmittance_of(source)};
-  if (const auto glow = mean_of(source.emissive_texname, definition)) {
-    material.emission = has("ke") ? material.emission * glow->colour : glow->colour;
+  const Properties source(definition.statements, name, definition.file);
+  Material material{.reflectance = source.colour("Kd"),
+                    .emission = source.colour("Ke"),
+                    .transmittance = source.transmittance()};
+  if (const auto glow = mean_of(source.texture("map_ke"), definition)) {
+    material.emission =
+        source.values.contains("Ke") ? material.emission * glow->colour : glow->colour;
   }
   // Exporters omit Kd, or write black, where a texture replaces it.
   const bool is_black = material.reflectance == Rgb{};
-  if (const auto paint = mean_of(source.diffuse_texname, definition)) {
+  if (const auto paint = mean_of(source.texture("map_kd"), definition)) {
     material.reflectance = is_black ? paint->colour : material.reflectance * paint->colour;
-  } else if (is_black && (has("map_kd") || (!has("kd") && material.emission == Rgb{}))) {
+  } else if (is_black && (source.textures.contains("map_kd") ||
+                          (!source.values.contains("Kd") && material.emission == Rgb{}))) {
     material.reflectance = mid_grey;
     builder_.note("materials without a colour are mid grey", name);
   }
@@ -191,10 +226,7 @@ std::optional<MeanColour> MaterialLibrary::mean_of(const std::string& texture,
   std::optional<MeanColour> mean;
   if (const auto file = find_named_file(texture, definition.file)) {
     const auto [entry, is_new] = textures_.try_emplace(*file);
-    if (is_new) {
-      builder_.add_side_file(*file);
-      entry->second = mean_colour_of(read_file(*file, largest_side_file_bytes), *file);
-    }
+    if (is_new) entry->second = mean_colour_of(read_file(*file, largest_side_file_bytes), *file);
     mean = entry->second;
   }
   builder_.note_texture(texture.substr(texture.find_last_of("/\\") + 1), mean.has_value());

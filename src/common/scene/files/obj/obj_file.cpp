@@ -1,98 +1,148 @@
 #include "common/scene/files/obj/obj_file.hpp"
 
-#include <tiny_obj_loader.h>
+#include <fmt/core.h>
 
-#include <sstream>
+#include <algorithm>
 
+#include "common/io/files.hpp"
 #include "common/scene/files/obj/material_library.hpp"
-#include "common/scene/files/obj/obj_text.hpp"
 #include "common/text/errors.hpp"
 #include "common/text/text.hpp"
 
 namespace tessarun::scene {
 namespace {
 
-/// Faces in a row that have the same `o` and `usemtl`, given as indices into ObjText::names.
+// Within this size, vertices can be counted in an int.
+constexpr std::size_t largest_obj_bytes = UINT32_MAX - 1;
+constexpr std::array<std::string_view, 7> irrelevant_keywords{"vt", "vn", "vp", "s",
+                                                              "l",  "p",  "mg"};
+
+/// Faces in a row under the same names.
 struct FaceRun {
-  std::optional<std::size_t> object;
-  std::optional<std::size_t> material;
-  std::vector<int> sizes;
-  std::vector<int> vertex_numbers;
+  std::optional<std::string> object;
+  std::string group;
+  std::optional<Statement> material;
+  std::size_t end_face = 0;
 };
 
-struct Polygons {
-  std::vector<Vector> vertices;
-  std::vector<FaceRun> runs{1};
-
-  FaceRun& start_run() {
-    return runs.emplace_back(FaceRun{runs.back().object, runs.back().material, {}, {}});
+/// Faces are built once all is read, since they may name vertices and materials that come later.
+class ObjReader {
+ public:
+  explicit ObjReader(const std::filesystem::path& file) : file_(file), builder_(file) {
+    const Bytes text = read_file(file, largest_obj_bytes);
+    Statement statement;
+    for (StatementReader reader(text, file); reader.read(statement);) add(statement);
+    if (highest_.index > std::ssize(vertices_))
+      refuse_index(std::to_string(highest_.index), highest_.line);
   }
-};
 
-/// Through the callbacks, which triangulate nothing and take faces of over 255 corners.
-Polygons parse_polygons(std::string plain, const std::filesystem::path& path) {
-  using Real = tinyobj::real_t;
-  tinyobj::callback_t callbacks;
-  callbacks.vertex_cb = [](void* polygons, Real x, Real y, Real z, Real /*weight*/) {
-    static_cast<Polygons*>(polygons)->vertices.push_back({x, y, z});
-  };
-  callbacks.index_cb = [](void* polygons, tinyobj::index_t* corners, int count) {
-    FaceRun& run = static_cast<Polygons*>(polygons)->runs.back();
-    run.sizes.push_back(count);
-    for (const auto& corner : std::span(corners, count)) {
-      run.vertex_numbers.push_back(corner.vertex_index);
+  Scene finish() && {
+    MaterialLibrary library(file_, libraries_, builder_);
+    std::optional<std::uint32_t> grey;
+    std::vector<Vector> corners;
+    auto index = indices_.begin();
+    for (std::size_t face = 0; const FaceRun& run : runs_) {
+      if (face == run.end_face) continue;
+      // Any `o` takes the naming away from `g`.
+      std::string object = runs_.back().object ? run.object.value_or("") : run.group;
+      if (object.empty()) object = "default";
+      builder_.select_object(object);
+      auto material = run.material ? library.use(*run.material) : std::nullopt;
+      if (!material) {
+        if (!grey) grey = builder_.add_material({.reflectance = mid_grey}, "");
+        material = grey;
+        builder_.note("faces without a material are mid grey, in", object);
+      }
+      for (; face < run.end_face; ++face) {
+        corners.resize(face_sizes_[face]);
+        for (Vector& corner : corners) corner = vertices_[*index++ - 1];
+        builder_.add_face(corners, *material);
+      }
     }
-  };
-  callbacks.object_cb = [](void* polygons, const char* name) {
-    static_cast<Polygons*>(polygons)->start_run().object = std::stoul(name);
-  };
-  callbacks.usemtl_cb = [](void* polygons, const char* name, int /*material*/) {
-    static_cast<Polygons*>(polygons)->start_run().material = std::stoul(name);
-  };
-  Polygons polygons;
-  std::istringstream stream(std::move(plain));
-  std::string error;
-  if (!tinyobj::LoadObjWithCallback(stream, callbacks, &polygons, nullptr, nullptr, &error)) {
-    throw InputError(path, printable(error) + "; export the model again");
+    return std::move(builder_).finish();
   }
-  return polygons;
-}
 
-void add_faces(const FaceRun& run, const std::vector<Vector>& vertices, std::uint32_t material,
-               SceneBuilder& builder) {
-  std::vector<Vector> corners;
-  auto number = run.vertex_numbers.begin();
-  for (const int size : run.sizes) {
-    corners.resize(size);
-    for (Vector& corner : corners) corner = vertices.at(*number++ - 1);
-    builder.add_face(corners, material);
+ private:
+  void add(const Statement& statement) {
+    const std::string& keyword = statement.keyword;
+    if (keyword == "v") {
+      add_vertex(statement);
+    } else if (keyword == "f" || keyword == "fo") {
+      add_face(statement);
+    } else if (keyword == "o") {
+      start_run().object = statement.name();
+    } else if (keyword == "g") {
+      start_run().group = statement.name();
+    } else if (keyword == "usemtl") {
+      start_run().material = statement;
+    } else if (keyword == "mtllib") {
+      libraries_.push_back(statement);
+    } else if (std::ranges::count(irrelevant_keywords, keyword) == 0) {
+      builder_.note("only polygons are read, so these statements were skipped", keyword);
+    }
   }
-}
+
+  FaceRun& start_run() { return runs_.emplace_back(FaceRun(runs_.back())); }
+
+  void add_vertex(const Statement& statement) {
+    const auto words = statement.words();
+    const auto coordinate = [&](std::size_t axis) {
+      if (axis == words.size()) {
+        throw InputError(file_, statement.line,
+                         "a vertex needs three numbers; add the rest, or export the model again");
+      }
+      const double value = require_number(words[axis], file_, statement.line);
+      if (std::abs(value) <= largest_coordinate) return value;
+      throw InputError(
+          file_, statement.line,
+          fmt::format(
+              "{} is so large that areas overflow; scale the model to within {:g} of the origin",
+              quoted_word(words[axis]), largest_coordinate));
+    };
+    vertices_.push_back({coordinate(0), coordinate(1), coordinate(2)});
+  }
+
+  void add_face(const Statement& statement) {
+    const auto words = statement.words();
+    if (words.size() < 3) {
+      throw InputError(file_, statement.line,
+                       "a face needs three vertices or more; add the rest, or delete the line");
+    }
+    const auto so_far = static_cast<int>(vertices_.size());
+    for (std::string_view word : words) {
+      word.remove_prefix(word.starts_with('+') ? 1 : 0);
+      const int index =
+          integer_within(word.substr(0, word.find('/')), -so_far, INT32_MAX).value_or(0);
+      if (index == 0) refuse_index(word, statement.line);
+      if (index > highest_.index) highest_ = {.index = index, .line = statement.line};
+      indices_.push_back(index > 0 ? index : so_far + 1 + index);
+    }
+    face_sizes_.push_back(static_cast<int>(words.size()));
+    ++runs_.back().end_face;
+  }
+
+  [[noreturn]] void refuse_index(std::string_view word, std::size_t line) const {
+    throw InputError(file_, line,
+                     fmt::format("{} is not a vertex index, as the file's {} vertices count from "
+                                 "1, or back from -1; correct it, or export the model again",
+                                 quoted_word(word), vertices_.size()));
+  }
+
+  std::filesystem::path file_;
+  SceneBuilder builder_;
+  std::vector<Vector> vertices_;
+  std::vector<int> indices_;  ///< From 1.
+  std::vector<int> face_sizes_;
+  std::vector<FaceRun> runs_{1};
+  std::vector<Statement> libraries_;
+  struct {
+    int index = 0;
+    std::size_t line = 0;
+  } highest_;
+};
 
 }  // namespace
 
-Scene read_obj(const std::filesystem::path& path) {
-  SceneBuilder builder(path);
-  ObjText text = checked_obj_text(path, builder);
-  MaterialLibrary library(path, text.libraries, builder);
-  const Polygons polygons = parse_polygons(std::move(text.plain), path);
-
-  std::optional<std::uint32_t> grey;
-  for (const FaceRun& run : polygons.runs) {
-    if (run.sizes.empty()) continue;
-    std::string object = run.object ? text.names[*run.object].name() : "";
-    if (object.empty()) object = "default";
-    builder.select_object(object);
-
-    auto material = run.material ? library.use(text.names[*run.material]) : std::nullopt;
-    if (!material) {
-      if (!grey) grey = builder.add_material({mid_grey, {}, 0}, "");
-      material = grey;
-      builder.note("faces without a material are mid grey, in", object);
-    }
-    add_faces(run, polygons.vertices, material.value_or(0), builder);
-  }
-  return std::move(builder).finish();
-}
+Scene read_obj(const std::filesystem::path& path) { return ObjReader(path).finish(); }
 
 }  // namespace tessarun::scene

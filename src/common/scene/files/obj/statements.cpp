@@ -1,6 +1,7 @@
 #include "common/scene/files/obj/statements.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <charconv>
 #include <cmath>
@@ -34,6 +35,29 @@ bool is_keyword(std::string_view word) {
   return std::ranges::all_of(word, [](unsigned char letter) {
     return std::isalnum(letter) != 0 || letter == '_' || letter == '.';
   });
+}
+
+/// A valid number, rounded digit by digit as tinyobjloader rounds it. That is a few last bits from
+/// the nearest double, but results and stored checkpoints depend on those bits. Nothing if that way
+/// overflows.
+std::optional<double> summed_by_digit(std::string_view word) {
+  constexpr std::array tenths{1.0, 1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7};
+  const std::size_t mark = std::min(word.find_first_of("eE"), word.size());
+  double sum = 0;
+  for (int place = 0; const char letter : word.substr(0, mark)) {
+    if (letter == '.') place = 1;
+    if (letter < '0') continue;
+    if (place == 0) {
+      sum = 10 * sum + (letter - '0');
+    } else {
+      sum += (letter - '0') * (place < std::ssize(tenths) ? tenths[place] : std::pow(10.0, -place));
+      ++place;
+    }
+  }
+  const double power = mark < word.size() ? parse_number(word.substr(mark + 1)).value_or(0) : 0;
+  if (std::abs(power) > 300) return std::nullopt;
+  sum = std::ldexp(sum * std::pow(5.0, power), static_cast<int>(power));
+  return std::isfinite(sum) ? std::optional(word.starts_with('-') ? -sum : sum) : std::nullopt;
 }
 
 std::optional<fs::path> find_in_any_case(const fs::path& path) {
@@ -105,7 +129,8 @@ bool StatementReader::read(Statement& statement) {
 }
 
 double require_number(std::string_view word, const fs::path& file, std::size_t line) {
-  if (const std::optional<double> value = parse_number(word)) return *value;
+  if (const std::optional<double> value = parse_number(word))
+    return summed_by_digit(word).value_or(*value);
   throw InputError(file, line,
                    quoted_word(word) + " is not a finite number; " +
                        (word.find(',') == std::string_view::npos

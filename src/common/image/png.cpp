@@ -1,13 +1,14 @@
 // libpng cannot join parts that were compressed apart, so this writes the few chunks itself. Each
 // strip is an IDAT chunk of whole deflate blocks, followed by its Adler sum.
 
+#include <png.h>
 #include <zlib.h>
 
 #include <algorithm>
 #include <boost/endian/conversion.hpp>
 #include <stdexcept>
 
-#include "common/image/codecs/codecs.hpp"
+#include "common/image/png.hpp"
 
 namespace tessarun::image {
 namespace {
@@ -34,13 +35,14 @@ Bytes chunk(std::string_view type, std::string_view data) {
 }
 
 /// The first row cannot refer to the one above, which another strip has.
-Bytes filtered(std::size_t row_bytes, std::string_view pixels) {
+Bytes filtered(const PngShape& shape, std::string_view pixels) {
+  const std::size_t row_bytes = static_cast<std::size_t>(shape.channels) * shape.width;
   Bytes rows(pixels.size() + pixels.size() / row_bytes, '\0');
   char* out = rows.data();
   for (const char* row = pixels.begin(); row != pixels.end(); row += row_bytes, out += row_bytes) {
     const bool is_first = row == pixels.begin();
     *out++ = is_first ? filter_sub : filter_up;
-    const std::size_t plain = is_first ? 3 : 0;
+    const std::size_t plain = is_first ? shape.channels : 0;
     const char* earlier = is_first ? row : row - row_bytes;
     std::copy_n(row, plain, out);
     for (std::size_t at = plain; at < row_bytes; ++at)
@@ -66,30 +68,48 @@ Bytes deflated(std::string_view rows) {
 
 }  // namespace
 
-Bytes encode_png_strip(int width, std::string_view pixels) {
-  const Bytes rows = filtered(std::size_t{3} * width, pixels);
+Bytes encode_png_strip(const PngShape& shape, std::string_view pixels) {
+  const Bytes rows = filtered(shape, pixels);
   return chunk("IDAT", deflated(rows)) + big_endian(adler32_z(1, data_of(rows), rows.size()));
 }
 
-Bytes join_png_strips(const OutputSpec& spec, std::span<const Bytes> strips) {
-  constexpr std::string_view eight_bit_rgb = "\x08\x02\0\0\0"sv;
+Bytes join_png_strips(const PngShape& shape, int strip_rows, std::span<const Bytes> strips) {
+  const std::string_view pixel_format = shape.channels == 3 ? "\x08\x02\0\0\0"sv : "\x08\0\0\0\0"sv;
   constexpr std::string_view zlib_header = "\x78\x01";
   constexpr std::string_view last_empty_block = "\x03\0"sv;
   Bytes file =
       "\x89PNG\r\n\x1a\n" +
-      chunk("IHDR", (big_endian(spec.width) + big_endian(spec.height)).append(eight_bit_rgb)) +
+      chunk("IHDR", (big_endian(shape.width) + big_endian(shape.height)).append(pixel_format)) +
       chunk("sRGB", "\0"sv) + chunk("IDAT", zlib_header);
   uLong adler = 1;
-  int rows_left = spec.height;
+  int rows_left = shape.height;
   for (const Bytes& strip : strips) {
-    const int rows = std::min(rows_left, spec.strip_rows());
+    const int rows = std::min(rows_left, strip_rows);
     rows_left -= rows;
     file.append(strip, 0, strip.size() - 4);
     adler = adler32_combine(adler, boost::endian::load_big_u32(data_of(strip) + strip.size() - 4),
-                            rows * (3L * spec.width + 1));
+                            rows * (long{shape.channels} * shape.width + 1));
   }
   return file.append(chunk("IDAT", Bytes(last_empty_block) + big_endian(adler)))
       .append(chunk("IEND", ""));
+}
+
+Bytes encode_png(const PngShape& shape, std::span<const std::uint8_t> pixels) {
+  const Bytes strip =
+      encode_png_strip(shape, {reinterpret_cast<const char*>(pixels.data()), pixels.size()});
+  return join_png_strips(shape, shape.height, {&strip, 1});
+}
+
+std::vector<std::uint8_t> decode_png(const Bytes& bytes, PngShape& shape) {
+  png_image png{.version = PNG_IMAGE_VERSION};
+  if (png_image_begin_read_from_memory(&png, bytes.data(), bytes.size()) != 0) {
+    png.format = shape.channels == 3 ? PNG_FORMAT_RGB : PNG_FORMAT_GRAY;
+    shape.width = static_cast<int>(png.width);
+    shape.height = static_cast<int>(png.height);
+    std::vector<std::uint8_t> pixels(std::size_t{png.width} * png.height * shape.channels);
+    if (png_image_finish_read(&png, nullptr, pixels.data(), 0, nullptr) != 0) return pixels;
+  }
+  throw std::runtime_error(std::string("libpng failed: ") + png.message);
 }
 
 }  // namespace tessarun::image

@@ -1,0 +1,32 @@
+// PNG files of 8-bit sRGB pixels, grey with one channel or coloured with three. They are compressed
+// for speed rather than size.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "common/io/bytes.hpp"
+
+namespace tessarun::image {
+
+struct PngShape {
+  int width = 0;
+  int height = 0;
+  int channels = 3;
+};
+
+/// Whole rows, which may be compressed apart from the others.
+[[nodiscard]] Bytes encode_png_strip(const PngShape& shape, std::string_view pixels);
+
+/// All but the last have `strip_rows` rows.
+[[nodiscard]] Bytes join_png_strips(const PngShape& shape, int strip_rows,
+                                    std::span<const Bytes> strips);
+
+[[nodiscard]] Bytes encode_png(const PngShape& shape, std::span<const std::uint8_t> pixels);
+
+/// Converts to the channels of `shape`, and sets its size. Throws std::runtime_error.
+[[nodiscard]] std::vector<std::uint8_t> decode_png(const Bytes& bytes, PngShape& shape);
+
+}  // namespace tessarun::image
