@@ -83,7 +83,7 @@ std::string SlurmTest::settled_state(const std::string& job) const {
 
 nlohmann::json SlurmTest::last_record(const std::string& file) const {
   const std::string text = read_file(scratch.path(file));
-  return nlohmann::json::parse(text.substr(text.rfind("{\"schema\"")));
+  return nlohmann::json::parse(first_line(text.substr(text.rfind("{\"schema\""))));
 }
 
 }  // namespace tessarun::test

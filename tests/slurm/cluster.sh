@@ -60,6 +60,10 @@ SchedulerParameters=sched_interval=1,batch_sched_delay=0
 KillWait=3
 NodeName=n[1-4] CPUs=4 RealMemory=1000
 PartitionName=all Nodes=ALL Default=YES
+PreemptType=preempt/partition_prio
+PreemptMode=REQUEUE
+PartitionName=grace Nodes=ALL GraceTime=30
+PartitionName=urgent Nodes=ALL PriorityTier=10 PreemptMode=OFF
 END
   mungekey --create --keyfile /run/munge/key
   munged --force --key-file /run/munge/key --log-file /run/munge/log --seed-file /run/munge/seed

@@ -92,13 +92,16 @@ TEST_F(Slurm, TheHybridAndArrayExamplesRun) {
             0);
   EXPECT_EQ(last_record()["ranks"].size(), 2U);
   const std::string odd_name = scratch.file("-a $b.txt", read_file(pieces));
-  ASSERT_EQ(on_head({"sbatch", "--wait", "--array", "1-2", "-n", "2",
-                     source_path("slurm/puzzles.sbatch"), small_puzzle[2], "-a $b.txt"})
-                .exit_code,
-            0);
+  ASSERT_EQ(
+      on_head({"sbatch", "--wait", "--array", "1-2", "-n", "2", source_path("slurm/puzzles.sbatch"),
+               small_puzzle[2], "-a $b.txt", "--solutions", "s.jsonl"})
+          .exit_code,
+      0);
   EXPECT_EQ(last_record("puzzle-2-1.json")["result"], record_of(small_puzzle)["result"]);
   EXPECT_EQ(last_record("puzzle-2-2.json")["result"],
-            record_of({"puzzle", "solve", odd_name})["result"]);
+            record_of({"puzzle", "solve", odd_name, "-o", scratch.path("own.jsonl")})["result"]);
+  EXPECT_EQ(read_file(scratch.path("puzzle-2-2/s.jsonl")), read_file(scratch.path("own.jsonl")));
+  EXPECT_NE(read_file(scratch.path("puzzle-2-1/s.jsonl")), read_file(scratch.path("own.jsonl")));
 }
 
 TEST_F(Slurm, JobsAndStudiesStartTheirRanksWithTheRingFence) {
@@ -116,6 +119,13 @@ TEST_F(Slurm, JobsAndStudiesStartTheirRanksWithTheRingFence) {
                                   "--launcher-option=" + spy, "--", "life", "run"});
   EXPECT_EQ(study.exit_code, 0) << study.errors;
   EXPECT_EQ(read_file(fences), "ring\nring\n");
+}
+
+TEST_F(Slurm, AStepOfOneTaskRunsTheProgramTwiceAndALargerOneIsToldWhyNot) {
+  const Words twice{"sh", "-c", R"("$0" life run && "$0" life run)", TESSARUN_PROGRAM};
+  EXPECT_EQ(on_head(Words{"srun", "--mpi=pmix", "-n", "1"} + twice).exit_code, 0);
+  EXPECT_THAT(on_head(Words{"srun", "--mpi=pmix", "-n", "2"} + twice).errors,
+              HasSubstr("MPI starts only once"));
 }
 
 TEST_F(Slurm, PlainSrunIsToldOfPmix) {
