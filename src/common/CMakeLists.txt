@@ -38,7 +38,7 @@ add_library(puzzle STATIC
   puzzle/estimator.cpp puzzle/generator.cpp puzzle/hint_file.cpp puzzle/hints.cpp
   puzzle/cut.cpp puzzle/findings.cpp puzzle/inventory.cpp puzzle/kernel.cpp
   puzzle/lister.cpp puzzle/obstacles.cpp puzzle/orders.cpp puzzle/piece_file.cpp puzzle/planner.cpp
-  puzzle/reference_search.cpp puzzle/sampling.cpp puzzle/solution_count.cpp puzzle/task.cpp
+  puzzle/reference_search.cpp puzzle/sampling.cpp puzzle/task.cpp
   puzzle/tuned_search.cpp puzzle/walker.cpp
   puzzle/boards/board.cpp puzzle/boards/board_file.cpp puzzle/boards/output.cpp puzzle/boards/verdict.cpp
   puzzle/boards/link.cpp

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "common/io/files.hpp"
+#include "support/pictures.hpp"
 
 namespace tessarun::test {
 

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "common/image/colour_image.hpp"
+#include "common/image/png.hpp"
 #include "support/scratch.hpp"
 
 namespace tessarun::test {

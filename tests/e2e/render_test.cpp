@@ -1,12 +1,12 @@
 #include <gif_lib.h>
 #include <gmock/gmock.h>
 
-#include "common/image/colour_image.hpp"
 #include "common/io/files.hpp"
 #include "common/render/balance/features.hpp"
 #include "common/render/balance/recording.hpp"
 #include "common/text/word_lines.hpp"
 #include "e2e/program.hpp"
+#include "support/pictures.hpp"
 
 namespace tessarun::test {
 namespace {

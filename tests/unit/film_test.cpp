@@ -1,9 +1,9 @@
 #include <ImfRgbaFile.h>
 #include <gmock/gmock.h>
 
-#include "common/image/colour_image.hpp"
 #include "common/image/strips.hpp"
 #include "common/math/random.hpp"
+#include "support/pictures.hpp"
 #include "support/scratch.hpp"
 
 namespace tessarun::test {

@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
-#include "common/puzzle/obstacles.hpp"
 #include "support/puzzles.hpp"
 #include "support/scratch.hpp"
 

@@ -4,9 +4,9 @@
 #include <map>
 
 #include "common/puzzle/cut.hpp"
+#include "common/puzzle/inventory.hpp"
 #include "common/puzzle/kernel.hpp"
 #include "common/puzzle/planner.hpp"
-#include "common/puzzle/solution_count.hpp"
 #include "common/store/archive.hpp"
 #include "support/puzzles.hpp"
 #include "support/scratch.hpp"

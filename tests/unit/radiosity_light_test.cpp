@@ -3,7 +3,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "common/radiosity/back_faces.hpp"
+#include "common/radiosity/solution_stats.hpp"
 #include "support/rooms.hpp"
 #include "support/scratch.hpp"
 

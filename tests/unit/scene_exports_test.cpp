@@ -3,10 +3,10 @@
 
 #include <cstring>
 
-#include "common/image/colour_image.hpp"
 #include "common/image/srgb.hpp"
 #include "common/io/files.hpp"
 #include "common/scene/exports/exports.hpp"
+#include "support/pictures.hpp"
 #include "support/scratch.hpp"
 
 namespace tessarun::test {

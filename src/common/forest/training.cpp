@@ -1,4 +1,4 @@
-#include "common/forest/training.hpp"
+#include "common/forest/forest.hpp"
 
 #include <xgboost/c_api.h>
 

@@ -29,4 +29,14 @@ struct PngShape {
 /// Converts to the channels of `shape`, and sets its size. Throws std::runtime_error.
 [[nodiscard]] std::vector<std::uint8_t> decode_png(const Bytes& bytes, PngShape& shape);
 
+struct ColourImage {
+  int width = 0;
+  int height = 0;
+  std::vector<std::uint8_t> pixels;  ///< Row by row; red, green and blue, in sRGB.
+};
+
+[[nodiscard]] inline Bytes encode_png(const ColourImage& image) {
+  return encode_png({.width = image.width, .height = image.height}, image.pixels);
+}
+
 }  // namespace tessarun::image

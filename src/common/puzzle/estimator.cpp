@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "common/math/statistics.hpp"
-#include "common/puzzle/sampling.hpp"
-#include "common/puzzle/solution_count.hpp"
+#include "common/puzzle/inventory.hpp"
+#include "common/puzzle/walker.hpp"
 #include "common/system/clock.hpp"
 
 namespace tessarun::puzzle {

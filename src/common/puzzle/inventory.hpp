@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "common/puzzle/plan.hpp"
@@ -33,5 +34,8 @@ class Inventory {
   std::vector<int> kind_of_piece_;
   std::vector<int> symmetry_factors_;
 };
+
+/// The solutions that `pictures` stand for, in decimal digits, exact at any length.
+[[nodiscard]] std::string solution_count(const Plan& plan, std::uint64_t pictures);
 
 }  // namespace tessarun::puzzle

@@ -1,4 +1,4 @@
-#include "common/puzzle/obstacles.hpp"
+#include "common/puzzle/piece_file.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "common/puzzle/orders.hpp"
+#include "common/puzzle/planner.hpp"
 
 #include <algorithm>
 #include <array>
@@ -50,8 +50,7 @@ long double modelled_nodes(Size size, const Order& order, long double frame_matc
   return total;
 }
 
-}  // namespace
-
+/// The first `rows` rows one by one, then the rest of the board column by column.
 Order rows_then_columns(Size size, int rows) {
   Order order;
   for (int cell = 0; cell < rows * size.width; ++cell) {
@@ -65,6 +64,7 @@ Order rows_then_columns(Size size, int rows) {
   return order;
 }
 
+/// The first `columns` columns one by one, then the rest of the board row by row.
 Order columns_then_rows(Size size, int columns) {
   Order order = rows_then_columns(size.transposed(), columns);
   for (std::uint8_t& cell : order) {
@@ -72,6 +72,8 @@ Order columns_then_rows(Size size, int columns) {
   }
   return order;
 }
+
+}  // namespace
 
 Order short_side_scan(Size size) {
   return size.width <= size.height ? columns_then_rows(size, 0) : rows_then_columns(size, 0);

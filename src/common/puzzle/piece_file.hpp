@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "common/puzzle/puzzle.hpp"
@@ -19,5 +20,8 @@ inline constexpr std::size_t max_piece_file_bytes = std::size_t{1} << 20;
 [[nodiscard]] Puzzle read_piece_file(const std::filesystem::path& path,
                                      std::optional<Size> size = std::nullopt,
                                      const EdgeOrder& order = clockwise_from_north);
+
+/// Why the puzzle has no solution, where counting its colours shows that.
+[[nodiscard]] std::optional<std::string> evident_obstacle(const Puzzle& puzzle);
 
 }  // namespace tessarun::puzzle

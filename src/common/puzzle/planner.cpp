@@ -4,8 +4,7 @@
 #include <set>
 #include <utility>
 
-#include "common/puzzle/orders.hpp"
-#include "common/puzzle/sampling.hpp"
+#include "common/puzzle/walker.hpp"
 
 namespace tessarun::puzzle {
 namespace {

@@ -1,11 +1,22 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "common/farm/keyed.hpp"
 #include "common/puzzle/plan.hpp"
+#include "common/puzzle/puzzle.hpp"
 
 namespace tessarun::puzzle {
+
+using Order = std::vector<std::uint8_t>;
+
+/// Line by line, with the lines along the shorter side.
+[[nodiscard]] Order short_side_scan(Size size);
+
+/// The few orders worth sampling on a board of `size`, judged by a model in which colours match
+/// independently. The model is free of noise but blind to particular pieces. Best first.
+[[nodiscard]] std::vector<Order> promising_orders(const Puzzle& puzzle, Size size);
 
 /// A farm kernel that samples the trees from which a plan is chosen.
 ///

@@ -1,4 +1,3 @@
-#include "common/puzzle/sampling.hpp"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
-#include "common/radiosity/back_faces.hpp"
+#include "common/radiosity/solution_stats.hpp"
 
 #include <numbers>
 
-#include "common/radiosity/gather/directions.hpp"
+#include "common/radiosity/gather/traced_scene.hpp"
 
 namespace tessarun::radiosity {
 namespace {

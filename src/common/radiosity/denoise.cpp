@@ -1,4 +1,4 @@
-#include "common/radiosity/denoise.hpp"
+#include "common/radiosity/vertices.hpp"
 
 #include <utility>
 

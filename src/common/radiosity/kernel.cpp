@@ -1,6 +1,6 @@
 #include "common/radiosity/kernel.hpp"
 
-#include "common/radiosity/gather/contacts.hpp"
+#include "common/radiosity/gather/gather.hpp"
 
 namespace tessarun::radiosity {
 namespace {

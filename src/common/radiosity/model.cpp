@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "common/radiosity/twins.hpp"
-#include "common/scene/exclusion.hpp"
+#include "common/scene/scene.hpp"
 #include "common/text/errors.hpp"
 #include "common/text/text.hpp"
 

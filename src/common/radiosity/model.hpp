@@ -34,4 +34,8 @@ struct Model {
   [[nodiscard]] Vector to_scene_space(Vector point) const { return point * scale + centre; }
 };
 
+/// The emitting patches that lie wholly in earlier ones, as when a lamp was exported twice. A ray
+/// finds only one of two such faces, whereas light sampling would count both.
+[[nodiscard]] std::vector<std::uint32_t> covered_emitters(const Problem& problem);
+
 }  // namespace tessarun::radiosity

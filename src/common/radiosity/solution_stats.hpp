@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/radiosity/gather/traced_scene.hpp"
 #include "common/radiosity/solution.hpp"
 
 namespace tessarun::radiosity {
@@ -66,5 +67,10 @@ class SolutionStats {
   std::vector<float> levels_;
   double typical_brightness_ = 0;
 };
+
+/// By object, the share of all light from lamps and surfaces that lands on the backs of its faces.
+/// Daylight is left out, since it rightly falls on the outside of a room with one-sided walls.
+[[nodiscard]] std::vector<double> light_on_back_faces(const Model& model, const TracedScene& traced,
+                                                      const Solution& solution);
 
 }  // namespace tessarun::radiosity

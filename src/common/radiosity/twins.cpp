@@ -1,4 +1,4 @@
-#include "common/radiosity/twins.hpp"
+#include "common/radiosity/model.hpp"
 
 #include "common/scene/ray_scene.hpp"
 

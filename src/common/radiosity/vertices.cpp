@@ -2,8 +2,7 @@
 
 #include <utility>
 
-#include "common/radiosity/denoise.hpp"
-#include "common/radiosity/mesh/fans.hpp"
+#include "common/radiosity/mesh/conforming.hpp"
 
 namespace tessarun::radiosity {
 namespace {

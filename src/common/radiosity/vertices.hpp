@@ -1,10 +1,25 @@
 #pragma once
 
+#include <span>
+#include <vector>
+
 #include "common/radiosity/gather/traced_scene.hpp"
+#include "common/radiosity/problem.hpp"
 #include "common/radiosity/solution_stats.hpp"
 #include "common/scene/lit_mesh.hpp"
 
 namespace tessarun::radiosity {
+
+struct NoisyLight {
+  Rgb irradiance;
+  float relative_variance = 0;
+};
+
+/// Averages each value with those of its neighbours that differ from it by no more than noise
+/// explains, so that blotches go and shadow edges stay. `corners` indexes `values`, three to a
+/// face.
+void denoise(std::vector<NoisyLight>& values, std::span<const std::uint32_t> corners,
+             float tolerance);
 
 /// The solution as a mesh with light at its vertices, smooth across all but creases and contacts.
 [[nodiscard]] scene::LitMesh lit_mesh_of(const Model& model, const TracedScene& traced,

@@ -1,4 +1,4 @@
-#include "common/scene/exclusion.hpp"
+#include "common/scene/scene.hpp"
 
 #include <fmt/core.h>
 

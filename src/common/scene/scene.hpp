@@ -68,4 +68,7 @@ struct Scene {
   std::vector<std::string> warnings;
 };
 
+/// Takes out the faces of the objects named. Throws InputError if the scene lacks one of them.
+void exclude(Scene& scene, const std::vector<std::string>& names);
+
 }  // namespace tessarun::scene

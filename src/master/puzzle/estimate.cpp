@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "common/puzzle/estimator.hpp"
-#include "common/puzzle/obstacles.hpp"
+#include "common/puzzle/piece_file.hpp"
 #include "common/puzzle/planner.hpp"
 #include "common/text/text.hpp"
 #include "master/farm/farm.hpp"

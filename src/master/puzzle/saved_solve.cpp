@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "common/puzzle/solution_count.hpp"
+#include "common/puzzle/inventory.hpp"
 #include "common/text/text.hpp"
 
 namespace tessarun::master {

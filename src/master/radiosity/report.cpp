@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "common/io/files.hpp"
-#include "common/radiosity/back_faces.hpp"
+#include "common/radiosity/solution_stats.hpp"
 #include "common/scene/exports/exports.hpp"
 #include "common/scene/vector_json.hpp"
 #include "common/text/text.hpp"

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "common/image/colour_image.hpp"
+#include "common/image/png.hpp"
 #include "common/math/random.hpp"
 #include "common/render/balance/features.hpp"
 #include "common/text/errors.hpp"

@@ -1,4 +1,4 @@
-#include "common/life/tuned/sheet_masks.hpp"
+#include "common/life/tuned/sheet_runner.hpp"
 
 #include <cstring>
 

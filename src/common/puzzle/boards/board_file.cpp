@@ -6,7 +6,6 @@
 #include <nlohmann/json.hpp>
 
 #include "common/io/files.hpp"
-#include "common/puzzle/boards/link.hpp"
 #include "common/text/errors.hpp"
 #include "common/text/table.hpp"
 #include "common/text/text.hpp"

@@ -2,6 +2,8 @@
 
 #include <filesystem>
 #include <functional>
+#include <string>
+#include <string_view>
 
 #include "common/puzzle/boards/board.hpp"
 
@@ -18,5 +20,13 @@ struct PieceList {
 /// or a file of links, of tessarun's JSON lines, or in Owen's form. Throws InputError.
 void read_boards(const std::filesystem::path& source, PieceList pieces,
                  const std::function<bool(Board)>& visit);
+
+/// Whether `text` holds a link to a board in Jef Bucas's viewer, at e2.bucas.name.
+[[nodiscard]] bool is_link(std::string_view text);
+
+/// In the colour numbers of `puzzle`, or in the viewer's default ones if that is null. Throws
+/// InputError, with `name`.
+[[nodiscard]] Board board_of_link(std::string_view link, const std::string& name,
+                                  const Puzzle* puzzle);
 
 }  // namespace tessarun::puzzle

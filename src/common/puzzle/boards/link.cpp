@@ -1,4 +1,4 @@
-#include "common/puzzle/boards/link.hpp"
+#include "common/puzzle/boards/board_file.hpp"
 
 #include <fmt/core.h>
 

@@ -3,7 +3,7 @@
 // the boards for which the product over all colours is largest. These use some colours up, which is
 // to say that they place the hard pieces early.
 
-#include "common/puzzle/heuristic/beam_search.hpp"
+#include "common/puzzle/heuristic/search.hpp"
 
 #include <bitset>
 #include <cmath>

@@ -1,7 +1,5 @@
 #include "common/puzzle/heuristic/search.hpp"
 
-#include "common/puzzle/heuristic/beam_search.hpp"
-
 namespace tessarun::puzzle::heuristic {
 namespace {
 

@@ -2,9 +2,15 @@
 
 #include <memory>
 
+#include "common/math/random.hpp"
 #include "common/puzzle/heuristic/mismatch_search.hpp"
+#include "common/puzzle/heuristic/oriented_puzzle.hpp"
 
 namespace tessarun::puzzle::heuristic {
+
+/// Up to `depth` pieces without a mismatch, which leave the easiest pieces for later. It is shorter
+/// if the beam dies out.
+[[nodiscard]] Path find_prefix(const OrientedPuzzle& oriented, int depth, KeyedRandom& random);
 
 /// The search for a board with few mismatches, as a farm::Kernel. A task is an endless series of
 /// attempts, each a beam search and then a depth-first one. Its unit of work is a node.

@@ -1,4 +1,4 @@
-#include "common/radiosity/gather/contacts.hpp"
+#include "common/radiosity/gather/gather.hpp"
 
 #include <optional>
 

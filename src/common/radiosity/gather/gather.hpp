@@ -19,4 +19,11 @@ void gather_tuned(const TracedScene& traced, const Lights& lights, const SobolBl
 void gather_reference(const TracedScene& traced, const Sources& sources, const Receiver& receiver,
                       Findings& findings);
 
+/// Adds the contacts that pass through the inside of `patch`.
+void find_contacts(const TracedScene& traced, std::uint32_t patch, std::vector<Contact>& contacts);
+
+/// Whether the segment, seen along `normal`, passes inside the triangle by more than `margin`.
+[[nodiscard]] bool passes_inside(const std::array<Vector, 3>& corners, Vector normal, Vector from,
+                                 Vector to, double margin);
+
 }  // namespace tessarun::radiosity

@@ -1,6 +1,6 @@
-#include "common/radiosity/gather/directions.hpp"
 #include "common/radiosity/gather/gather.hpp"
 #include "common/radiosity/gather/tally.hpp"
+#include "common/radiosity/gather/traced_scene.hpp"
 
 namespace tessarun::radiosity {
 namespace {

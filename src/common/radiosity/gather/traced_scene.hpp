@@ -1,5 +1,8 @@
 #pragma once
 
+#include <numbers>
+
+#include "common/math/random.hpp"
 #include "common/radiosity/problem.hpp"
 #include "common/scene/ray_scene.hpp"
 
@@ -11,6 +14,15 @@ inline constexpr float far_away = 1e30F;
 /// Where a shadow ray along `to_lamp` ends: short of a face that the lamp is mounted on.
 [[nodiscard]] inline float lamp_ray_end(Vector32 to_lamp) {
   return std::max(0.0F, 1 - 20 * ray_gap / length(to_lamp));
+}
+
+/// A random direction above a surface, as likely as its cosine with the normal.
+[[nodiscard]] inline Vector32 cosine_direction(Vector32 normal, KeyedRandom& random) {
+  const auto radius_squared = static_cast<float>(random.unit());
+  const auto angle = static_cast<float>(2 * std::numbers::pi * random.unit());
+  const Vector32 tangent = tangent_of(normal);
+  const Vector32 sideways = tangent * std::cos(angle) + cross(normal, tangent) * std::sin(angle);
+  return sideways * std::sqrt(radius_squared) + normal * std::sqrt(1 - radius_squared);
 }
 
 /// A problem that is ready for rays.

@@ -1,6 +1,6 @@
 #include <tuple>
 
-#include "common/radiosity/gather/contacts.hpp"
+#include "common/radiosity/gather/gather.hpp"
 #include "common/radiosity/mesh/element_tree.hpp"
 
 namespace tessarun::radiosity {

@@ -1,4 +1,4 @@
-#include "common/radiosity/mesh/fans.hpp"
+#include "common/radiosity/mesh/conforming.hpp"
 
 #include <boost/pending/disjoint_sets.hpp>
 #include <numeric>

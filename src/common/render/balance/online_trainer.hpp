@@ -3,7 +3,7 @@
 #include <future>
 #include <span>
 
-#include "common/forest/training.hpp"
+#include "common/forest/forest.hpp"
 #include "common/render/balance/cost_map.hpp"
 
 namespace tessarun::render {

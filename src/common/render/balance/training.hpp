@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "common/forest/training.hpp"
+#include "common/forest/forest.hpp"
 #include "common/render/balance/cost_map.hpp"
 #include "common/render/balance/model.hpp"
 #include "common/render/balance/recording.hpp"

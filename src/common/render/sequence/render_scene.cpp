@@ -5,8 +5,8 @@
 #include <tuple>
 #include <utility>
 
-#include "common/scene/exclusion.hpp"
 #include "common/scene/files/scene_file.hpp"
+#include "common/scene/scene.hpp"
 #include "common/text/errors.hpp"
 
 namespace tessarun::render {

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <limits>
 
-#include "common/image/colour_image.hpp"
+#include "common/image/png.hpp"
 #include "common/image/srgb.hpp"
 #include "common/io/files.hpp"
 #include "common/scene/exports/exports.hpp"

@@ -1,4 +1,4 @@
-#include "common/scene/files/lit_ply.hpp"
+#include "common/scene/files/formats.hpp"
 
 #include <cstring>
 #include <sstream>

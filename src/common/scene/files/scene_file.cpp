@@ -1,9 +1,7 @@
 #include "common/scene/files/scene_file.hpp"
 
 #include "common/io/files.hpp"
-#include "common/scene/files/gltf/gltf_file.hpp"
-#include "common/scene/files/lit_ply.hpp"
-#include "common/scene/files/obj/obj_file.hpp"
+#include "common/scene/files/formats.hpp"
 #include "common/scene/files/scene_builder.hpp"
 #include "common/text/errors.hpp"
 

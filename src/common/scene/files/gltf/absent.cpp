@@ -2,7 +2,7 @@
 
 #ifndef TESSARUN_HAS_GLTF
 
-#include "common/scene/files/gltf/gltf_file.hpp"
+#include "common/scene/files/formats.hpp"
 #include "common/text/errors.hpp"
 
 namespace tessarun::scene {

@@ -1,4 +1,4 @@
-#include "common/scene/files/gltf/gltf_file.hpp"
+#include "common/scene/files/formats.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,6 @@
 #include <unordered_map>
 
 #include "common/scene/files/gltf/document.hpp"
-#include "common/scene/files/gltf/lights.hpp"
 #include "common/scene/files/gltf/materials.hpp"
 #include "common/scene/files/gltf/nodes.hpp"
 #include "common/scene/files/gltf/primitive.hpp"

@@ -1,4 +1,4 @@
-#include "common/scene/files/gltf/lights.hpp"
+#include "common/scene/files/gltf/nodes.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "common/scene/files/gltf/gltf_file.hpp"
+#include "common/scene/files/formats.hpp"
 #include "common/scene/files/gltf/nodes.hpp"
 #include "common/scene/files/gltf/primitive.hpp"
 #include "common/scene/files/scene_builder.hpp"

@@ -6,6 +6,7 @@
 
 #include "common/scene/files/gltf/accessor.hpp"
 #include "common/scene/files/gltf/document.hpp"
+#include "common/scene/files/scene_builder.hpp"
 #include "common/scene/transform.hpp"
 
 namespace tessarun::scene::gltf {
@@ -42,5 +43,8 @@ class Instances {
   std::optional<Accessor> rotations_;
   std::optional<Accessor> scales_;
 };
+
+/// Adds the node's KHR_lights_punctual light, if it has one that shines.
+void add_light(const Document& document, const PlacedNode& node, SceneBuilder& builder);
 
 }  // namespace tessarun::scene::gltf

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "common/scene/files/gltf/gltf_file.hpp"
+#include "common/scene/files/formats.hpp"
 #include "common/scene/files/gltf/nodes.hpp"
 #include "common/text/errors.hpp"
 #include "common/text/text.hpp"

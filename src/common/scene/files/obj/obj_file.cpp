@@ -1,4 +1,4 @@
-#include "common/scene/files/obj/obj_file.hpp"
+#include "common/scene/files/formats.hpp"
 
 #include <fmt/core.h>
 
