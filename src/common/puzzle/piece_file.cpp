@@ -131,11 +131,8 @@ class PieceParser {
   /// Of the boards with as many cells as there are pieces, the one whose border suits them best.
   [[nodiscard]] Size implied_size() const {
     const auto count = std::ssize(puzzle_.pieces);
-    const auto rim_sides = [this] {
-      int total = 0;
-      for (const Sides& sides : puzzle_.pieces) total += std::popcount(rim_of(sides));
-      return total;
-    }();
+    int rim_sides = 0;
+    for (const Sides& sides : puzzle_.pieces) rim_sides += std::popcount(rim_of(sides));
     const auto misfit = [=](Size size) {
       return std::abs(2 * (size.width + size.height) - rim_sides);
     };

@@ -79,6 +79,9 @@ struct Problem {
   [[nodiscard]] const scene::Material& material_of(std::uint32_t patch) const {
     return materials[patches[patch].material];
   }
+  [[nodiscard]] bool reflects(std::uint32_t patch) const {
+    return sum(material_of(patch).reflectance) > 0;
+  }
 
   void serialize(auto& archive, unsigned /*version*/) {
     serialize_raw(archive, patches, panes, materials, lamps, suns, sky, up, seed, method, isa);

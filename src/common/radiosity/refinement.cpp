@@ -76,8 +76,7 @@ bool borders_on_detail(const ElementTree& tree, ElementId leaf) {
 }
 
 bool may_split(const Model& model, const Element& element) {
-  return element.longest_edge > shortest_edge &&
-         sum(model.problem.material_of(element.patch).reflectance) > 0;
+  return element.longest_edge > shortest_edge && model.problem.reflects(element.patch);
 }
 
 Solution halved_to_base(const Model& model, ElementTree tree, double focus_area) {

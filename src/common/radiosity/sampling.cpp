@@ -29,10 +29,6 @@ Receiver receiver_for(const Model& model, const Solution& solution, ElementId le
           .samples = samples_per_group};
 }
 
-bool reflects(const Model& model, const Element& element) {
-  return sum(model.problem.material_of(element.patch).reflectance) > 0;
-}
-
 }  // namespace
 
 std::uint32_t round_samples(double wanted) {
@@ -58,7 +54,7 @@ Sources sources_of(const Model& model, const Solution& solution) {
 std::vector<Receiver> first_receivers(const Model& model, const Solution& solution) {
   std::vector<Receiver> receivers;
   for (const ElementId leaf : solution.tree.leaves()) {
-    if (reflects(model, solution.tree[leaf]))
+    if (model.problem.reflects(solution.tree[leaf].patch))
       receivers.push_back(receiver_for(model, solution, leaf));
   }
   return receivers;
@@ -71,7 +67,7 @@ std::vector<Receiver> later_receivers(const Model& model, const Solution& soluti
   std::vector<Receiver> receivers;
   receivers.reserve(stats.leaves().size());
   for (const ElementId leaf : stats.leaves()) {
-    if (!reflects(model, solution.tree[leaf])) continue;
+    if (!model.problem.reflects(solution.tree[leaf].patch)) continue;
     // For a given number of rays, this makes the mean square error over the area least.
     const double needed =
         variances[leaf] * share_of_variance_left / (accuracy.tolerance * accuracy.tolerance);

@@ -24,6 +24,24 @@ using Corners32 = std::array<Vector32, 3>;
 inline constexpr int packet_size = 16;
 inline constexpr std::uint32_t no_triangle = RTC_INVALID_GEOMETRY_ID;
 
+[[nodiscard]] inline Vector32 direction_of(const RTCRay16& rays, int lane) {
+  return {rays.dir_x[lane], rays.dir_y[lane], rays.dir_z[lane]};
+}
+
+inline void aim(RTCRay16& rays, int lane, Vector32 direction, float end) {
+  rays.dir_x[lane] = direction.x;
+  rays.dir_y[lane] = direction.y;
+  rays.dir_z[lane] = direction.z;
+  rays.tnear[lane] = 0;
+  rays.tfar[lane] = end;
+}
+
+inline void set_origin(RTCRay16& rays, int lane, Vector32 origin) {
+  rays.org_x[lane] = origin.x;
+  rays.org_y[lane] = origin.y;
+  rays.org_z[lane] = origin.z;
+}
+
 /// Triangles to cast rays at, from any number of threads. Rays hit both sides. The same triangles
 /// and instruction set give the same answers on every rank.
 class RayScene {

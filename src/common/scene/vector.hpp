@@ -64,17 +64,21 @@ template <class Real>
       normal, std::abs(normal.x) < Real{0.5} ? Triple<Real>{1, 0, 0} : Triple<Real>{0, 1, 0}));
 }
 
-struct Bounds {
-  Vector low{HUGE_VAL, HUGE_VAL, HUGE_VAL};
-  Vector high = -low;
+/// A box along the axes. It starts empty.
+template <class Real>
+struct BasicBounds {
+  Triple<Real> low{INFINITY, INFINITY, INFINITY};
+  Triple<Real> high = -low;
 
-  void include(Vector point) {
+  void include(Triple<Real> point) {
     low = lowest_of(low, point);
     high = highest_of(high, point);
   }
-  [[nodiscard]] Vector centre() const { return (low + high) / 2; }
-  [[nodiscard]] double diagonal() const { return length(high - low); }
+  [[nodiscard]] Triple<Real> centre() const { return (low + high) / 2; }
+  [[nodiscard]] Real diagonal() const { return length(high - low); }
 };
+
+using Bounds = BasicBounds<double>;
 
 [[nodiscard]] inline Bounds bounds_of(std::span<const Vector> points) {
   Bounds bounds;

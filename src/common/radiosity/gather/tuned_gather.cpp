@@ -8,11 +8,15 @@
 
 #include "common/radiosity/gather/gather.hpp"
 #include "common/radiosity/gather/tally.hpp"
+#include "common/scene/binary.hpp"
 
 namespace tessarun::radiosity {
 namespace {
 
+using scene::aim;
+using scene::direction_of;
 using scene::packet_size;
+using scene::value_at;
 using Rays = scene::RayScene::Rays;
 template <class Value>
 using Lanes = std::array<Value, packet_size>;
@@ -40,32 +44,13 @@ Vector32 origin_of(const RTCRay16& rays, int lane) {
   return {rays.org_x[lane], rays.org_y[lane], rays.org_z[lane]};
 }
 
-Vector32 direction_of(const RTCRay16& rays, int lane) {
-  return {rays.dir_x[lane], rays.dir_y[lane], rays.dir_z[lane]};
-}
-
-void aim(RTCRay16& rays, int lane, Vector32 direction, float end) {
-  rays.dir_x[lane] = direction.x;
-  rays.dir_y[lane] = direction.y;
-  rays.dir_z[lane] = direction.z;
-  rays.tnear[lane] = 0;
-  rays.tfar[lane] = end;
-}
-
 using Quad = float __attribute__((vector_size(16)));
 using Ids = std::int32_t __attribute__((vector_size(16)));
-
-template <class Value>
-Value loaded(const void* from) {
-  Value value;
-  std::memcpy(&value, from, sizeof value);
-  return value;
-}
 
 /// Fork::next() for four lanes, whose forks are transposed in registers.
 Ids next_of_four(const Fork* forks, const ElementId* elements, Quad u, Quad v) {
   static_assert(sizeof(Fork) == sizeof(Quad));
-  const auto fork = [&](int lane) { return loaded<Quad>(&forks[elements[lane]]); };
+  const auto fork = [&](int lane) { return value_at<Quad>(&forks[elements[lane]]); };
   const Quad slopes01 = __builtin_shufflevector(fork(0), fork(1), 0, 4, 1, 5);
   const Quad slopes23 = __builtin_shufflevector(fork(2), fork(3), 0, 4, 1, 5);
   const Quad rest01 = __builtin_shufflevector(fork(0), fork(1), 2, 6, 3, 7);
@@ -164,9 +149,7 @@ class Gathering {
       u_[lane] = along - v_[lane];
       const Vector32 origin =
           receiver.corner + receiver.edge1 * u_[lane] + receiver.edge2 * v_[lane];
-      packet_.ray.org_x[lane] = origin.x;
-      packet_.ray.org_y[lane] = origin.y;
-      packet_.ray.org_z[lane] = origin.z;
+      scene::set_origin(packet_.ray, lane, origin);
 
       const auto [cosine, sine] = on_circle(numbers_[1][lane]);
       const Vector32 sideways =
@@ -187,8 +170,8 @@ class Gathering {
       Ids moved{};
       for (int lane = 0; lane < packet_size; lane += 4) {
         const Ids next = next_of_four(sources_.forks.data(), &elements[lane],
-                                      loaded<Quad>(&hits.u[lane]), loaded<Quad>(&hits.v[lane]));
-        moved |= next ^ loaded<Ids>(&elements[lane]);
+                                      value_at<Quad>(&hits.u[lane]), value_at<Quad>(&hits.v[lane]));
+        moved |= next ^ value_at<Ids>(&elements[lane]);
         std::memcpy(&elements[lane], &next, sizeof next);
       }
       const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(moved);

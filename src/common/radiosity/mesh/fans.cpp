@@ -44,9 +44,8 @@ Fans find_fans(const TracedScene& traced, const Solution& solution,
   std::vector<std::pair<std::uint64_t, std::uint32_t>> edges;
   edges.reserve(corners);
   for (std::uint32_t corner = 0; corner < corners; ++corner) {
-    const PointId from = point_at(corner);
-    const PointId to = point_at(next_corner(corner));
-    edges.emplace_back(edge_key(from, to), corner);
+    const auto [low, high] = std::minmax({point_at(corner), point_at(next_corner(corner))});
+    edges.emplace_back(std::uint64_t{low} << 32 | high, corner);
   }
   std::ranges::sort(edges);
 

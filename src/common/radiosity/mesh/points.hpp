@@ -12,11 +12,6 @@ namespace tessarun::radiosity {
 
 using PointId = std::uint32_t;
 
-/// The same for both directions.
-[[nodiscard]] inline std::uint64_t edge_key(PointId from, PointId to) {
-  return std::uint64_t{std::min(from, to)} << 32 | std::max(from, to);
-}
-
 /// The corners of all elements, and which of them lie inside which edges. Neighbours divide an edge
 /// independently; this is how each finds the other's points.
 class Points {

@@ -1,5 +1,8 @@
 #include "common/render/balance/cost_map.hpp"
 
+#include <boost/iterator/counting_iterator.hpp>
+
+#include <algorithm>
 #include <cmath>
 
 namespace tessarun::render {
@@ -67,16 +70,9 @@ double CostTable::cost_of(Rect rect) const {
 
 double CostTable::quantile_along_x(double share) const {
   const double wanted = share * sums_.back();
-  int low = 0;
-  for (int high = grid_.width; low < high;) {
-    const int middle = (low + high) / 2;
-    if (cost_before(middle, grid_.height) < wanted) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return 1.0 * low / grid_.width;
+  const auto is_short = [&](int x) { return cost_before(x, grid_.height) < wanted; };
+  using Place = boost::counting_iterator<int>;
+  return 1.0 * *std::partition_point(Place(0), Place(grid_.width), is_short) / grid_.width;
 }
 
 std::vector<Rect> CostTable::split(int count) const {

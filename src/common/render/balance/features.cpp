@@ -9,10 +9,6 @@ constexpr int cells_per_packet = scene::packet_size / probes;
 constexpr float log_depth_of_sky = 2;
 constexpr float log_size_of_sky = 24;
 
-Vector32 direction_of(const RTCRayHit16& query, int lane) {
-  return {query.ray.dir_x[lane], query.ray.dir_y[lane], query.ray.dir_z[lane]};
-}
-
 void aim_probes(const Lens& lens, Rect cell, RTCRay16& rays, int first_lane) {
   // No two share a row or a column.
   constexpr std::array<std::array<float, 2>, probes> places{
@@ -21,12 +17,8 @@ void aim_probes(const Lens& lens, Rect cell, RTCRay16& rays, int first_lane) {
     const Vector32 direction =
         lens.through(static_cast<float>(cell.x) + across * static_cast<float>(cell.width),
                      static_cast<float>(cell.y) + down * static_cast<float>(cell.height));
-    std::tie(rays.org_x[lane], rays.org_y[lane], rays.org_z[lane]) =
-        std::tuple(lens.eye.x, lens.eye.y, lens.eye.z);
-    std::tie(rays.dir_x[lane], rays.dir_y[lane], rays.dir_z[lane]) =
-        std::tuple(direction.x, direction.y, direction.z);
-    rays.tnear[lane] = 0;
-    rays.tfar[lane++] = HUGE_VALF;
+    scene::set_origin(rays, lane, lens.eye);
+    scene::aim(rays, lane++, direction, HUGE_VALF);
   }
 }
 
@@ -46,12 +38,12 @@ struct Findings {
     for (int lane = first_lane; lane < first_lane + probes; ++lane) {
       if (query.hit.primID[lane] == scene::no_triangle) continue;
       const Facet& facet = context.geometry.facets[query.hit.primID[lane]];
-      const Vector32 direction = direction_of(query, lane);
+      const Vector32 direction = scene::direction_of(query.ray, lane);
       const float depth = std::max(query.ray.tfar[lane], 1e-9F);
       const float cosine = std::abs(dot(facet.normal, direction));
       const float pixel_area = dot(lens.across, lens.across) * depth * depth;
       places[hits] = lens.eye + direction * depth;
-      box = {lowest_of(box.low, places[hits]), highest_of(box.high, places[hits])};
+      box.include(places[hits]);
       log_depths[hits] = std::log2(depth);
       log_sizes[hits++] =
           std::log2(std::clamp(facet.area * cosine / (pixel_area + 1e-30F), 1e-3F, 1e7F));
@@ -80,10 +72,9 @@ float probe_mean(const std::array<float, probes>& values) {
 DensityGrid::DensityGrid(const Geometry& geometry) : box_{{1, 1, 1}, {-1, -1, -1}} {
   constexpr float voxels_along_diagonal = 80;
   for (const scene::Corners32& face : geometry.triangles) {
-    for (const Vector32 corner : face)
-      box_ = {lowest_of(box_.low, corner), highest_of(box_.high, corner)};
+    for (const Vector32 corner : face) box_.include(corner);
   }
-  side_ = std::max(length(box_.high - box_.low), 1e-6F) / voxels_along_diagonal;
+  side_ = std::max(box_.diagonal(), 1e-6F) / voxels_along_diagonal;
   for (int axis = 0; axis < 3; ++axis)
     counts_[axis] = static_cast<int>((box_.high[axis] - box_.low[axis]) / side_) + 1;
   levels_.resize(static_cast<std::size_t>(counts_[0]) * counts_[1] * counts_[2]);
@@ -138,11 +129,12 @@ void probe_cells(const RenderContext& context, const TileRenderer& renderer,
       const Findings found(context, query, slot * probes);
       lights.clear();
       if (found.hits > 0) renderer.find_lights(context.frame, found.box, lights);
-      const Vector32 direction =
-          unit(direction_of(query, slot * probes) + direction_of(query, slot * probes + 3));
-      const DensityGrid::Passage passage = density.along(
-          lens.eye, direction,
-          std::exp2(probe_mean(found.log_depths)) * length(direction_of(query, slot * probes)));
+      const Vector32 direction = unit(scene::direction_of(query.ray, slot * probes) +
+                                      scene::direction_of(query.ray, slot * probes + 3));
+      const DensityGrid::Passage passage =
+          density.along(lens.eye, direction,
+                        std::exp2(probe_mean(found.log_depths)) *
+                            length(scene::direction_of(query.ray, slot * probes)));
       const std::array<float, feature_count> row{
           static_cast<float>(found.hits) / probes,
           probe_mean(found.log_depths),

@@ -47,11 +47,7 @@ struct Canvas {
   }
 };
 
-struct Box {
-  Vector32 low;
-  Vector32 high;
-};
-
+using Box = scene::BasicBounds<float>;
 using LightList = std::vector<const Light*>;
 
 /// A shadow ray starts this far off its surface, times 1 plus the surface's depth.

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "common/io/files.hpp"
-#include "common/scene/exports/binary.hpp"
+#include "common/scene/binary.hpp"
 #include "common/scene/exports/exports.hpp"
 #include "common/scene/exports/placement.hpp"
 #include "common/scene/vector_json.hpp"

@@ -1,5 +1,5 @@
 #include "common/page/form.hpp"
-#include "common/scene/exports/binary.hpp"
+#include "common/scene/binary.hpp"
 #include "common/scene/exports/exports.hpp"
 #include "common/scene/exports/placement.hpp"
 #include "common/scene/vector_json.hpp"

@@ -2,7 +2,7 @@
 
 #include "common/image/srgb.hpp"
 #include "common/io/files.hpp"
-#include "common/scene/exports/binary.hpp"
+#include "common/scene/binary.hpp"
 #include "common/scene/exports/exports.hpp"
 #include "common/scene/exports/placement.hpp"
 

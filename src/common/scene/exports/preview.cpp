@@ -50,10 +50,7 @@ RTCRayHit16 packet_at(const PixelRays& pixel_rays, int x, int y) {
     const int sample = lane % samples_per_pixel;
     const Vector32 direction =
         pixel_rays.through(column + sample_x[sample], y + sample_y[sample]).as<float>();
-    packet.ray.dir_x[lane] = direction.x;
-    packet.ray.dir_y[lane] = direction.y;
-    packet.ray.dir_z[lane] = direction.z;
-    packet.ray.tfar[lane] = std::numeric_limits<float>::infinity();
+    aim(packet.ray, lane, direction, HUGE_VALF);
   }
   return packet;
 }

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "common/io/files.hpp"
+#include "common/scene/binary.hpp"
 #include "common/scene/files/scene_builder.hpp"
 #include "common/text/errors.hpp"
 #include "common/text/word_lines.hpp"
@@ -43,13 +44,6 @@ Header read_header(std::string_view text, LitMesh& mesh) {
     if (name == "white") words >> mesh.white;
   }
   return header;
-}
-
-template <class Value>
-Value value_at(const char* bytes) {
-  Value value;
-  std::memcpy(static_cast<void*>(&value), bytes, sizeof value);
-  return value;
 }
 
 }  // namespace

@@ -155,8 +155,7 @@ class EarClipper {
   [[nodiscard]] bool is_ear(const Candidate& ear) const {
     const Corner& tip = ring_[ear.tip];
     if (tip.removed || tip.previous != ear.previous || tip.next != ear.next) return false;
-    Bounds box;
-    for (const std::size_t index : {ear.previous, ear.tip, ear.next}) box.include(at(index));
+    const Bounds box = bounds_of(std::array{at(ear.previous), tip.point, at(ear.next)});
     const auto by_x = obstacles_along(0, box);
     const auto by_y = obstacles_along(1, box);
     const int other_axis = by_x.size() < by_y.size() ? 1 : 0;

@@ -1,38 +1,28 @@
 #include "common/scene/files/gltf/accessor.hpp"
 
 #include <fmt/format.h>
+#include <boost/iterator/counting_iterator.hpp>
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <limits>
 
+#include "common/scene/binary.hpp"
+
 namespace tessarun::scene::gltf {
 namespace {
 
-static_assert(std::endian::native == std::endian::little, "glTF's numbers are read in place");
-
 /// 0 for a type that glTF does not allow.
 std::size_t size_of(int type) {
-  switch (type) {
-    case TINYGLTF_COMPONENT_TYPE_BYTE:
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE:
-      return 1;
-    case TINYGLTF_COMPONENT_TYPE_SHORT:
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT:
-      return 2;
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT:
-    case TINYGLTF_COMPONENT_TYPE_FLOAT:
-      return 4;
-    default:
-      return 0;
-  }
+  const bool is_allowed =
+      type != TINYGLTF_COMPONENT_TYPE_INT && type != TINYGLTF_COMPONENT_TYPE_DOUBLE;
+  return is_allowed ? std::max(tinygltf::GetComponentSizeInBytes(type), 0) : 0;
 }
 
 template <class Number>
 double load(const char* bytes, bool normalized) {
-  Number value = 0;
-  std::memcpy(&value, bytes, sizeof value);
-  const auto wide = static_cast<double>(value);
+  const auto wide = static_cast<double>(value_at<Number>(bytes));
   return normalized ? std::max(wide / std::numeric_limits<Number>::max(), -1.0) : wide;
 }
 
@@ -98,15 +88,10 @@ double Accessor::number(std::size_t element, int component) const {
   if (element >= size())
     refuse(fmt::format("has {} elements, but index {} is used", size(), element));
   const auto wanted = static_cast<double>(element);
-  std::size_t entry = 0;
-  for (std::size_t end = sparse_indices_.count; entry < end;) {
-    const std::size_t middle = (entry + end) / 2;
-    if (read(sparse_indices_, middle, 0, false) < wanted) {
-      entry = middle + 1;
-    } else {
-      end = middle;
-    }
-  }
+  using Entry = boost::counting_iterator<std::size_t>;
+  const std::size_t entry = *std::partition_point(
+      Entry(0), Entry(sparse_indices_.count),
+      [&](std::size_t at) { return read(sparse_indices_, at, 0, false) < wanted; });
   double value = 0;
   if (entry < sparse_indices_.count && read(sparse_indices_, entry, 0, false) == wanted) {
     value = read(sparse_values_, entry, component, source_->normalized);

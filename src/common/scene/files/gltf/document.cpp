@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "common/io/files.hpp"
+#include "common/scene/binary.hpp"
 #include "common/text/errors.hpp"
 #include "common/text/text.hpp"
 
@@ -32,9 +33,7 @@ bool is_supported(std::string_view name) {
 }
 
 std::uint32_t word_at(std::string_view bytes, std::size_t offset) {
-  std::uint32_t word = 0;
-  std::memcpy(&word, &bytes[offset], sizeof word);
-  return word;
+  return value_at<std::uint32_t>(&bytes[offset]);
 }
 
 std::string_view json_of_glb(std::string_view bytes, const fs::path& path) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <cstring>
 #include <string_view>
 #include <type_traits>
 #include <vector>
@@ -23,6 +24,14 @@ template <class Value>
 requires std::is_trivially_copyable_v<Value>
 [[nodiscard]] std::string_view binary_of(const std::vector<Value>& values) {
   return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Value)};
+}
+
+/// The value whose bytes start at `from`, which need not be aligned.
+template <class Value>
+[[nodiscard]] Value value_at(const void* from) {
+  Value value;
+  std::memcpy(static_cast<void*>(&value), from, sizeof value);
+  return value;
 }
 
 }  // namespace tessarun::scene
