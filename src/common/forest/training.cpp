@@ -83,7 +83,7 @@ Trained train(const Examples& examples, const TrainingOptions& options) {
   const Handle matrix(handle, XGDMatrixFree);
   check(XGDMatrixSetFloatInfo(handle, "label", labels.data(), count));
 
-  Trained trained{{examples.feature_count, options.depth},
+  Trained trained{{.feature_count = examples.feature_count, .depth = options.depth},
                   std::vector<double>(examples.feature_count)};
   KeyedRandom random(options.seed);
   for (int tree = 1; tree <= options.trees; ++tree) {

@@ -37,9 +37,12 @@ int Setup::depth_on(const Box& frame) const {
   const Box strip{frame.x, rows_of(0, frame)};
   const double prompt_depth =
       std::max<double>(longest_block_updates * threads / strip.area(), shallowest_fast_depth);
-  return best_depth(
-      {rule, grid, strip, static_cast<int>(std::min<double>(deepest, prompt_depth)), threads}, isa,
-      owners(frame) > 1);
+  return best_depth({.rule = rule,
+                     .grid = grid,
+                     .box = strip,
+                     .depth = static_cast<int>(std::min<double>(deepest, prompt_depth)),
+                     .threads = threads},
+                    isa, owners(frame) > 1);
 }
 
 int Setup::blocks_per_tally(const Box& frame, int depth) const {

@@ -25,7 +25,7 @@ Interval interval_of(const std::vector<double>& values) {
   // Trials are skewed to the right, so the margin is taken on a log scale.
   const double factor =
       std::exp(student_95(values.size() - 1) * std::sqrt(squares / (count - 1) / count));
-  return {mean, mean / factor, mean * factor};
+  return {.value = mean, .low = mean / factor, .high = mean * factor};
 }
 
 }  // namespace
@@ -83,8 +83,10 @@ Estimate estimate_from(const Plan& plan, const Estimator::Result& trials) {
     total.searched_nodes += trial.searched_nodes;
     total.search_seconds += trial.search_seconds;
   }
-  Estimate estimate{interval_of(nodes), interval_of(solutions),
-                    static_cast<double>(total.searched_nodes + 1) / (total.search_seconds + 1e-9)};
+  Estimate estimate{.nodes = interval_of(nodes),
+                    .solutions = interval_of(solutions),
+                    .nodes_per_second = static_cast<double>(total.searched_nodes + 1) /
+                                        (total.search_seconds + 1e-9)};
   // The rule of three: a search of that share would hardly have missed more.
   if (estimate.solutions.value == 0 && total.searched_share > 0)
     estimate.solutions.high = std::min(3 * solutions_per_picture / total.searched_share, most);

@@ -81,7 +81,10 @@ std::vector<Planner::Candidate> Planner::candidates_for(const Problem& problem) 
 }
 
 Plan Planner::empty_plan(int anchor) const {
-  return {problem_.puzzle, problem_.method, anchor, {}, problem_.hints};
+  return {.puzzle = problem_.puzzle,
+          .method = problem_.method,
+          .anchor = anchor,
+          .hints = problem_.hints};
 }
 
 std::vector<Planner::Task> Planner::tasks() const {
@@ -140,7 +143,7 @@ Plan Planner::best_plan(Result sampled, const std::vector<Task>& remaining) cons
 }
 
 Plan make_plan(const Puzzle& puzzle, Method method, std::uint64_t seed, const Hints& hints) {
-  const Planner planner({puzzle, method, seed, hints});
+  const Planner planner({.puzzle = puzzle, .method = method, .seed = seed, .hints = hints});
   return planner.best_plan({}, planner.tasks());
 }
 

@@ -34,8 +34,11 @@ Bounces::Bounces(const Model& model, const Solution& solution, float base_area) 
     const std::uint64_t key = cluster_key(tree.centre_of(links.receiver),
                                           model.problem.patches[element.patch].normal, cell);
     const std::uint32_t cluster = clusters.try_emplace(key, clusters.size()).first->second;
-    gatherers_.push_back(
-        {links.receiver, cluster, element.area, element.importance(), reflectance});
+    gatherers_.push_back({.element = links.receiver,
+                          .cluster = cluster,
+                          .area = element.area,
+                          .importance = element.importance(),
+                          .reflectance = reflectance});
     highest_reflectance_ = std::max(highest_reflectance_, largest(reflectance));
     // One element past the last stays dark, for the rays that found nothing.
     for (ElementId& source : sources_.emplace_back(links.sources)) {

@@ -13,7 +13,7 @@ class Bounces {
   Bounces(const Model& model, const Solution& solution, float base_area);
 
   /// `change` is, by element, how much more each leaf reflects than the pass's rays saw. Adds what
-  /// follows from that to the shades. Returns false if the light does not die away.
+  /// follows from that to the illuminations. Returns false if the light does not die away.
   bool follow(Solution& solution, std::vector<Rgb> change, Change kind, double tolerance) const;
 
  private:

@@ -32,7 +32,9 @@ bool Kernel::advance(Batch& batch, Findings& findings, std::uint64_t budget) con
 std::optional<Batch> Kernel::split(Batch& batch) {
   const std::uint32_t patches = (batch.end_patch - batch.first_patch) / 2;
   const auto middle = batch.receivers.begin() + std::ssize(batch.receivers) / 2;
-  Batch given{{batch.receivers.begin(), middle}, batch.end_patch - patches, batch.end_patch};
+  Batch given{.receivers = {batch.receivers.begin(), middle},
+              .first_patch = batch.end_patch - patches,
+              .end_patch = batch.end_patch};
   if (patches == 0 && given.receivers.empty()) return std::nullopt;
   batch.receivers.erase(batch.receivers.begin(), middle);
   batch.end_patch -= patches;
@@ -59,7 +61,8 @@ std::vector<Batch> in_batches(const Batch& whole, std::uint64_t samples) {
   const std::uint64_t patches = std::max<std::uint64_t>(samples / samples_per_group, 1);
   for (std::uint64_t first = whole.first_patch; first < whole.end_patch; first += patches) {
     const auto end = std::min<std::uint64_t>(first + patches, whole.end_patch);
-    batches.push_back({{}, static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(end)});
+    batches.push_back({.first_patch = static_cast<std::uint32_t>(first),
+                       .end_patch = static_cast<std::uint32_t>(end)});
   }
   for (auto next = whole.receivers.begin(); next != whole.receivers.end();) {
     const auto first = next;

@@ -104,9 +104,10 @@ Model::Model(scene::Scene scene, const LightingOptions& lighting) {
     }
     for (int side = 0; side < (lighting.two_sided ? 2 : 1); ++side) {
       triangles.push_back(triangle);
-      problem.patches.push_back({in_single_precision(triangle.corners),
-                                 unit(triangle.span()).as<float>(), static_cast<float>(area),
-                                 triangle.material});
+      problem.patches.push_back({.corners = in_single_precision(triangle.corners),
+                                 .normal = unit(triangle.span()).as<float>(),
+                                 .area = static_cast<float>(area),
+                                 .material = triangle.material});
       object_areas[triangle.object] += area;
       std::swap(triangle.corners[1], triangle.corners[2]);
     }
@@ -116,9 +117,12 @@ Model::Model(scene::Scene scene, const LightingOptions& lighting) {
   problem.materials = std::move(scene.materials);
   for (const scene::Lamp& lamp : scene.lamps) {
     if (sum(lamp.intensity) == 0) continue;
-    problem.lamps.push_back({to_unit_space(lamp.position).as<float>(), lamp.axis.as<float>(),
-                             (lamp.intensity.as<double>() / (scale * scale)).as<float>(),
-                             lamp.inner_cosine, lamp.outer_cosine});
+    problem.lamps.push_back(
+        {.position = to_unit_space(lamp.position).as<float>(),
+         .axis = lamp.axis.as<float>(),
+         .intensity = (lamp.intensity.as<double>() / (scale * scale)).as<float>(),
+         .inner_cosine = lamp.inner_cosine,
+         .outer_cosine = lamp.outer_cosine});
   }
   scene.suns.insert(scene.suns.end(), lighting.suns.begin(), lighting.suns.end());
   for (const auto& [direction, irradiance] : scene.suns) {

@@ -29,8 +29,9 @@ void halve_lit(Solution& solution, ElementId leaf, Vector32 slope, int times) {
   const float rise = std::clamp(
       dot(slope, (tree.centre_of(first) - tree.centre_of(leaf)).as<float>()), -1.0F, 1 / ratio);
   for (const float factor : {1 + rise, std::max(0.0F, 1 - rise * ratio)}) {
-    solution.illuminations.push_back(
-        {parent.irradiance * factor, {}, parent.variance * factor, 1, 0});
+    solution.illuminations.push_back({.irradiance = parent.irradiance * factor,
+                                      .variance = parent.variance * factor,
+                                      .variance_groups = 1});
   }
   halve_lit(solution, first, slope, times - 1);
   halve_lit(solution, first + 1, slope, times - 1);
@@ -87,7 +88,10 @@ Solution halved_to_base(const Model& model, ElementTree tree, double focus_area)
   }
   std::vector<Illumination> illuminations(tree.size());
   const ElementId size = tree.size();
-  return {std::move(tree), std::move(illuminations), {}, size, focus_area};
+  return {.tree = std::move(tree),
+          .illuminations = std::move(illuminations),
+          .linked_elements = size,
+          .focus_area = focus_area};
 }
 
 /// The share of a leaf's view that other faces fill.

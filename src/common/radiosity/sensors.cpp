@@ -81,14 +81,12 @@ std::vector<Receiver> sensor_receivers(const Model& model, const std::vector<Sen
     const Vector32 normal = sensors[index].normal.as<float>();
     const Vector position =
         highest_of(lowest_of(model.to_unit_space(sensors[index].position), limit), -limit);
-    receivers.push_back({index,
-                         position.as<float>() + normal * ray_gap,
-                         {},
-                         {},
-                         normal,
-                         {1, 1, 1},
-                         reading.samples,
-                         wanted - reading.samples});
+    receivers.push_back({.id = index,
+                         .corner = position.as<float>() + normal * ray_gap,
+                         .normal = normal,
+                         .reflectance = {1, 1, 1},
+                         .first_sample = reading.samples,
+                         .samples = wanted - reading.samples});
   }
   return receivers;
 }

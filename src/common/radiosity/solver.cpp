@@ -46,7 +46,7 @@ Sources Solver::sources() const {
 Batch Solver::work() const {
   switch (phase()) {
     case contacts:
-      return {{}, 0, static_cast<std::uint32_t>(model_.triangles.size())};
+      return {.end_patch = static_cast<std::uint32_t>(model_.triangles.size())};
     case links:
       return {first_receivers(model_, state_.solution)};
     case Phase::sensors:
@@ -95,7 +95,9 @@ void Solver::absorb_light(Findings findings) {
     for (const Estimate& estimate : findings.estimates) {
       const float brightness = sum(solution.reflected(model_, estimate.id));
       Illumination& illumination = solution.illuminations[estimate.id];
-      illumination = {illumination.irradiance, {}, brightness * brightness, 1, 0};
+      illumination = {.irradiance = illumination.irradiance,
+                      .variance = brightness * brightness,
+                      .variance_groups = 1};
     }
   }
   if (phase() == refining) refine(model_, accuracy_, findings.near_shares, solution);

@@ -14,8 +14,10 @@ std::optional<std::array<float, 2>> Lens::place_of(Vector32 point) const {
 Lens lens_of(const scene::Camera& camera, int width, int height) {
   const scene::PixelRays rays(camera, width, height);
   const Vector top_left = rays.through(0, 0);
-  return {camera.position.as<float>(), top_left.as<float>(),
-          (rays.through(1, 0) - top_left).as<float>(), (rays.through(0, 1) - top_left).as<float>()};
+  return {.eye = camera.position.as<float>(),
+          .top_left = top_left.as<float>(),
+          .across = (rays.through(1, 0) - top_left).as<float>(),
+          .down = (rays.through(0, 1) - top_left).as<float>()};
 }
 
 void drop_unseen_lights(View& view, int width, int height) {

@@ -33,7 +33,7 @@ struct CameraBasis {
   const Vector forward = length(sight) > 0 ? unit(sight) : Vector{0, 0, -1};
   const Vector side = cross(forward, camera.up);
   const Vector right = length(side) > 1e-6 * length(camera.up) ? unit(side) : tangent_of(forward);
-  return {right, cross(right, forward), forward};
+  return {.right = right, .up = cross(right, forward), .forward = forward};
 }
 
 /// The directions from a camera through its picture, whose pixels are square.

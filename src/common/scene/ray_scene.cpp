@@ -161,8 +161,10 @@ std::optional<RayScene::Hit> RayScene::first_hit(Vector32 origin, Vector32 direc
   query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
   cast(rtcIntersect1, Rays::scattered, query, scene_.get());
   if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID) return std::nullopt;
-  return Hit{triangle_of(query.hit.instID[0], query.hit.primID), query.ray.tfar, query.hit.u,
-             query.hit.v};
+  return Hit{.triangle = triangle_of(query.hit.instID[0], query.hit.primID),
+             .distance = query.ray.tfar,
+             .u = query.hit.u,
+             .v = query.hit.v};
 }
 
 bool RayScene::is_blocked(Vector32 origin, Vector32 direction, float from, float to) const {

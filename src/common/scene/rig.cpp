@@ -52,7 +52,10 @@ Camera Rig::Viewpoint::camera(const std::vector<Transform>& worlds) const {
   const Transform& world = worlds[node];
   // A target far enough for its direction to survive rounding, also in survey coordinates.
   const Vector sight = unit(-world.axes[2]) * std::max(1.0, length(world.origin));
-  return {world.origin, world.origin + sight, world.axes[1], vertical_fov_degrees};
+  return {.position = world.origin,
+          .target = world.origin + sight,
+          .up = world.axes[1],
+          .vertical_fov_degrees = vertical_fov_degrees};
 }
 
 double Rig::duration() const {

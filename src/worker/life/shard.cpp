@@ -48,8 +48,11 @@ void Shard::take_frame(const Box& frame) {
   frame_ = frame;
   figures_.depth = setup_.depth_on(frame);
   if (rows().empty()) return;
-  const life::StripSpec spec{
-      setup_.rule, setup_.grid, {frame.x, rows()}, figures_.depth, threads_->count()};
+  const life::StripSpec spec{.rule = setup_.rule,
+                             .grid = setup_.grid,
+                             .box = {frame.x, rows()},
+                             .depth = figures_.depth,
+                             .threads = threads_->count()};
   strip_ = setup_.method == life::Method::tuned ? make_tuned_strip(spec, context_.isa)
                                                 : make_reference_strip(spec);
 }

@@ -26,7 +26,7 @@ std::uint8_t* SheetRunner::window_row(int generation, Coord row) const {
 }
 
 void SheetRunner::run(const Sheet& sheet, int generations, const BitRows& from, const BitRows& to) {
-  const Pass pass{sheet, generations, from, to};
+  const Pass pass{.sheet = sheet, .generations = generations, .from = from, .to = to};
   const std::uint8_t* const* const masks = masks_.of(sheet, generations);
   const Coord all_rows = sheet.height + 2 * generations;
   window_top_ = 0;

@@ -88,7 +88,8 @@ class TunedStrip final : public Strip {
   }
 
   int plan(int generations, const std::vector<Range>& rows) override {
-    SheetJob job{{}, generations, kernel_.sheet_bytes(), spec_.threads};
+    SheetJob job{
+        .generations = generations, .sheet_bytes = kernel_.sheet_bytes(), .threads = spec_.threads};
     may_change_.clear();
     for (const Range range : rows) {
       const Range own = range.shifted(-spec_.box.y.begin);
@@ -220,7 +221,10 @@ int best_depth(const StripSpec& spec, Isa isa, bool has_remote_halos) {
   const auto time_per_generation = [&](int depth) {
     // The rows next to a remote halo are computed apart, with margins of their own.
     const Box padded{whole.x, whole.y.grown(has_remote_halos ? depth : 0)};
-    const SheetJob job{{padded}, depth, sheet_kernel(isa, spec.rule).sheet_bytes(), spec.threads};
+    const SheetJob job{.areas = {padded},
+                       .generations = depth,
+                       .sheet_bytes = sheet_kernel(isa, spec.rule).sheet_bytes(),
+                       .threads = spec.threads};
     return (estimated_time(job) + block_cost) / depth;
   };
   int best = spec.depth;

@@ -65,7 +65,10 @@ void Catalogue::place_fields(const Tree& tree) {
       if (std::ranges::any_of(open, [&](const OpenLine& line) { return line.field == field; })) {
         continue;
       }
-      open.push_back({field, is_row, index, index == 0 || index == line_count - 1});
+      open.push_back({.field = field,
+                      .is_row = is_row,
+                      .index = index,
+                      .along_frame = index == 0 || index == line_count - 1});
       return field;
     }
   };
@@ -76,15 +79,15 @@ void Catalogue::place_fields(const Tree& tree) {
     const int column = cell % width;
     const Field above = field_of(false, column, width);
     const Field left = field_of(true, row, height);
-    stops_.push_back({0, 0, above, left});
+    cells_.push_back({.move_group = 0, .fit_group = 0, .north = above, .west = left});
     open_lines_.push_back(open);
     if (row == height - 1) std::erase_if(open, is_line(false, column));
     if (column == width - 1) std::erase_if(open, is_line(true, row));
   }
   int words = 0;
-  for (std::size_t depth = stops_.size(); depth-- > 0;) {
+  for (std::size_t depth = cells_.size(); depth-- > 0;) {
     for (const OpenLine& line : open_lines_[depth]) words = std::max(words, line.field.word + 1);
-    stops_[depth].frontier_words = words;
+    cells_[depth].frontier_words = words;
   }
 }
 
@@ -99,8 +102,11 @@ Catalogue::Group Catalogue::group_of(RimPattern pattern, Admits admits) const {
           return colour_number_[is_frame_side(sides, side) ? 1 : 0][sides[side]];
         };
         group.turns.push_back(
-            {kind, slot == 1, rank++, number(north) << colour_bits_ | number(west),
-             number(east) | number(south) << 8 | number(west) << 16 | number(north) << 24});
+            {.kind = kind,
+             .is_twin = slot == 1,
+             .rank = rank++,
+             .key = number(north) << colour_bits_ | number(west),
+             .ring = number(east) | number(south) << 8 | number(west) << 16 | number(north) << 24});
       }
     }
   }
@@ -112,7 +118,7 @@ void Catalogue::form_groups(const Plan& plan, const Tree& tree) {
   for (const Kind& kind : inventory.kinds()) {
     const Sides& piece = plan.puzzle.pieces[kind.pieces.front()];
     turns_.push_back(turns_by_slot(piece, kind.distinct_turns));
-    kinds_.push_back({rim_of(piece) == 0, turns_.back().size() == 2});
+    kinds_.push_back({.interior = rim_of(piece) == 0, .has_twin_slot = turns_.back().size() == 2});
   }
 
   const Constraints constraints(plan.puzzle.pieces, tree.size, plan.hints_in(tree));
@@ -128,9 +134,9 @@ void Catalogue::form_groups(const Plan& plan, const Tree& tree) {
       groups[entry->second].last_depth = depth;
       return entry->second;
     };
-    stops_[depth].move_group = join(move_groups_, move_group_of_key, static_cast<int>(pattern),
+    cells_[depth].move_group = join(move_groups_, move_group_of_key, static_cast<int>(pattern),
                                     [](int, const Sides&) { return true; });
-    stops_[depth].fit_group = join(
+    cells_[depth].fit_group = join(
         fit_groups_, fit_group_of_key, constraints.key_of(cell), [&](int kind, const Sides& sides) {
           return constraints.allow(cell, inventory.kinds()[kind].pieces.front(), sides);
         });

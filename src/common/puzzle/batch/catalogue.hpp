@@ -34,7 +34,7 @@ class Catalogue {
   };
 
   /// The cell filled at one depth.
-  struct Stop {
+  struct CellFacts {
     int move_group;  ///< Of all cells with its rim.
     int fit_group;   ///< The same, unless hints narrow the cell.
     Field north;
@@ -48,7 +48,7 @@ class Catalogue {
   [[nodiscard]] const std::vector<KindFacts>& kinds() const { return kinds_; }
   [[nodiscard]] const std::vector<Group>& move_groups() const { return move_groups_; }
   [[nodiscard]] const std::vector<Group>& fit_groups() const { return fit_groups_; }
-  [[nodiscard]] const std::vector<Stop>& stops() const { return stops_; }
+  [[nodiscard]] const std::vector<CellFacts>& cells() const { return cells_; }
 
   /// Adds the open colours of `position`, which has `depth` pieces placed, to cleared words.
   void write_frontier(const Position& position, int depth, Word* frontier) const;
@@ -75,7 +75,7 @@ class Catalogue {
   std::vector<std::vector<std::vector<Sides>>> turns_;  ///< By kind and slot.
   std::vector<Group> move_groups_;
   std::vector<Group> fit_groups_;
-  std::vector<Stop> stops_;
+  std::vector<CellFacts> cells_;
   std::vector<std::vector<OpenLine>> open_lines_;
 };
 

@@ -22,10 +22,10 @@ Step step_for(const Level& level, [[maybe_unused]] Isa isa) {
 BatchCounter::BatchCounter(const Catalogue& catalogue, Isa isa)
     : encoding_(catalogue),
       isa_(isa),
-      last_depth_(static_cast<int>(catalogue.stops().size()) - 1),
+      last_depth_(static_cast<int>(catalogue.cells().size()) - 1),
       levels_(last_depth_),
       steps_(last_depth_),
-      pools_(std::make_unique_for_overwrite<Word[]>(catalogue.stops().size() *
+      pools_(std::make_unique_for_overwrite<Word[]>(catalogue.cells().size() *
                                                     largest_shape.words() * pool_stride)) {}
 
 void BatchCounter::prepare_for(std::span<const Position> path) {

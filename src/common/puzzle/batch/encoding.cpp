@@ -30,8 +30,9 @@ Encoding::Encoding(const Catalogue& catalogue)
   const int colour_bits = catalogue.colour_bits();
   for (const Catalogue::Group& group : catalogue.move_groups()) {
     const std::size_t slots = most_words(group) * word_bits;
-    move_tables_.push_back(
-        {allocate<Word>(slots), allocate<Word>(slots), allocate<Word>(slots << 2 * colour_bits)});
+    move_tables_.push_back({.take = allocate<Word>(slots),
+                            .ring = allocate<Word>(slots),
+                            .move = allocate<Word>(slots << 2 * colour_bits)});
   }
   for (const Catalogue::Group& group : catalogue.fit_groups()) {
     fit_tables_.push_back({allocate<Word>(most_words(group) * key_count(colour_bits)),
@@ -65,7 +66,7 @@ bool Encoding::place_counters(const Position& position, Shape shape) {
       int* const room =
           std::find_if(first, last, [=](int used) { return used + bits <= word_bits; });
       if (room == last) return false;
-      counters_[kind] = {static_cast<int>(room - first), *room, width};
+      counters_[kind] = {.word = static_cast<int>(room - first), .shift = *room, .width = width};
       *room += bits;
     }
   }
@@ -74,13 +75,13 @@ bool Encoding::place_counters(const Position& position, Shape shape) {
 
 // A spare word or two costs less than a shape known only at run time.
 Shape Encoding::narrowest_shape(const Position& position, int depth) {
-  const int frontier = catalogue_.stops()[depth].frontier_words;
+  const int frontier = catalogue_.cells()[depth].frontier_words;
   for (const Shape shape : compiled_shapes) {
     if (frontier <= shape.frontier && place_counters(position, shape)) return shape;
   }
   if (!place_counters(position, largest_shape))
     throw std::logic_error("a search state is too wide");
-  Shape needed{1, 1, frontier};
+  Shape needed{.border = 1, .interior = 1, .frontier = frontier};
   for (std::size_t kind = 0; kind < counters_.size(); ++kind) {
     int& words = catalogue_.kinds()[kind].interior ? needed.interior : needed.border;
     words = std::max(words, counters_[kind].word + 1);
@@ -92,7 +93,7 @@ void Encoding::fit_to(std::span<const Position> path) {
   const int depth = static_cast<int>(path.size()) - 1;
   shape_ = narrowest_shape(path.back(), depth);
   int top = std::max(depth - most_spare_pieces, 0);
-  while (catalogue_.stops()[top].frontier_words > shape_.frontier ||
+  while (catalogue_.cells()[top].frontier_words > shape_.frontier ||
          !place_counters(path[top], shape_)) {
     ++top;
   }
@@ -137,9 +138,12 @@ void Encoding::fill(const Catalogue::Group& group, const FitTable& table) const 
 }
 
 Cell Encoding::cell_at(int depth) const {
-  const Catalogue::Stop& stop = catalogue_.stops()[depth];
-  return {move_tables_[stop.move_group], fit_tables_[stop.fit_group],
-          catalogue_.move_groups()[stop.move_group].interior, stop.north, stop.west};
+  const Catalogue::CellFacts& facts = catalogue_.cells()[depth];
+  return {.moves = move_tables_[facts.move_group],
+          .fitting = fit_tables_[facts.fit_group],
+          .interior = catalogue_.move_groups()[facts.move_group].interior,
+          .north = facts.north,
+          .west = facts.west};
 }
 
 bool Encoding::encode(const Position& position, int depth, Word* pool) const {

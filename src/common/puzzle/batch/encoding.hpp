@@ -30,7 +30,10 @@ class Encoding {
   /// For the states with `depth` pieces placed, which must leave two cells or more. It changes only
   /// with the shape.
   [[nodiscard]] Level level(int depth) const {
-    return {shape_, catalogue_.colour_bits(), cell_at(depth), cell_at(depth + 1)};
+    return {.shape = shape_,
+            .colour_bits = catalogue_.colour_bits(),
+            .cell = cell_at(depth),
+            .next_cell = cell_at(depth + 1)};
   }
 
   /// Writes `position`, with `depth` pieces placed, as the first state of `pool`.

@@ -214,8 +214,11 @@ class Stepper {
 
   [[gnu::always_inline]] [[nodiscard]] Corner<Lanes> corner(const State& state,
                                                             const Cell& cell) const {
-    return {word_with(state, cell.north), word_with(state, cell.west), cell.north.shift,
-            cell.west.shift, level_.colour_bits};
+    return {.north_word = word_with(state, cell.north),
+            .west_word = word_with(state, cell.west),
+            .north_shift = cell.north.shift,
+            .west_shift = cell.west.shift,
+            .colour_bits = level_.colour_bits};
   }
 
   // These two name each frontier word by a constant, since an index would put the state in memory.

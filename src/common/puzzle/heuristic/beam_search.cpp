@@ -37,7 +37,7 @@ class Beam {
       : oriented_(oriented), colours_(oriented.colours), states_(1), counts_(2 * colours_) {
     for (const Sides& sides : oriented.pieces) {
       for (const Colour colour : sides) ++counts_[colour];
-      whims_.push_back(static_cast<float>(noise * random.unit()));
+      jitters_.push_back(static_cast<float>(noise * random.unit()));
     }
     for (std::size_t colour = 0; colour < colours_; ++colour)
       counts_[colours_ + colour] = static_cast<std::int16_t>((counts_[colour] + 1) / 2);
@@ -58,7 +58,7 @@ class Beam {
         const float gain = spend(counts, move, 1);
         std::ignore = spend(counts, move, -1);
         if (gain > -1e8F)
-          children.push_back({state.score + gain + whims_[move.piece], parent, move});
+          children.push_back({state.score + gain + jitters_[move.piece], parent, move});
       }
     }
     if (children.empty()) return false;
@@ -134,7 +134,7 @@ class Beam {
   std::vector<std::int16_t> counts_;  ///< For each state: r by colour, then m by colour.
   std::vector<std::vector<Child>> generations_;
   std::map<int, std::vector<std::vector<Move>>> tables_;
-  std::vector<float> whims_;  ///< By piece.
+  std::vector<float> jitters_;  ///< By piece.
   std::array<float, 4 * max_cells + 2> logs_{};
 };
 

@@ -6,7 +6,7 @@ namespace tessarun::puzzle::heuristic {
 namespace {
 
 constexpr std::uint8_t end_of_list = 255;
-// The allowance starts this far from the opening to the end, and grows ever faster.
+// The allowance starts this far from the prefix to the end, and grows ever faster.
 constexpr double first_share = 0.3;
 constexpr double growth_power = 1.8;
 constexpr int forbidden = 9;

@@ -7,7 +7,7 @@
 
 namespace tessarun::puzzle::heuristic {
 
-/// Depth-first search from an opening, with an allowance of mismatches that grows towards the last
+/// Depth-first search from a prefix, with an allowance of mismatches that grows towards the last
 /// cell.
 class MismatchSearch {
  public:

@@ -35,7 +35,10 @@ std::vector<Move> OrientedPuzzle::moves_for(int cell) const {
       const bool may_lie_here =
           fixed ? fixed->piece == piece && fixed->turns == turn : !constraints.is_fixed(piece);
       if (may_lie_here && rim_of(sides) == size.rim_at(cell))
-        moves.push_back({static_cast<std::uint8_t>(piece), turn, sides[east], sides[south]});
+        moves.push_back({.piece = static_cast<std::uint8_t>(piece),
+                         .turns = turn,
+                         .east = sides[east],
+                         .south = sides[south]});
     }
   }
   return moves;

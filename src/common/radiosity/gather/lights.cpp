@@ -27,7 +27,7 @@ std::vector<Lights::Emitter> emitters_of(const Problem& problem) {
   for (std::uint32_t index = 0; index < problem.lamps.size(); ++index) {
     const Lamp& lamp = problem.lamps[index];
     const float power = 4 * std::numbers::pi_v<float> * sum(lamp.intensity);
-    emitters.push_back({lamp.position, {}, {}, {}, {}, power, 0, 0, index, true});
+    emitters.push_back({.corner = lamp.position, .power = power, .index = index, .is_lamp = true});
   }
   return emitters;
 }
@@ -82,12 +82,12 @@ Lights::Group Lights::group_of(std::uint32_t first, std::uint32_t end) const {
     normal += emitter.normal.as<double>() * emitter.power;
     power += emitter.power;
   }
-  return {first,
-          end,
-          bounds.centre().as<float>(),
-          ((bounds.high - bounds.low) / 2).as<float>(),
-          (normal / power).as<float>(),
-          static_cast<float>(power)};
+  return {.first = first,
+          .end = end,
+          .centre = bounds.centre().as<float>(),
+          .half_extent = ((bounds.high - bounds.low) / 2).as<float>(),
+          .normal = (normal / power).as<float>(),
+          .power = static_cast<float>(power)};
 }
 
 void Lights::divide(Group& group) {

@@ -30,12 +30,12 @@ void Tally::report(Findings& findings) {
   // that corner's barycentric coordinate.
   const Vector32 tilt = ((total_.moments - total_.places * mean) * (12 / samples)).as<float>();
   findings.estimates.push_back(
-      {receiver_.id,
-       receiver_.samples,
-       (total_.irradiance / samples).as<float>(),
-       {tilt.y, tilt.z},
-       static_cast<float>(squares / freedom * samples_per_group),
-       static_cast<float>(std::max(0.0, squares_ / samples - mean * mean))});
+      {.id = receiver_.id,
+       .samples = receiver_.samples,
+       .irradiance = (total_.irradiance / samples).as<float>(),
+       .tilt = {tilt.y, tilt.z},
+       .variance = static_cast<float>(squares / freedom * samples_per_group),
+       .spread = static_cast<float>(std::max(0.0, squares_ / samples - mean * mean))});
 
   for (const auto& [source, brightness] : near_) {
     const double share = std::min(brightness / samples * receiver_.share_per_brightness, 1.0);

@@ -36,7 +36,10 @@ void ElementTree::add(std::array<PointId, 3> corners, std::uint32_t patch) {
   forks_.push_back({.first = size()});
   // Areas are weights and divisors, so none may vanish.
   const float area = std::max(static_cast<float>(length(cross(ab, ac)) / 2), 1e-30F);
-  elements_.push_back({corners, patch, area, static_cast<float>(longest)});
+  elements_.push_back({.corners = corners,
+                       .patch = patch,
+                       .area = area,
+                       .longest_edge = static_cast<float>(longest)});
 }
 
 std::vector<ElementId> ElementTree::leaves() const {
@@ -72,7 +75,7 @@ ElementId ElementTree::split(ElementId leaf, int corner, double fraction, double
                                     dot(across, origin - points_[apex])})
                             .as<float>();
   const ElementId first = size();
-  forks_[leaf] = {line.x, line.y, line.z, first};
+  forks_[leaf] = {.per_u = line.x, .per_v = line.y, .offset = line.z, .first = first};
   add({apex, from, foot}, parent.patch);
   add({apex, foot, to}, parent.patch);
   elements_[first].base_area = elements_[first + 1].base_area = parent.base_area;

@@ -23,7 +23,7 @@ void aim_probes(const Lens& lens, Rect cell, RTCRay16& rays, int first_lane) {
 }
 
 /// What a cell's probes found.
-struct Findings {
+struct ProbeHits {
   int hits = 0;
   std::array<Vector32, probes> places;  ///< Of the hits.
   Box box{{1e9F, 1e9F, 1e9F}, {-1e9F, -1e9F, -1e9F}};
@@ -31,7 +31,7 @@ struct Findings {
   std::array<float, probes> log_sizes{};
   float facing = 0;
 
-  Findings(const RenderContext& context, const RTCRayHit16& query, int first_lane) {
+  ProbeHits(const RenderContext& context, const RTCRayHit16& query, int first_lane) {
     const Lens& lens = context.frame.view.lens;
     log_depths.fill(log_depth_of_sky);
     log_sizes.fill(log_size_of_sky);
@@ -126,7 +126,7 @@ void probe_cells(const RenderContext& context, const TileRenderer& renderer,
     }
     context.rays.intersect(query, context.geometry.camera_rays());
     for (int slot = 0; slot < std::min(cells_per_packet, end - first); ++slot) {
-      const Findings found(context, query, slot * probes);
+      const ProbeHits found(context, query, slot * probes);
       lights.clear();
       if (found.hits > 0) renderer.find_lights(context.frame, found.box, lights);
       const Vector32 direction = unit(scene::direction_of(query.ray, slot * probes) +

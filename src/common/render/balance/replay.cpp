@@ -110,8 +110,10 @@ Replay Replayer::replay(Split split, bool steals, int workers) const {
   Splitter splitter(split, recording_.tiles, workers, &model_);
   for (int index = 0; index < std::ssize(recording_.frames); ++index) {
     const Recording::Entry& frame = recording_.frames[index];
-    const Plan plan =
-        splitter.plan({frame.view_features, frame.lens, frame.features, forecasts_[index]});
+    const Plan plan = splitter.plan({.view_features = frame.view_features,
+                                     .lens = frame.lens,
+                                     .features = frame.features,
+                                     .forecast = forecasts_[index]});
     const CostMap tiles{recording_.tiles, frame.seconds};
     const double end = steals ? end_with_stealing(plan, tiles, latency_seconds_)
                               : std::max(end_of_shares(plan, tiles),

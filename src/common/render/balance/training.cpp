@@ -10,20 +10,20 @@ namespace {
 // More rows take longer and predict no better.
 constexpr std::size_t most_cell_examples = 100'000;
 
-struct TrainingSet {
+struct MeasuredFrame {
   const Recording::Entry* frame;
   CostMap seconds;
 };
 
-void train_on(std::span<const TrainingSet> training_sets, const forest::TrainingOptions& options,
+void train_on(std::span<const MeasuredFrame> frames, const forest::TrainingOptions& options,
               TrainingResult& training) {
   std::size_t cells = 0;
-  for (const TrainingSet& training_set : training_sets)
-    cells += training_set.frame->features.size() / feature_count;
+  for (const MeasuredFrame& measured : frames)
+    cells += measured.frame->features.size() / feature_count;
   const auto stride = static_cast<int>(cells / most_cell_examples + 1);
   forest::Examples cell_examples{feature_count};
   std::vector<forest::Examples> axis_examples(Model::axis_count, {ViewFeatures::names.size()});
-  for (int index = 0; const auto& [frame, seconds] : training_sets) {
+  for (int index = 0; const auto& [frame, seconds] : frames) {
     add_cell_examples(frame->features, seconds, index++ % stride, stride, cell_examples);
     const CostTable table(seconds);
     for (int axis = 0; axis < Model::axis_count; ++axis) {
@@ -57,10 +57,10 @@ double error_between(const CostMap& guess, const CostMap& truth) {
   return error;
 }
 
-TrainingResult::Errors errors_on(std::span<const TrainingSet> training_sets, const Model& model) {
+TrainingResult::Errors errors_on(std::span<const MeasuredFrame> frames, const Model& model) {
   TrainingResult::Errors errors;
-  const auto count = static_cast<double>(training_sets.size());
-  for (const auto& [frame, seconds] : training_sets) {
+  const auto count = static_cast<double>(frames.size());
+  for (const auto& [frame, seconds] : frames) {
     const CostMap truth = seconds.gathered_into(seconds.grid.coarse());
     CostMap guess = CostMap::by_area(truth.grid);
     errors.cell_cost_if_even += error_between(guess, truth) / count;
@@ -91,23 +91,22 @@ void add_cell_examples(std::span<const float> features, const CostMap& tile_seco
 
 TrainingResult train_model(std::span<const Recording> recordings,
                            const forest::TrainingOptions& options) {
-  std::vector<TrainingSet> training_sets;
-  std::vector<TrainingSet> held_out;
+  std::vector<MeasuredFrame> frames;
+  std::vector<MeasuredFrame> held_out;
   for (const Recording& recording : recordings) {
     const std::size_t kept = recording.frames.size() - recording.frames.size() / 5;
     for (std::size_t index = 0; const Recording::Entry& frame : recording.frames) {
-      (index++ < kept ? training_sets : held_out)
-          .push_back({&frame, {recording.tiles, frame.seconds}});
+      (index++ < kept ? frames : held_out).push_back({&frame, {recording.tiles, frame.seconds}});
     }
   }
-  TrainingResult training{.frames = training_sets.size() + held_out.size(),
+  TrainingResult training{.frames = frames.size() + held_out.size(),
                           .held_out_frames = held_out.size()};
   if (!held_out.empty()) {
-    train_on(training_sets, options, training);
+    train_on(frames, options, training);
     training.errors = errors_on(held_out, training.model);
-    std::ranges::move(held_out, std::back_inserter(training_sets));
+    std::ranges::move(held_out, std::back_inserter(frames));
   }
-  train_on(training_sets, options, training);
+  train_on(frames, options, training);
   return training;
 }
 

@@ -169,14 +169,14 @@ void FrameSequence::choose_lighting() {
   if (options_.white == 0) options_.white = is_baked ? scene_.white : measure_white();
   const auto white = static_cast<float>(options_.white);
   procedural_lights_ = ProceduralLights(probe_, options_.lights, options_.seed, white);
-  shading_ = {static_cast<float>(std::exp2(options_.exposure_stops)) / white,
-              static_cast<float>(options_.ambient) * white,
-              unit(scene_.up + probe_.room().heading(0.5, 0) * 0.4).as<float>(),
-              scene_.up.as<float>(),
-              is_baked ? scene_.sky : night_sky * white,
-              options_.samples,
-              options_.shadows,
-              options_.method};
+  shading_ = {.gain = static_cast<float>(std::exp2(options_.exposure_stops)) / white,
+              .ambient = static_cast<float>(options_.ambient) * white,
+              .ambient_source = unit(scene_.up + probe_.room().heading(0.5, 0) * 0.4).as<float>(),
+              .up = scene_.up.as<float>(),
+              .background = is_baked ? scene_.sky : night_sky * white,
+              .samples = options_.samples,
+              .shadows = options_.shadows,
+              .method = options_.method};
 }
 
 /// A little above most of what the scene's own lights give in a few frames, to half a stop.

@@ -67,7 +67,11 @@ Flight random_flight(const SceneProbe& probe, double spread, KeyedRandom& random
   const Vector travel = ahead * std::min(1.0, 0.15 * probe.size() / length(ahead));
   const double course =
       std::atan2(dot(travel, probe.room().east), -dot(travel, probe.room().north));
-  return {start, travel, course + signed_unit(), 0.8 * signed_unit(), 0.15 * signed_unit() - 0.12};
+  return {.start = start,
+          .travel = travel,
+          .azimuth = course + signed_unit(),
+          .turn = 0.8 * signed_unit(),
+          .elevation = 0.15 * signed_unit() - 0.12};
 }
 
 /// The smallest share, along the flight, of a picture that shows fronts from a fair distance.

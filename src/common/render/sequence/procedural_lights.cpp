@@ -7,7 +7,7 @@
 namespace tessarun::render {
 namespace {
 
-constexpr int crowds = 6;
+constexpr int clusters = 6;
 // Up to this many, more lights mean shorter ranges; past it, more lights on each pixel.
 constexpr int lights_that_fill = 256;
 constexpr double lights_on_a_pixel = 4;
@@ -23,7 +23,7 @@ Vector random_in_cube(KeyedRandom& random) {
 }
 
 /// About `clearance` in front of a surface.
-Vector random_perch(const SceneProbe& probe, double clearance, KeyedRandom& random) {
+Vector random_place_near_surface(const SceneProbe& probe, double clearance, KeyedRandom& random) {
   Vector from;
   for (int attempt = 0; attempt < 16; ++attempt) {
     from = probe.room().centre +
@@ -56,34 +56,37 @@ ProceduralLights::ProceduralLights(const SceneProbe& probe, int count, std::uint
       0.5 * white * clearance * clearance / std::max(1.0, 1.0 * count / lights_that_fill);
 
   KeyedRandom random(seed, {'l'});
-  std::array<Vector, crowds> crowd_centres;
-  for (Vector& centre : crowd_centres) centre = random_perch(probe, clearance, random);
+  std::array<Vector, clusters> cluster_centres;
+  for (Vector& centre : cluster_centres)
+    centre = random_place_near_surface(probe, clearance, random);
   for (int index = 0; index < count; ++index) {
-    const bool is_in_crowd = index % 2 == 1;
-    const Vector crowd = crowd_centres[index / 2 % crowds];
-    Vector home = random_perch(probe, clearance, random);
-    for (int attempt = 0; is_in_crowd && attempt < 24; ++attempt) {
-      const Vector other = random_perch(probe, clearance, random);
-      if (length(other - crowd) < length(home - crowd)) home = other;
+    const bool is_in_cluster = index % 2 == 1;
+    const Vector cluster = cluster_centres[index / 2 % clusters];
+    Vector home = random_place_near_surface(probe, clearance, random);
+    for (int attempt = 0; is_in_cluster && attempt < 24; ++attempt) {
+      const Vector other = random_place_near_surface(probe, clearance, random);
+      if (length(other - cluster) < length(home - cluster)) home = other;
     }
     const double reach = range * (0.7 + 0.6 * random.unit());
-    const double hue =
-        is_in_crowd ? 1.0 * (index / 2 % crowds) / crowds + 0.15 * random.unit() : random.unit();
+    const double hue = is_in_cluster
+                           ? 1.0 * (index / 2 % clusters) / clusters + 0.15 * random.unit()
+                           : random.unit();
     Light light{home.as<float>(), static_cast<float>(1 / (reach * reach)),
-                colour_of(hue) * static_cast<float>(brightness * (is_in_crowd ? 0.6 : 1))};
+                colour_of(hue) * static_cast<float>(brightness * (is_in_cluster ? 0.6 : 1))};
     if (index >= count - count / 4) {
       // Fades from 26 to 37 degrees.
-      light = {light.position,
-               light.inverse_range_squared,
-               light.intensity * 4,
-               10,
-               unit(random_in_cube(random) * 0.6 - room.up).as<float>(),
-               -8};
+      light = {.position = light.position,
+               .inverse_range_squared = light.inverse_range_squared,
+               .intensity = light.intensity * 4,
+               .cone_scale = 10,
+               .axis = unit(random_in_cube(random) * 0.6 - room.up).as<float>(),
+               .cone_offset = -8};
     }
     const Vector sway = (Vector{1, 1, 1} - room.up * room.up * 0.7) * (0.7 * clearance);
-    lights_.push_back({light, sway.as<float>(),
-                       Vector{0.3, 0.3, 0.3} + random_in_cube(random) * 0.2,
-                       random_in_cube(random)});
+    lights_.push_back({.light = light,
+                       .sway = sway.as<float>(),
+                       .turns_per_second = Vector{0.3, 0.3, 0.3} + random_in_cube(random) * 0.2,
+                       .phase = random_in_cube(random)});
   }
 }
 

@@ -5,7 +5,7 @@
 
 namespace tessarun::render {
 
-/// Coloured lights that wander near a scene's surfaces, half of them in crowds. One in four is a
+/// Coloured lights that wander near a scene's surfaces, half of them in clusters. One in four is a
 /// spot.
 class ProceduralLights {
  public:

@@ -57,8 +57,8 @@ Vector light_along(const RenderContext& context, Vector32 direction) {
 
 }  // namespace
 
-void paint_plainly(const RenderContext& context, Rect tile, const Canvas& canvas,
-                   LightList& /*scratch*/) {
+void draw_reference(const RenderContext& context, Rect tile, const Canvas& canvas,
+                    LightList& /*scratch*/) {
   const Shading& shading = context.shading;
   for (int y = tile.y; y < tile.bottom(); ++y) {
     for (int x = tile.x; x < tile.right(); ++x) {

@@ -29,7 +29,7 @@ Facet Frame::moved(Facet facet) const {
 }
 
 TileRenderer renderer_for(Method method, [[maybe_unused]] Isa isa) {
-  if (method == Method::reference) return {paint_plainly, portable_renderer().find_lights};
+  if (method == Method::reference) return {draw_reference, portable_renderer().find_lights};
 #ifdef __x86_64__
   if (isa == Isa::avx512) return avx512_renderer();
   if (isa == Isa::avx2) return avx2_renderer();

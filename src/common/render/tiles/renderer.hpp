@@ -8,7 +8,7 @@
 
 namespace tessarun::render {
 
-/// A view, laid out for painting.
+/// A view, laid out for drawing.
 struct Frame {
   /// The lights' places and ranges, each in a column of a whole number of the widest vectors.
   struct Columns {
@@ -66,8 +66,8 @@ struct TileRenderer {
 [[nodiscard]] TileRenderer renderer_for(Method method, Isa isa);
 
 /// One ray at a time and every light at every pixel, in double precision.
-void paint_plainly(const RenderContext& context, Rect tile, const Canvas& canvas,
-                   LightList& scratch);
+void draw_reference(const RenderContext& context, Rect tile, const Canvas& canvas,
+                    LightList& scratch);
 
 [[nodiscard]] TileRenderer portable_renderer();
 [[nodiscard]] TileRenderer avx2_renderer();

@@ -1,6 +1,6 @@
 #pragma once
 
-// What tuned_painter.hpp uses, which must be compiled for any CPU.
+// What tuned_renderer.hpp uses, which must be compiled for any CPU.
 
 #include <bit>
 #include <cstring>

@@ -178,9 +178,11 @@ class TunedRenderer {
     const Ints is_back = dot(face, direction) > 0;
     const Floats side = is_back != 0 ? spread(-1) : spread(1);
     const Trio position = spread(context_.frame.view.lens.eye) + direction * depth;
-    surface = {position, position + face * (side * shadow_gap * (1 + depth)),
-               blend * (side / Lanes::root(larger(dot(blend, blend), spread(1e-12F)))), albedo,
-               choose(is_back, Trio{}, emission)};
+    surface = {.position = position,
+               .lifted = position + face * (side * shadow_gap * (1 + depth)),
+               .normal = blend * (side / Lanes::root(larger(dot(blend, blend), spread(1e-12F)))),
+               .albedo = albedo,
+               .emission = choose(is_back, Trio{}, emission)};
     low_ = choose(hits, smaller(low_, position), low_);
     high_ = choose(hits, larger(high_, position), high_);
   }

@@ -150,13 +150,13 @@ Camera overview_of(const LitMesh& mesh, Isa isa) {
   const std::size_t from_outside = cameras.size();
   add_views_from_inside(room, cameras);
 
-  const ViewRater judge(mesh, core, isa);
+  const ViewRater rater(mesh, core, isa);
   double best_score = 0;
   for (const Camera& camera : cameras) {
     const bool is_inside = &camera >= cameras.data() + from_outside;
-    if (is_inside && !judge.is_indoors(camera.position)) continue;
+    if (is_inside && !rater.is_indoors(camera.position)) continue;
     // The margin settles near ties in favour of the plainer views, which come first.
-    if (const double score = judge.score(camera) * (is_inside ? 0.8 : 1);
+    if (const double score = rater.score(camera) * (is_inside ? 0.8 : 1);
         score > 1.02 * best_score) {
       best = camera;
       best_score = score;

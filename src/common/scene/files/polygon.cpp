@@ -121,8 +121,11 @@ class EarClipper {
     const Corner& corner = ring_[tip];
     const Vector diagonal = at(corner.next) - at(corner.previous);
     const double area = cross(corner.point - at(corner.previous), diagonal).z;
-    candidates_.push({area < sliver_height * dot(diagonal, diagonal), length(diagonal),
-                      corner.previous, tip, corner.next});
+    candidates_.push({.is_sliver = area < sliver_height * dot(diagonal, diagonal),
+                      .diagonal = length(diagonal),
+                      .previous = corner.previous,
+                      .tip = tip,
+                      .next = corner.next});
   }
 
   /// If any corner lies in an ear, then one that is not convex does.

@@ -63,7 +63,7 @@ Accessor::Column Accessor::column(int view, std::size_t offset, int type, int wi
       count - 1 > (bytes.size() - offset - element_size) / stride) {
     refuse("runs past the end of its buffer view");
   }
-  return {bytes.substr(offset), stride, type, count};
+  return {.bytes = bytes.substr(offset), .stride = stride, .type = type, .count = count};
 }
 
 double Accessor::read(const Column& column, std::size_t element, int component, bool normalized) {

@@ -63,7 +63,8 @@ std::vector<PlacedNode> placed_nodes(const Document& document) {
     const tinygltf::Node& node = document.item(nodes, next.index, "node");
     if (next.depth >= nodes.size()) document.refuse("a node is its own ancestor");
     next.world = next.world * local_transform(document, node);
-    add_pending(node.children, {0, placed.size(), next.depth + 1, next.world});
+    add_pending(node.children,
+                {.parent = placed.size(), .depth = next.depth + 1, .world = next.world});
     placed.push_back(next);
   }
   return placed;

@@ -204,14 +204,14 @@ Material MaterialLibrary::material_of(const std::string& name, const Definition&
   Material material{.reflectance = source.colour("Kd"),
                     .emission = source.colour("Ke"),
                     .transmittance = source.transmittance()};
-  if (const auto glow = mean_of(source.texture("map_ke"), definition)) {
+  if (const auto emissive = mean_of(source.texture("map_ke"), definition)) {
     material.emission =
-        source.values.contains("Ke") ? material.emission * glow->colour : glow->colour;
+        source.values.contains("Ke") ? material.emission * emissive->colour : emissive->colour;
   }
   // Exporters omit Kd, or write black, where a texture replaces it.
   const bool is_black = material.reflectance == Rgb{};
-  if (const auto paint = mean_of(source.texture("map_kd"), definition)) {
-    material.reflectance = is_black ? paint->colour : material.reflectance * paint->colour;
+  if (const auto diffuse = mean_of(source.texture("map_kd"), definition)) {
+    material.reflectance = is_black ? diffuse->colour : material.reflectance * diffuse->colour;
   } else if (is_black && (source.textures.contains("map_kd") ||
                           (!source.values.contains("Kd") && material.emission == Rgb{}))) {
     material.reflectance = mid_grey;
