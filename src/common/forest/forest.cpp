@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "common/system/contract.hpp"
+
 namespace tessarun::forest {
 
 bool Forest::is_sound(std::size_t features) const {
@@ -14,6 +16,7 @@ bool Forest::is_sound(std::size_t features) const {
 }
 
 std::vector<float> Forest::predict(std::span<const float> rows) const {
+  TESSARUN_EXPECTS(trees() > 0 && rows.size() % feature_count == 0);
   // This many rows go down a tree together, so that their loads overlap.
   constexpr std::size_t together = 8;
   const std::size_t count = rows.size() / feature_count;

@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "common/math/random.hpp"
+#include "common/system/contract.hpp"
 
 namespace tessarun::forest {
 namespace {
@@ -71,6 +72,7 @@ void copy_branch(const nlohmann::json& branch, std::size_t node, float unit, Tra
 
 Trained train(const Examples& examples, const TrainingOptions& options) {
   const std::size_t count = examples.labels.size();
+  TESSARUN_EXPECTS(count > 0 && examples.rows.size() == count * examples.feature_count);
   // XGBoost ignores gains under a millionth, so the labels are brought to a size of about 1000.
   float unit = 1e-30F;
   for (const float label : examples.labels) unit = std::max(unit, std::abs(label) / 1000);

@@ -3,6 +3,7 @@
 // Coordinates are Golly's: y grows downwards, and a bounded axis of n cells starts at -(n / 2).
 
 #include <algorithm>
+#include <cassert>
 #include <cstdint>
 
 namespace tessarun::life {
@@ -47,6 +48,7 @@ struct Range {
   /// Part `index` of `count`, which cover it once and differ in size by at most one. If there are
   /// more parts than elements, the last ones are empty.
   [[nodiscard]] constexpr Range part(Coord index, Coord count) const {
+    assert(0 <= index && index < count);
     const auto start = [&](Coord at) {
       return begin + size() / count * at + std::min(at, size() % count);
     };

@@ -1,4 +1,5 @@
 #include "common/life/strip.hpp"
+#include "common/system/contract.hpp"
 
 namespace tessarun::life {
 namespace {
@@ -89,6 +90,7 @@ class ReferenceStrip final : public Strip {
 }  // namespace
 
 std::unique_ptr<Strip> make_reference_strip(const StripSpec& spec) {
+  TESSARUN_EXPECTS(spec.depth == 1);
   return std::make_unique<ReferenceStrip>(spec);
 }
 

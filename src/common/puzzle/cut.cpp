@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "common/puzzle/walker.hpp"
+#include "common/system/contract.hpp"
 #include "common/text/errors.hpp"
 
 namespace tessarun::puzzle {
@@ -84,6 +85,7 @@ class Cutter {
 }  // namespace
 
 Cut cut_at(const Plan& plan, int level) {
+  TESSARUN_EXPECTS(level >= 1);
   Cutter cutter(plan);
   const int depth = std::min(level, plan.puzzle.size.cells());
   if (cutter.count_tasks(depth)) return cutter.make(depth);
@@ -109,6 +111,7 @@ Cut cut_into(const Plan& plan, std::uint64_t wanted_tasks) {
 }
 
 Cut part_of(const Plan& plan, Part part) {
+  TESSARUN_EXPECTS(1 <= part.number && part.number <= part.count);
   // Enough for the parts to come out within a few percent of each other.
   constexpr std::uint64_t tasks_per_part = 2000;
   Cut whole = cut_into(plan, tasks_per_part * part.count);

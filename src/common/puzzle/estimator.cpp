@@ -6,6 +6,7 @@
 #include "common/puzzle/inventory.hpp"
 #include "common/puzzle/walker.hpp"
 #include "common/system/clock.hpp"
+#include "common/system/contract.hpp"
 
 namespace tessarun::puzzle {
 namespace {
@@ -70,6 +71,7 @@ void Estimator::sample_tree(std::uint8_t index, KeyedRandom random, Trial& trial
 }
 
 Estimate estimate_from(const Plan& plan, const Estimator::Result& trials) {
+  TESSARUN_EXPECTS(trials.size() >= 2);
   constexpr double most = 1e300;
   const double solutions_per_picture = std::strtod(solution_count(plan, 1).c_str(), nullptr);
   std::vector<double> nodes;

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "common/puzzle/walker.hpp"
+#include "common/system/contract.hpp"
 
 namespace tessarun::puzzle {
 namespace {
@@ -44,6 +45,7 @@ std::vector<std::vector<Placement>> paths_through(
 
 Sample sample_tree_of(const Plan& plan, const Tree& tree, int population, KeyedRandom random,
                       int path_depth) {
+  TESSARUN_EXPECTS(population >= 1);
   const Walker walker(plan, tree);
   const int cells = tree.size.cells();
   std::vector<double> branching(cells, 0.0);

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "common/system/contract.hpp"
+
 namespace tessarun::radiosity {
 namespace {
 
@@ -25,6 +27,7 @@ struct Blend {
 
 void denoise(std::vector<NoisyLight>& values, std::span<const std::uint32_t> corners,
              float tolerance) {
+  TESSARUN_EXPECTS(corners.size() % 3 == 0);
   const float harmless = harmless_variance_in_square_tolerances * tolerance * tolerance;
   std::vector<Blend> blends(values.size());
   for (int sweep = 0; sweep < sweeps; ++sweep) {

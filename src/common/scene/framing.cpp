@@ -3,6 +3,8 @@
 #include <array>
 #include <vector>
 
+#include "common/system/contract.hpp"
+
 namespace tessarun::scene {
 namespace {
 
@@ -26,6 +28,7 @@ Bounds box_without(std::span<const Vector> vertices, std::size_t outliers) {
 }  // namespace
 
 Bounds core_of(std::span<const Vector> vertices) {
+  TESSARUN_EXPECTS(!vertices.empty());
   const Bounds most = box_without(vertices, 50);
   const Bounds half = box_without(vertices, 3);
   if (half.diagonal() == 0 || half.diagonal() > most.diagonal() / 12) return most;

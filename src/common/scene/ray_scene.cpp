@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <cassert>
 #include <cstring>
 #include <numeric>
 #include <stdexcept>
+
+#include "common/system/contract.hpp"
 
 namespace tessarun::scene {
 namespace {
@@ -137,6 +140,7 @@ RayScene::SceneHandle RayScene::scene_of(std::span<const Corners32> triangles) c
 
 void RayScene::move_parts(std::span<const Transform> transforms) {
   if (transforms.empty()) return;
+  TESSARUN_EXPECTS(transforms.size() == part_starts_.size());
   for (unsigned part = 0; part < transforms.size(); ++part) {
     const auto& [axes, origin] = transforms[part];
     const std::array columns{axes[0].as<float>(), axes[1].as<float>(), axes[2].as<float>(),
@@ -207,6 +211,7 @@ void RayScene::occlude(RTCRay16& packet, Rays rays) const {
 
 void RayScene::visit_near(Vector32 centre, float radius,
                           const std::function<void(std::uint32_t)>& visit) const {
+  assert(part_starts_.empty());
   RTCPointQuery query{centre.x, centre.y, centre.z, 0, radius};
   RTCPointQueryContext context;
   rtcInitPointQueryContext(&context);

@@ -1,5 +1,6 @@
 #include "common/scene/rig.hpp"
 
+#include <cassert>
 #include <map>
 #include <numeric>
 
@@ -27,6 +28,7 @@ Value turned(Value from, Value to, double share) {
 }  // namespace
 
 Value Channel::at(double time) const {
+  assert(!times.empty());
   const bool is_cubic = interpolation == Interpolation::cubic;
   const auto value_of = [&](std::size_t key) { return values[is_cubic ? 3 * key + 1 : key]; };
   const std::size_t next = std::ranges::upper_bound(times, time) - times.begin();

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "common/system/clock.hpp"
+#include "common/system/contract.hpp"
 #include "common/system/signals.hpp"
 
 namespace tessarun::worker {
@@ -151,6 +152,7 @@ std::optional<int> Shard::neighbour(int direction) const {
 }
 
 void Shard::start_halo_exchange(int generations) {
+  TESSARUN_EXPECTS(generations <= figures_.depth);
   const Range own = rows();
   const auto edge = [&](int side) {
     return strip_->stored_rows(

@@ -5,6 +5,7 @@
 
 #include "common/life/strip.hpp"
 #include "common/life/tuned/sheet_runner.hpp"
+#include "common/system/contract.hpp"
 
 namespace tessarun::life {
 namespace {
@@ -88,6 +89,7 @@ class TunedStrip final : public Strip {
   }
 
   int plan(int generations, const std::vector<Range>& rows) override {
+    TESSARUN_EXPECTS(generations <= spec_.depth);
     SheetJob job{
         .generations = generations, .sheet_bytes = kernel_.sheet_bytes(), .threads = spec_.threads};
     may_change_.clear();
@@ -211,6 +213,7 @@ class TunedStrip final : public Strip {
 }  // namespace
 
 std::unique_ptr<Strip> make_tuned_strip(const StripSpec& spec, Isa isa) {
+  TESSARUN_EXPECTS(1 <= spec.depth && spec.depth <= max_depth);
   return std::make_unique<TunedStrip>(spec, isa);
 }
 

@@ -4,6 +4,8 @@
 #include <bit>
 #include <map>
 
+#include "common/system/contract.hpp"
+
 namespace tessarun::puzzle::batch {
 namespace {
 
@@ -31,6 +33,7 @@ std::vector<std::vector<Sides>> turns_by_slot(const Sides& piece, int distinct_t
 }  // namespace
 
 Catalogue::Catalogue(const Plan& plan, const Tree& tree) {
+  TESSARUN_EXPECTS(!tree.size.is_strip());
   number_colours(plan.puzzle);
   place_fields(tree);
   form_groups(plan, tree);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <utility>
 
 namespace tessarun::puzzle::batch {
@@ -39,6 +40,7 @@ void BatchCounter::prepare_for(std::span<const Position> path) {
 }
 
 Tally BatchCounter::count(std::span<const Position> path, std::uint64_t node_limit) {
+  assert(!path.empty() && std::ssize(path) <= last_depth_ + 1);
   prepare_for(path);
   const std::ptrdiff_t pool_words = std::ptrdiff_t{encoding_.shape().words()} * pool_stride;
   int depth = static_cast<int>(path.size()) - 1;
@@ -71,6 +73,7 @@ Tally BatchCounter::count(std::span<const Position> path, std::uint64_t node_lim
                                             {sizes[depth], sizes[depth + 1]});
       sizes[depth] = after.parents;
       sizes[depth + 1] = after.children;
+      assert(after.children <= 2 * batch_size);
     }
   }
   // A state with a candidate for the last cell has exactly one: the last piece, a corner.

@@ -1,6 +1,7 @@
 #include "common/radiosity/mesh/element_tree.hpp"
 
 #include <boost/container_hash/hash.hpp>
+#include <cassert>
 #include <unordered_map>
 
 namespace tessarun::radiosity {
@@ -62,6 +63,7 @@ Vector ElementTree::centre_of(ElementId id) const {
 }
 
 ElementId ElementTree::split(ElementId leaf, int corner, double fraction, double slack) {
+  assert(is_leaf(leaf));
   const Element parent = elements_[leaf];
   const PointId apex = parent.corners[corner];
   const PointId from = parent.corners[(corner + 1) % 3];

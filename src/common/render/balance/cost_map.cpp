@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/system/contract.hpp"
+
 namespace tessarun::render {
 namespace {
 
@@ -24,6 +26,7 @@ CostMap CostMap::by_area(const Grid& grid) {
 }
 
 CostMap CostMap::gathered_into(const Grid& cells) const {
+  TESSARUN_EXPECTS(cells.side % grid.side == 0);
   CostMap map{cells, std::vector<float>(cells.cells())};
   auto cost = costs.begin();
   for (int y = 0; y < grid.height; y += grid.side) {
@@ -76,6 +79,7 @@ double CostTable::quantile_along_x(double share) const {
 }
 
 std::vector<Rect> CostTable::split(int count) const {
+  TESSARUN_EXPECTS(count >= 1);
   std::vector<Rect> regions;
   split_into(grid_.frame(), count, regions);
   return regions;

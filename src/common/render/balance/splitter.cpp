@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "common/render/balance/features.hpp"
+#include "common/system/contract.hpp"
 
 namespace tessarun::render {
 namespace {
@@ -104,6 +105,7 @@ float Splitter::correction_for(int cell, const FrameForecast& upcoming) const {
 }
 
 std::vector<Rect> Splitter::strips_for(const ViewFeatures& view_features) const {
+  TESSARUN_EXPECTS(model_ != nullptr);
   const std::vector<double> quantiles = model_->quantiles_for(view_features);
   const auto spans = static_cast<int>(quantiles.size()) - 1;
   std::vector<Rect> strips;

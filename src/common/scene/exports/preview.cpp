@@ -7,6 +7,7 @@
 #include "common/scene/exports/exports.hpp"
 #include "common/scene/exports/placement.hpp"
 #include "common/scene/ray_scene.hpp"
+#include "common/system/contract.hpp"
 
 namespace tessarun::scene {
 namespace {
@@ -69,6 +70,7 @@ Rgb shade(const LitMesh& mesh, const FrontFaces& front, const RTCHit16& hits, in
 
 void write_preview(const std::filesystem::path& path, const LitMesh& mesh, const Camera& camera,
                    int width, int height, Isa isa) {
+  TESSARUN_EXPECTS(width > 0 && height > 0);
   const FrontFaces front(mesh, camera.position);
   const RayScene rays(front.corners, isa);
   const PixelRays pixel_rays(camera, width, height);

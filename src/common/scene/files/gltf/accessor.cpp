@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <cstring>
 #include <limits>
 
@@ -85,6 +86,7 @@ double Accessor::read(const Column& column, std::size_t element, int component, 
 }
 
 double Accessor::number(std::size_t element, int component) const {
+  assert(component < width_);
   if (element >= size())
     refuse(fmt::format("has {} elements, but index {} is used", size(), element));
   const auto wanted = static_cast<double>(element);
