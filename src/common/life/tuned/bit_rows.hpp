@@ -13,7 +13,6 @@ class BitRows {
  public:
   BitRows(Coord width, Coord height, int halo_rows, bool wraps);
 
-  [[nodiscard]] Coord pitch() const { return pitch_; }
   [[nodiscard]] std::uint8_t* row(Coord y) const { return first_row_ + y * pitch_; }
 
   /// Copies `bytes` of a row. They may reach 8 beyond either edge, where the cells are dead or
