@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "common/life/pieces.hpp"
 
 namespace tessarun::life {

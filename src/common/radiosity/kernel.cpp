@@ -1,7 +1,5 @@
 #include "common/radiosity/kernel.hpp"
 
-#include "common/radiosity/gather/gather.hpp"
-
 namespace tessarun::radiosity {
 namespace {
 

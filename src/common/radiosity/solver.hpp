@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <string_view>
 
 #include "common/radiosity/bounces.hpp"
 #include "common/radiosity/sensors.hpp"

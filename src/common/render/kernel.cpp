@@ -1,7 +1,5 @@
 #include "common/render/kernel.hpp"
 
-#include <cstring>
-
 #include "common/system/clock.hpp"
 
 namespace tessarun::render {

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "common/puzzle/batch/layout.hpp"
-#include "common/puzzle/inventory.hpp"
 #include "common/puzzle/walker.hpp"
 
 namespace tessarun::puzzle::batch {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "common/math/random.hpp"
 #include "common/radiosity/batch.hpp"
 #include "common/radiosity/gather/lights.hpp"
 #include "common/radiosity/gather/sobol_blocks.hpp"

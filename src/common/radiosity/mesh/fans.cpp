@@ -1,7 +1,6 @@
 #include "common/radiosity/mesh/conforming.hpp"
 
 #include <boost/pending/disjoint_sets.hpp>
-#include <numeric>
 
 namespace tessarun::radiosity {
 namespace {

@@ -1,7 +1,5 @@
 #include "common/radiosity/mesh/points.hpp"
 
-#include <utility>
-
 namespace tessarun::radiosity {
 
 PointId Points::add(Vector position) {

@@ -2,7 +2,6 @@
 
 // Training the forests of a model.
 
-#include <optional>
 #include <span>
 
 #include "common/forest/forest.hpp"

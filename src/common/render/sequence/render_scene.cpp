@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "common/scene/files/scene_file.hpp"
-#include "common/scene/scene.hpp"
 #include "common/text/errors.hpp"
 
 namespace tessarun::render {

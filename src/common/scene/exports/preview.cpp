@@ -1,5 +1,4 @@
 #include <cmath>
-#include <limits>
 
 #include "common/image/png.hpp"
 #include "common/image/srgb.hpp"

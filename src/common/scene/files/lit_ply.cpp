@@ -1,6 +1,5 @@
 #include "common/scene/files/formats.hpp"
 
-#include <cstring>
 #include <sstream>
 
 #include "common/io/files.hpp"

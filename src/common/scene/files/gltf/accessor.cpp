@@ -4,9 +4,7 @@
 #include <boost/iterator/counting_iterator.hpp>
 
 #include <algorithm>
-#include <bit>
 #include <cassert>
-#include <cstring>
 #include <limits>
 
 #include "common/scene/binary.hpp"
