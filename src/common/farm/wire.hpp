@@ -1,8 +1,11 @@
 #pragma once
 
 // Archives for messages, which the master handles by the hundred thousand. They take the same
-// serialize() members as Boost's, one of which takes longer to set up than all the rest of a
-// message.
+// serialize() members as Boost's, whose set-up alone takes longer than the rest of a message.
+//
+// A number is its bytes in the machine's order. A string, vector or map is a 64-bit count and then
+// its items, and a struct is its members in turn. There are no tags, versions or padding, so both
+// ends must be the same build, and nothing in this format is stored.
 
 #include <boost/serialization/binary_object.hpp>
 #include <boost/serialization/version.hpp>
@@ -116,8 +119,7 @@ struct ReadingPort {
   void pass(void* data, std::size_t count) { std::memcpy(data, take(count).data(), count); }
 };
 
-/// For numbers, strings, vectors, maps, serialize_raw(), and types whose serialize() has only
-/// those.
+/// For numbers, strings, vectors, maps, serialize_raw(), and types made only of those.
 template <class Value>
 [[nodiscard]] Bytes to_wire(const Value& value) {
   auto& source = const_cast<Value&>(value);  // serialize() also loads, so it is not const.

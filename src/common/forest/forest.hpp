@@ -56,8 +56,7 @@ struct Trained {
       importances;  ///< By feature, its share of the squared error that was removed.
 };
 
-/// Breiman's random forest: each tree sees rows drawn with replacement, and each fork chooses among
-/// a random half of the features. Requires an example.
+/// Requires an example.
 [[nodiscard]] Trained train(const Examples& examples, const TrainingOptions& options);
 
 }  // namespace tessarun::forest

@@ -1,3 +1,8 @@
+// Trains a random forest for regression (Breiman, 2001): each tree sees rows drawn with
+// replacement, and each fork chooses among a random half of the features. XGBoost grows the trees,
+// one to a booster so that none is boosted, on histograms of 64 bins. Each is then copied into the
+// complete tree of forest.hpp, with a leaf that ended early repeated below.
+
 #include "common/forest/forest.hpp"
 
 #include <xgboost/c_api.h>

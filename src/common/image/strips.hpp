@@ -22,8 +22,7 @@ struct OutputSpec {
   int height = 0;
   double frames_per_second = 30;
 
-  /// Of a pixel to encode: three half floats of linear light for EXR, and otherwise three sRGB
-  /// bytes.
+  /// Of a pixel to encode: three half floats of linear light for EXR, or else three sRGB bytes.
   [[nodiscard]] std::size_t pixel_bytes() const { return format == Format::exr ? 6 : 3; }
   [[nodiscard]] int strip_rows() const;
   [[nodiscard]] int strips() const { return (height + strip_rows() - 1) / strip_rows(); }

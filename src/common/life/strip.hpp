@@ -24,11 +24,9 @@ struct StripSpec {
   int threads = 1;
 };
 
-/// Consecutive rows of a board, double-buffered, with a halo above and below. A kernel implements
-/// it.
+/// Consecutive rows of a board, double-buffered, between two halos. A kernel implements it.
 ///
-/// A time block is: fill the halos; plan() and compute() every row, in one pass or several;
-/// finish().
+/// A time block is: fill the halos; plan() and compute() every row, in any passes; finish().
 class Strip {
  public:
   virtual ~Strip() = default;
@@ -47,8 +45,7 @@ class Strip {
   [[nodiscard]] virtual std::span<std::uint8_t> stored_rows(Range rows) = 0;
 
   /// Prepares to take these ascending ranges of whole slabs through `generations`, at most the
-  /// depth. Only rows within that distance of an end need the halo there. Returns the number of
-  /// jobs.
+  /// depth. Only rows within that distance of an end need the halo there. Returns the job count.
   virtual int plan(int generations, const std::vector<Range>& rows) = 0;
 
   /// Threads, numbered from 0, may compute different jobs at once.

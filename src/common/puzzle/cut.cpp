@@ -1,3 +1,10 @@
+// Divides a search into its first tasks: one for each node at a chosen depth, in depth-first order.
+// The top of the trees is walked once to count, which takes no memory, and again to make the tasks
+// only if they are within the limits.
+//
+// Invariant: each node lies either above the cut, and is counted in `nodes_above`, or in exactly
+// one task, so the totals do not depend on the depth.
+
 #include "common/puzzle/cut.hpp"
 
 #include <fmt/core.h>

@@ -1,3 +1,8 @@
+// Estimates a search's nodes, solutions and speed from independent trials. A trial samples each
+// tree as sampling.cpp does, which gives its size. Solutions are too rare for a sample to meet, so
+// the real search then exhausts some sampled subtrees, and its finds are scaled by the number of
+// nodes at their depth. The intervals are Student's, over the trials.
+
 #include "common/puzzle/estimator.hpp"
 
 #include <cmath>
@@ -11,8 +16,7 @@
 namespace tessarun::puzzle {
 namespace {
 
-// For the tuned search; the reference gets a hundredth. Subtrees are as large as a real search's
-// dives.
+// For the tuned search; the reference gets a hundredth. Subtrees are the size of real dives.
 constexpr double subtree_nodes = 4e5;
 constexpr int subtrees_per_trial = 60;
 constexpr int walkers_per_sample = 3000;

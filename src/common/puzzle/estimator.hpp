@@ -19,9 +19,7 @@ struct Trial {
   }
 };
 
-/// A farm::Kernel whose tasks are the numbers of trials. A trial follows a population of nodes down
-/// each tree, which gives the tree's size. From some of them the real search runs to the leaves,
-/// which gives the solutions and the speed.
+/// A farm::Kernel whose tasks are the numbers of trials.
 class Estimator {
  public:
   struct Problem {

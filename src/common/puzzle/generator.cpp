@@ -1,6 +1,9 @@
+// Makes a solvable puzzle whose pieces all differ, by colouring a board and cutting it up.
+//
 // The board is coloured row by row. A piece chooses its east and south colours, and keeps trying
-// others while it repeats an earlier piece. The last row and column have too little choice to
-// avoid every repeat, so a repair then recolours single edges.
+// others while it repeats an earlier piece. The last row and column have too little choice to avoid
+// every repeat, so a min-conflicts repair (Minton et al., 1992) then recolours single edges. Both
+// sides of an edge change together, so the board stays solved.
 
 #include "common/puzzle/generator.hpp"
 

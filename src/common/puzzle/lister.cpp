@@ -1,3 +1,10 @@
+// Turns the pictures that a search finds into solutions that do not depend on the search.
+//
+// A picture may stand for more solutions than any disk holds, so it is kept as the smallest of
+// them. Identical corners are the exception: they decide which way up a solution is smallest, so
+// each of their arrangements is kept separately. The rest are generated on demand: each kept
+// solution starts an ascending run of permutations of its identical pieces, which a heap merges.
+
 #include "common/puzzle/lister.hpp"
 
 #include <algorithm>

@@ -11,10 +11,6 @@
 namespace tessarun::puzzle {
 
 /// Turns the pictures that a search finds into solutions that do not depend on the search.
-///
-/// A picture may stand for more solutions than any disk holds, so it is kept as the smallest of
-/// them, and the rest are generated on demand. Identical corners are the exception: they decide
-/// which way up a solution is smallest, so each of their arrangements is kept separately.
 class Lister {
  public:
   /// `plan` must outlive it.
@@ -32,8 +28,7 @@ class Lister {
  private:
   /// Hands out the copies of each kind in ascending order; those of corners only if `corners`.
   void number_copies(Solution& solution, bool corners) const;
-  /// Steps to the next larger arrangement of the identical corners, or of the other identical
-  /// pieces.
+  /// Steps to the next larger arrangement of the identical corners, or of the other copies.
   bool next_arrangement(Solution& solution, bool corners) const;
   /// Turned to be smallest or, with hints, as they have it.
   [[nodiscard]] Solution standard_form(Solution solution, const Tree& tree) const;

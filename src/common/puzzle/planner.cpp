@@ -1,3 +1,9 @@
+// Chooses the anchor and the fill orders whose search trees are smallest. Each distinct corner
+// piece, paired with each order that orders.cpp finds promising, is a candidate, and sampling.cpp
+// estimates its size. A pilot sample sets the population, so that planning costs about 1% of the
+// search. All candidates draw the same random numbers, so the plan depends on the problem and the
+// seed alone, and not on who samples what.
+
 #include "common/puzzle/planner.hpp"
 
 #include <algorithm>

@@ -1,3 +1,7 @@
+// Estimates the size of a search tree from the product of its branching factors (Knuth, 1975). In
+// place of one random path, a population of nodes goes down together: all their children are
+// listed, which gives the depth's mean branching, and systematic sampling thins those back to the
+// population. Every child has the same chance to survive, so the estimate is unbiased.
 
 #include <algorithm>
 

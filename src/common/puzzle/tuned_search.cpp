@@ -3,8 +3,7 @@
 // budget, it dives: the whole subtree goes to the BatchCounter.
 //
 // A dive is thrown away, and the node is walked instead, if the subtree proves far too large or if
-// it holds a picture that must be listed. Only kept dives count, so `nodes` is the tree's true
-// size.
+// it holds a picture that must be listed. Only kept dives count, so `nodes` is exact.
 
 #include <algorithm>
 #include <mutex>

@@ -84,8 +84,7 @@ struct Sample {
   double nodes_at_depth = 0;
 };
 
-/// Follows at most `population` nodes from each depth to the next. The tree need not be in the
-/// plan.
+/// Follows at most `population` nodes from each depth to the next. `plan` need not hold `tree`.
 [[nodiscard]] Sample sample_tree_of(const Plan& plan, const Tree& tree, int population,
                                     KeyedRandom random, int path_depth = 0);
 

@@ -58,8 +58,7 @@ struct Sources {
   }
 };
 
-/// A leaf or a sensor that is to gather light: a triangle of ray origins, and which samples to
-/// take.
+/// A leaf or a sensor that is to gather light: a triangle of ray origins, and the samples to take.
 struct Receiver {
   std::uint32_t id = 0;
   Vector32 corner;

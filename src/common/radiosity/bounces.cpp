@@ -1,3 +1,12 @@
+// Carries one pass's change in radiosity through all further bounces.
+//
+// Each step is a Jacobi iteration on the unshot light: it is averaged up the element trees by area,
+// and each leaf takes the mean over its links. Every few steps, a minimal-residual stride removes
+// the slowest mode. Only the change is carried, so the noise of the links scales with it, and dies
+// away as the passes converge.
+//
+// Invariant: `unshot` is the reflected light that has not yet been passed on over the links.
+
 #include "common/radiosity/bounces.hpp"
 
 #include <unordered_map>

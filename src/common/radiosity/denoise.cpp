@@ -1,3 +1,8 @@
+// An edge-preserving filter on the mesh, like the bilateral filter (Tomasi and Manduchi, 1998) but
+// scaled by each value's own variance. In each sweep, the two ends of an edge draw on each other
+// with a weight that falls to 0 as their difference reaches a few standard deviations, and the
+// noisier end moves more. Each new value is a convex combination of old ones, so none overshoots.
+
 #include "common/radiosity/vertices.hpp"
 
 #include <utility>

@@ -1,3 +1,10 @@
+// Decides where the mesh is finer. It starts from a base area for each patch, which is less on
+// small objects and where faces enclose each other. After a pass, a leaf is halved up to three
+// times if its light tilts by more than noise explains, or if it gives an object much of its light
+// from close by. Grading then halves the leaves that border on much finer ones.
+//
+// Invariant: two children together hold their parent's light, as a guess without samples.
+
 #include "common/radiosity/refinement.hpp"
 
 #include <numbers>

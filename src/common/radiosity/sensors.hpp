@@ -18,8 +18,7 @@ struct Sensor {
 /// The standard error of a reading, as a share of it. It errs on the high side.
 [[nodiscard]] double relative_error(const Illumination& reading);
 
-/// A trial's worth of samples for each sensor that has none, and otherwise what its noise calls
-/// for.
+/// A trial's worth of samples for each sensor that has none, or else what its noise calls for.
 [[nodiscard]] std::vector<Receiver> sensor_receivers(const Model& model,
                                                      const std::vector<Sensor>& sensors,
                                                      const std::vector<Illumination>& readings,

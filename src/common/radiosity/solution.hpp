@@ -35,8 +35,7 @@ struct Solution {
   /// From the leaves of the first pass, in their order, to the elements of that pass.
   std::vector<Links> links;
   ElementId linked_elements = 0;
-  /// The area that the base areas divide: all of it, or in an open scene the part that faces
-  /// others.
+  /// The area that the base areas divide: all of it, or in an open scene what faces other parts.
   double focus_area = 0;
 
   [[nodiscard]] Rgb reflected(const Model& model, ElementId leaf) const {

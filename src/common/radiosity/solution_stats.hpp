@@ -27,8 +27,7 @@ class SolutionStats {
   /// A middling brightness of the lit surfaces, or 0 if none is lit.
   [[nodiscard]] double typical_brightness() const { return typical_brightness_; }
 
-  /// What the leaf's errors are relative to: its own brightness, unless it is nearly black.
-  /// Positive.
+  /// What the leaf's errors are relative to: its own brightness, unless nearly black. Positive.
   [[nodiscard]] float level(ElementId leaf) const { return levels_[leaf]; }
 
   /// As Receiver::share_per_brightness. It is less on an object that is too small to matter.
@@ -37,8 +36,7 @@ class SolutionStats {
   }
 
   /// By element, the relative variance of a sample, mixed with that of its ancestors and its
-  /// object. A leaf's own would starve the one whose samples happened to miss a small, bright
-  /// source.
+  /// object. A leaf's own would starve the one whose samples missed a small, bright source.
   [[nodiscard]] std::vector<float> expected_variances() const;
 
   /// An exposure at which only the brightest of the surfaces that reflect burn out. Positive.

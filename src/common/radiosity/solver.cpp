@@ -1,3 +1,12 @@
+// Hierarchical radiosity (Hanrahan, Salzman and Aupperle, 1991), with the light gathered by rays.
+//
+// The first round finds where faces touch, and the mesh is cut there. The second casts one group of
+// rays from each leaf, and keeps their ends as links. Each later pass gathers the current light
+// afresh, carries what changed through all further bounces over those links, and refines the mesh
+// while the passes are still cheap. Sensors come last.
+//
+// State holds all that one round leaves the next, so a job can resume between any two.
+
 #include "common/radiosity/solver.hpp"
 
 #include "common/radiosity/refinement.hpp"

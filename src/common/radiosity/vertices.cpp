@@ -1,3 +1,8 @@
+// Turns the light of the leaves into light at vertices. The corners at each point of the conforming
+// mesh are grouped into fans, which end at creases and contacts. A fan takes the mean of its
+// leaves' linear fits, weighted by their angle, samples and nearness, and is then denoised.
+// Reflectance and emission are applied last, so a change of material stays sharp.
+
 #include "common/radiosity/vertices.hpp"
 
 #include <utility>

@@ -16,8 +16,7 @@ struct NoisyLight {
 };
 
 /// Averages each value with those of its neighbours that differ from it by no more than noise
-/// explains, so that blotches go and shadow edges stay. `corners` indexes `values`, three to a
-/// face.
+/// explains, so that blotches go and shadow edges stay. `corners` has three indices to a face.
 void denoise(std::vector<NoisyLight>& values, std::span<const std::uint32_t> corners,
              float tolerance);
 

@@ -6,8 +6,7 @@
 
 namespace tessarun {
 
-/// Removes the first line from `text`, and returns it without its ending, which may be any
-/// system's.
+/// Removes the first line from `text`, and returns it without its LF, CR or CRLF.
 std::string_view take_line(std::string_view& text);
 
 /// Blanks, commas, semicolons and double quotes part words.

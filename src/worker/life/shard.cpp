@@ -1,3 +1,10 @@
+// Advances one rank's rows, with deep halos (Kjolstad and Snir, 2010). Neighbours exchange d rows
+// once, and each then computes d generations alone; a row of the halo goes stale with each. The
+// interior needs no halo, so it is computed while the messages travel. A non-blocking maximum over
+// the ranks settles when to stop, and when the frame must grow.
+//
+// Invariant: all ranks run the same blocks on the same frame, so their messages pair up.
+
 #include "worker/life/shard.hpp"
 
 #include <array>

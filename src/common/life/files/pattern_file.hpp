@@ -32,8 +32,7 @@ struct Pattern {
 using RunSink = std::function<void(Range run, Coord y)>;
 
 /// Reads any format of docs/life.md, whatever the file's name, and throws InputError for a mistake.
-/// `sink` gets the runs of live cells, in no order. Without it, the time depends only on the file's
-/// length.
+/// `sink` gets the runs of live cells, in no order. Without it, only the file's length costs time.
 [[nodiscard]] Pattern read_pattern(const std::filesystem::path& path, const RunSink& sink = {},
                                    bool takes_late_cxrle = false);
 

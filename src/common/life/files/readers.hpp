@@ -19,8 +19,7 @@ struct Reading {
 
   void add_run(Range run, Coord y);
 
-  /// Whole numbers between blanks or commas. Refuses anything else, or another `count`, as not
-  /// `what`.
+  /// Whole numbers between blanks or commas. Refuses all but `count` of them, as not `what`.
   [[nodiscard]] std::vector<Coord> numbers(std::string_view words, std::size_t count,
                                            std::string_view what) const;
 

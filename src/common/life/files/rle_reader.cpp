@@ -64,8 +64,7 @@ class RunDecoder {
       x_ = 0;
       y_ += count;
     } else {
-      // Golly writes . and A for two-state patterns too, and some catalogues mark live cells x or
-      // y.
+      // Golly also writes . and A for two states, and some catalogues mark live cells x or y.
       const bool is_alive = tag == 'o' || tag == 'A' || tag == 'x' || tag == 'y';
       if (!is_alive && tag != 'b' && tag != '.') refuse_tag(reading_, tag);
       if (is_alive) reading_.add_run({x_, x_ + count}, y_);

@@ -1,6 +1,11 @@
 #pragma once
 
 // Circuits for any rule. Include this inside a target region, after sheet_kernel.hpp.
+//
+// They are bit-sliced: each bit of a vector is another cell. Full adders sum each row's three cells
+// once, and three such sums give the four bits of a block's population. A compiled rule looks those
+// up in truth tables. Any other is evaluated as a polynomial over GF(2), its algebraic normal form,
+// which brings the total to 27 three-input operations.
 
 #include "common/life/tuned/logic.hpp"
 
@@ -41,8 +46,7 @@ class BlockCounter {
   Vector cell_{};
 };
 
-/// A rule that is compiled in: a table of the population's low bits for dead cells, and one for
-/// live.
+/// A rule that is compiled in: tables of the population's low bits, for dead and for live cells.
 template <class Lanes, Rule Fixed>
 class FixedCircuit {
  public:

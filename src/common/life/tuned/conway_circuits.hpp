@@ -1,6 +1,10 @@
 #pragma once
 
 // Circuits for Conway's rule. Include this inside a target region, after sheet_kernel.hpp.
+//
+// The rule asks only whether a cell has two or three neighbours, so these never form the whole
+// population, and are shorter than those of circuits.hpp. They compute the same function; which is
+// fastest depends on whether the CPU has logic of three inputs, and on its rate.
 
 #include "common/life/tuned/logic.hpp"
 
@@ -85,7 +89,8 @@ class TernaryConway {
 };
 
 /// TernaryConway with two of its operations as three XORs. Zen 4 starts two vector operations a
-/// cycle, but only one with three inputs that have all just been computed.
+/// cycle, but only one with three inputs that have all just been computed. Trading a third
+/// operation for XORs is slower, and so is this circuit where three inputs run at the full rate.
 template <class Lanes>
 class MixedConway {
  public:

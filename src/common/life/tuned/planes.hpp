@@ -1,6 +1,13 @@
 #pragma once
 
 // A SheetKernel over any `Lanes`. Include this inside a target region, after sheet_kernel.hpp.
+//
+// An 8 x 8 transpose of the bits in each byte turns a row into planes and back. A generation sweeps
+// down one or two planes at a time, and feeds each row to a circuit that keeps the sums of the rows
+// above in registers. A 512-bit store can cost as much as four logic operations, so each result is
+// stored once and no sum ever is.
+//
+// Invariant: a row's spare vector holds the shifted end bytes of its planes 0 and 7.
 
 #include "common/life/tuned/circuits.hpp"
 #include "common/life/tuned/conway_circuits.hpp"
@@ -47,8 +54,7 @@ class Planes {
 
   [[gnu::always_inline]] static void store_plane(Vector bits, std::uint8_t* row, int plane) {
     store(bits, row + offset_of(plane));
-    // Volatile, because reading the byte back leaves the vector units free, and extracting it does
-    // not.
+    // Volatile, because reading the byte back, unlike extracting it, leaves the vector units free.
     const volatile std::uint8_t* const stored = row + offset_of(plane);
     if (plane == 0) row[bytes] = stored[0] >> 1;
     if (plane == 7) row[2 * bytes - 1] = static_cast<std::uint8_t>(stored[bytes - 1] << 1);
@@ -94,8 +100,7 @@ class Planes {
     for (int index = 0; index < 8; ++index) store(seen[index], any + index * bytes);
   }
 
-  /// Goes down a few planes from `First`, so that each row's sums are found once and stay in
-  /// registers.
+  /// Goes down a few planes from `First`, so that each row's sums are found once, in registers.
   template <class Circuit, bool Masked, int First>
   class Sweep {
    public:

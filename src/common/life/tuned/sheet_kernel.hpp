@@ -19,8 +19,7 @@ namespace tessarun::life::tuned {
 inline constexpr int vectors_per_row = 9;
 
 /// Any rule as a polynomial over GF(2), in the cell and the bits of its 3x3 block's population T.
-/// Bit 2t + c is the coefficient of the product of the bits that are set in t, and of the cell if
-/// c.
+/// Bit 2t + c is the coefficient of the product of the bits set in t, and of the cell if c.
 using RuleTerms = std::uint32_t;
 
 /// With vectors, these have circuits of their own. Bit n is for n neighbours.

@@ -31,11 +31,6 @@ class SheetMasks {
 };
 
 /// One thread's means to take a sheet through a time block.
-///
-/// The sheet streams through in chunks. Each chunk goes through all the generations while it is in
-/// the L1 cache, moving up a row with each, since a row needs the one below it. Two windows hold
-/// the even and the odd generations, and what a chunk leaves behind in them is what the next one
-/// needs.
 class SheetRunner {
  public:
   SheetRunner(const SheetKernel& kernel, RuleTerms terms, const Box& changeable);

@@ -1,3 +1,9 @@
+// A strip at a bit a cell, which skips empty space. Life spreads by at most one cell a generation,
+// so a time block need only compute the live region grown by its depth. That region is joined into
+// rectangles, which sheet_plan.hpp packs into sheets for the threads.
+//
+// Invariant: outside a buffer's SlabMap, the strip's own cells are dead.
+
 #include <array>
 #include <cstring>
 #include <deque>

@@ -8,8 +8,7 @@
 
 namespace tessarun::puzzle::batch {
 
-/// What the batched search needs of a tree, whichever pieces are left. The board must not be a
-/// strip.
+/// What the batched search needs of a tree, whichever pieces are left. Not for a strip.
 class Catalogue {
  public:
   struct KindFacts {

@@ -1,3 +1,10 @@
+// Packs a subtree's positions into the narrowest states of layout.hpp, and fills the tables that a
+// step looks up. Counters go first fit into the words of each compiled shape in turn, until one
+// holds them all. The tables are then made for an ancestor a few pieces higher, if its counters fit
+// too, so that they serve the subtree's relatives.
+//
+// Invariant: a position is covered if it has no more copies of any kind left than that ancestor.
+
 #include "common/puzzle/batch/encoding.hpp"
 
 #include <algorithm>

@@ -5,10 +5,9 @@
 // A state is a node with children left to try, as a few 32-bit words:
 //
 //   border words    a counter for each kind of corner or edge piece
-//   interior words  a counter for each kind of interior piece; the first may be the last border
-//   word frontier words  the colours that unfilled cells must match, one field per open row and
-//   column candidate words the slots still to try in the next cell, laid out like that cell's
-//   counters
+//   interior words  the same for interior pieces; the first may be the last border word
+//   frontier words  the colours that unfilled cells must match, a field per open row and column
+//   candidate words the slots still to try in the next cell, laid out like that cell's counters
 //
 // A counter's top bit, the kind's slot, is set while a copy is left: k copies start at 2^m + k - 1,
 // and a unique piece takes one bit. A cell's candidates are then `fits[north, west] & counters`.
@@ -29,7 +28,7 @@ namespace tessarun::puzzle::batch {
 using Word = std::uint32_t;
 inline constexpr int word_bits = 32;
 
-/// The most states that one step takes from a pool.
+/// The most states that one step takes from a pool. 128 is slower, and 512 no faster.
 inline constexpr int batch_size = 384;
 /// From one word's array to the next. It holds two batches and the overhang of a vector store, and
 /// is no power of two, which would map all arrays to the same cache sets.

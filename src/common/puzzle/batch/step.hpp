@@ -4,6 +4,9 @@
 // mispredicted branches; this has none. Each lane tries one candidate, both the parent and the
 // child are stored whatever the outcome, and the pools' tops advance past the survivors only.
 //
+// Invariant: every state in a pool has a candidate left. Each word of a state is stored twice a
+// step and looked up in four turns, so the time of a node grows with its state's width.
+//
 // Include this inside a target region, after layout.hpp. `Lanes` provides:
 //   Vector, width         a word of `width` states, with the operators of an integer
 //   load, store, splat
@@ -43,7 +46,7 @@ struct Move {
   typename Lanes::Vector sides;  ///< East and south, in the two low bytes.
 };
 
-/// The look-ups that step.hpp needs, lane by lane from memory through `Lanes::gather`.
+/// The look-ups that a Stepper needs, lane by lane from memory through `Lanes::gather`.
 template <class Lanes>
 struct MemoryLookups {
   [[gnu::always_inline]] static auto fits(const FitTable& table, int word, bool /*interior*/,

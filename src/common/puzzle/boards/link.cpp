@@ -108,8 +108,7 @@ void renumber_colours(Board& board, const Puzzle& puzzle) {
 }
 
 /// Three digits a cell, from 1, or from 0 if just one piece has 000. As in the viewer, a number
-/// that comes twice is a conflict, but otherwise the colours decide: public records have wrong
-/// labels.
+/// that comes twice is a conflict, but otherwise the colours decide, as public labels can be wrong.
 void take_numbers(Board& board, std::string_view digits, const Puzzle* puzzle) {
   std::multimap<int, Board::Tile*> labels;
   for (std::size_t cell = 0; cell < std::min(board.tiles.size(), digits.size() / 3); ++cell) {

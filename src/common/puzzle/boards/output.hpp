@@ -7,8 +7,7 @@
 
 namespace tessarun::puzzle {
 
-/// One line of JSON, with its newline: rows of [piece, north, east, south, west], or null for a
-/// gap.
+/// A line of JSON, with its newline: rows of [piece, north, east, south, west], null for a gap.
 [[nodiscard]] std::string json_line(const Board& board);
 
 /// The same as a value.

@@ -1,3 +1,9 @@
+// Branch and bound over the cells after a prefix, in row order. Each pair of north and west colours
+// has its moves sorted by the mismatches that they add, so a list is left at the first move that is
+// too costly.
+//
+// Invariant: the mismatches on the path up to a cell were within its allowance when it was filled.
+
 #include "common/puzzle/heuristic/mismatch_search.hpp"
 
 #include <cmath>

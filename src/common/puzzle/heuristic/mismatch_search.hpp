@@ -7,8 +7,7 @@
 
 namespace tessarun::puzzle::heuristic {
 
-/// Depth-first search from a prefix, with an allowance of mismatches that grows towards the last
-/// cell.
+/// Depth-first search from a prefix, with an allowance of mismatches that grows towards the end.
 class MismatchSearch {
  public:
   /// `oriented` must outlive it.

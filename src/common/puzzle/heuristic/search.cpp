@@ -1,3 +1,8 @@
+// Looks for the board with the most matched edges, by independent restarts. An attempt turns the
+// puzzle at random, fills most of it without a mismatch by beam search, and backtracks over the
+// rest with an allowance of mismatches, for a fixed number of nodes. The allowance is always below
+// the mismatches of the task's best board, so every full board that it reaches is an improvement.
+
 #include "common/puzzle/heuristic/search.hpp"
 
 namespace tessarun::puzzle::heuristic {
@@ -25,8 +30,7 @@ void HeuristicSearch::begin_attempt(Task& task) const {
   prefix.resize(std::max(static_cast<int>(prefix.size()) - oriented.size.width * 5 / 4, 0));
   // On a small board, a long depth-first phase can find a true solution.
   if (oriented.size.cells() < 100 && task.attempts % 2 == 0) prefix.resize(prefix.size() / 4);
-  // A generous allowance is squandered early, so a poor best is beaten by a wide margin if
-  // possible.
+  // A generous allowance is squandered early, so aim to beat a poor best by a wide margin.
   const int to_beat = edges_ - task.best_score - 1;
   const int allowance = std::min(
       to_beat, std::max(oriented.size.cells() / 10, to_beat - random.below(to_beat / 2 + 1)));

@@ -1,3 +1,8 @@
+// Finds the lines on a patch across which its light may jump: where another face stands on it or
+// passes through it, and where a flat cover just above it ends. Sphere queries list the faces
+// nearby. Each is intersected with the patch's plane, and the segment is kept if clipping it to the
+// patch leaves some of it. Heights within the ray gap count as 0, so faces that nearly touch do.
+
 #include "common/radiosity/gather/gather.hpp"
 
 #include <optional>

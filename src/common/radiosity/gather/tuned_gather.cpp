@@ -1,6 +1,11 @@
-// The tuned gather takes a receiver's samples in packets of 16, each quantity as an array over the
-// lanes. Look-ups go lane by lane, and the arithmetic between them is in loops without branches,
-// which the compiler turns into vectors. Embree traces each packet whole.
+// Estimates a receiver's irradiance. Each point of the Sobol sequence (Sobol, 1967), digitally
+// shifted for the receiver, gives a cosine ray and a ray to a light. The power heuristic weighs the
+// two (Veach and Guibas, 1995), so that an emitter counts once.
+//
+// Samples go in packets of 16, each quantity as an array over the lanes. Look-ups go lane by lane,
+// and the arithmetic between them is in loops without branches, which the compiler turns into
+// vectors. Embree traces each packet whole, and takes over half of the time; so wider vectors here,
+// coherent shadow rays and a finer ray tree each gain under 6%.
 
 #include <bit>
 #include <cstring>

@@ -1,3 +1,8 @@
+// Removes the T-junctions that are left where neighbours were split independently, which would show
+// as cracks and as seams in the light. A leaf is split from the opposite corner to a point that
+// lies inside its longest divided edge, and so are its parts, until no edge has a point inside. No
+// point is added or moved, and the facets of a leaf cover it once.
+
 #include "common/radiosity/mesh/conforming.hpp"
 
 namespace tessarun::radiosity {

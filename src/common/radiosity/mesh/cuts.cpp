@@ -1,3 +1,9 @@
+// Splits elements along the contacts, so that light does not leak under a wall. This is
+// discontinuity meshing (Heckbert, 1992; Lischinski, Tampieri and Greenberg, 1992) for jumps in
+// value only. A contact goes down its patch's tree, and splits each leaf that it passes through at
+// a point where it crosses an edge. Contacts are sorted first, the longest leading, so the mesh
+// does not depend on the order in which they were found.
+
 #include <tuple>
 
 #include "common/radiosity/gather/gather.hpp"

@@ -1,3 +1,8 @@
+// The costs of rectangles, from a summed-area table (Crow, 1984). Cost is even within a cell, so
+// bilinear interpolation of the table is exact at any pixel. The split is recursive bisection
+// (Berger and Bokhari, 1987): each cut is found by binary search, and gives either side a share of
+// the cost in proportion to its workers.
+
 #include "common/render/balance/cost_map.hpp"
 
 #include <boost/iterator/counting_iterator.hpp>

@@ -1,3 +1,8 @@
+// Describes a cell of a frame before it is drawn, for the forest that predicts its cost. Four probe
+// rays give depths, triangle sizes and the lights in range, which stand for the cost of shading. A
+// march through a coarse grid of triangle counts stands for that of traversal. The features depend
+// on the scene and the view alone, and never on a measured time.
+
 #include "common/render/balance/features.hpp"
 
 namespace tessarun::render {

@@ -1,3 +1,8 @@
+// Learns a cost forest from the frames that are being drawn, when no model is given. It trains
+// after 8, 64 and 512 frames, on all the examples so far, and samples later frames more thinly.
+// Training runs on a copy, on another thread if there is one, and its forest is used once it is
+// ready. That moment depends on the clock, but it changes only who draws a pixel.
+
 #include "common/render/balance/online_trainer.hpp"
 
 #include "common/render/balance/features.hpp"

@@ -1,3 +1,8 @@
+// Simulates each way of splitting on a recording of tile times, for any number of workers. The real
+// Splitter plans each frame, and learns its times only afterwards. Fixed shares just add up their
+// tiles; the queue and stealing are discrete-event models with one latency for each message. A tile
+// that is cut costs in proportion to its pixels.
+
 #include "common/render/balance/replay.hpp"
 
 #include <deque>

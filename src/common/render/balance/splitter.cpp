@@ -1,3 +1,11 @@
+// Divides each frame among the workers, for sort-first rendering (Molnar et al., 1994).
+//
+// `even`, `coherence` and `forest` make a kd-split of a cost map: by area, by the smoothed times of
+// the last frames' regions, or by the forest's forecast times its errors in the last frame,
+// reprojected. `axis-forest` cuts vertical strips at predicted quantiles. `interleave` and `queue`
+// need no costs. Every plan covers the frame once, and cuts only between packets, so the pixels do
+// not depend on it.
+
 #include "common/render/balance/splitter.hpp"
 
 #include <numeric>

@@ -5,8 +5,7 @@
 
 namespace tessarun::render {
 
-/// Coloured lights that wander near a scene's surfaces, half of them in clusters. One in four is a
-/// spot.
+/// Coloured lights that wander near a scene's surfaces, half in clusters. One in four is a spot.
 class ProceduralLights {
  public:
   ProceduralLights() = default;

@@ -40,8 +40,7 @@ struct RenderScene {
   [[nodiscard]] bool has_lights() const { return !lamps.empty() || !suns.empty(); }
 };
 
-/// Leaves out panes, and smooths the normals across gentle edges. Throws InputError if no face is
-/// left.
+/// Leaves out panes, and smooths gentle edges. Throws InputError if no face is left.
 [[nodiscard]] RenderScene render_scene_of(scene::Scene scene, scene::Rig rig = {});
 [[nodiscard]] RenderScene render_scene_of(const scene::LitMesh& mesh);
 

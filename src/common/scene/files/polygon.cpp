@@ -1,3 +1,10 @@
+// Triangulates a polygon by ear clipping (Meisters, 1975), in the plane of its Newell normal. The
+// ear with the shortest diagonal goes first, which keeps the triangles compact and the search for
+// corners inside them local. Only corners that are not convex can block an ear, and those are kept
+// sorted along both axes. All tests allow for the rounding of the coordinates.
+//
+// Invariant: the triangles so far and the remaining ring cover a simple polygon once.
+
 #include "common/scene/files/polygon.hpp"
 
 #include <algorithm>
@@ -17,8 +24,6 @@ Vector span_of(std::span<const Vector> corners) {
   return span;
 }
 
-/// Cuts off the ear with the shortest diagonal first, which keeps the triangles compact and the
-/// search for corners inside them local.
 class EarClipper {
  public:
   EarClipper(std::span<const Vector> corners, Vector normal)

@@ -37,8 +37,8 @@ bool is_keyword(std::string_view word) {
 }
 
 /// A valid number, rounded digit by digit as tinyobjloader rounds it. That is a few last bits from
-/// the nearest double, but results and stored checkpoints depend on those bits. Nothing if that way
-/// overflows.
+/// the nearest double, but results and stored checkpoints depend on those bits. Nothing if it
+/// would overflow.
 std::optional<double> summed_by_digit(std::string_view word) {
   constexpr std::array tenths{1.0, 1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7};
   const std::size_t mark = std::min(word.find_first_of("eE"), word.size());
