@@ -88,6 +88,8 @@ TEST_F(LifeFiles, CxrleCountsOnlyAtTheTopAndTheRuleEndsAtABlank) {
   EXPECT_EQ(read("\n#CXRLE Gen=5\n#CXRLE Pos=3,4\n#C note\nx = 1, y = 1\no!"), (Cells{{4, 3}}));
   EXPECT_EQ(read("#C note\n#CXRLE Pos=3,4 Gen=5\nx = 1, y = 1\no!"), (Cells{{0, 0}}));
   EXPECT_EQ(life::read_pattern(scratch.path("p")).generation, 0U);
+  EXPECT_EQ(life::read_pattern(scratch.file("p", "x=1, y=1, rule = B36 / S23:T9, 8\no!")).rule,
+            "B36/S23:T9,8");
   for (const std::string rest : {" HighLife", ", by me", "\t:T9,9"}) {
     const std::string file = scratch.file("p", "x = 1, y = 1, rule = B36/S23" + rest + "\no!");
     EXPECT_EQ(life::read_pattern(file).rule, "B36/S23") << rest;

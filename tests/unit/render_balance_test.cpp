@@ -79,13 +79,13 @@ TEST(Splitter, TheSelfTrainedForestBalancesWhatCoherenceCannot) {
     KeyedRandom random(1);
     for (int frame = 0; frame < 30; ++frame) {
       const auto density = [x = random.below(640), y = random.below(320)](Rect cell) {
-        return 1 + 30 * std::exp(-std::hypot(cell.x - x, cell.y - y) / 60);
+        return 1e-7 * (1 + 30 * std::exp(-std::hypot(cell.x - x, cell.y - y) / 60));  // Seconds.
       };
       std::vector<float> features;
       for (int cell = 0; cell < tiles.coarse().cells(); ++cell) {
         for (std::size_t index = 0; index < render::feature_count; ++index)
-          features.push_back(static_cast<float>(index == 6 ? density(tiles.coarse().rect_of(cell))
-                                                           : random.unit()));
+          features.push_back(static_cast<float>(
+              index == 6 ? 1e7 * density(tiles.coarse().rect_of(cell)) : random.unit()));
       }
       if (forest::Forest newer = trainer.take_forest(); newer.trees() > 0) forest = newer;
       const std::vector<float> forecast =

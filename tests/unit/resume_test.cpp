@@ -15,14 +15,14 @@ struct GrownPoint {
 }  // namespace test
 
 template <>
-struct Layout<test::GrownPoint> : Packed<&test::GrownPoint::x, &test::GrownPoint::y> {};
+struct StoredLayout<test::GrownPoint> : Packed<&test::GrownPoint::x, &test::GrownPoint::y> {};
 
 namespace test {
 namespace {
 
 using namespace std::string_literals;
 
-TEST(Layout, HoldsOnlyTheMembersThatItLists) {
+TEST(StoredLayout, HoldsOnlyTheMembersThatItLists) {
   const std::vector<GrownPoint> points{{.x = 1, .added_later = 7, .y = 2}};
   EXPECT_EQ(stored_bytes(points), "\1\0\0\0\0\0\0\0\0\0\x80\x3f\2"s);  // A count, 1.0F and 2.
 }

@@ -9,6 +9,6 @@ using Bytes = std::string;
 
 /// What files hold of a type; see store/layout.hpp.
 template <class Value>
-struct Layout;
+struct StoredLayout;
 
 }  // namespace tessarun

@@ -8,44 +8,46 @@
 namespace tessarun {
 
 template <>
-struct Layout<puzzle::Size> : Fields<&puzzle::Size::width, &puzzle::Size::height> {};
+struct StoredLayout<puzzle::Size> : Fields<&puzzle::Size::width, &puzzle::Size::height> {};
 template <>
-struct Layout<puzzle::Puzzle> : Fields<&puzzle::Puzzle::size, &puzzle::Puzzle::pieces> {};
+struct StoredLayout<puzzle::Puzzle> : Fields<&puzzle::Puzzle::size, &puzzle::Puzzle::pieces> {};
 template <>
-struct Layout<puzzle::Placement> : Fields<&puzzle::Placement::piece, &puzzle::Placement::turns> {};
+struct StoredLayout<puzzle::Placement>
+    : Fields<&puzzle::Placement::piece, &puzzle::Placement::turns> {};
 template <>
-struct Layout<puzzle::Hint> : Fields<&puzzle::Hint::cell, &puzzle::Hint::placement> {};
+struct StoredLayout<puzzle::Hint> : Fields<&puzzle::Hint::cell, &puzzle::Hint::placement> {};
 template <>
-struct Layout<puzzle::Tree> : Fields<&puzzle::Tree::size, &puzzle::Tree::order,
-                                     &puzzle::Tree::subtree_nodes, &puzzle::Tree::turns> {
+struct StoredLayout<puzzle::Tree> : Fields<&puzzle::Tree::size, &puzzle::Tree::order,
+                                           &puzzle::Tree::subtree_nodes, &puzzle::Tree::turns> {
   static constexpr int class_version = 1;
 };
 template <>
-struct Layout<puzzle::Plan>
+struct StoredLayout<puzzle::Plan>
     : Fields<&puzzle::Plan::puzzle, &puzzle::Plan::method, &puzzle::Plan::anchor,
              &puzzle::Plan::trees, &puzzle::Plan::hints> {
   static constexpr int class_version = 1;
 };
 template <>
-struct Layout<puzzle::Problem>
+struct StoredLayout<puzzle::Problem>
     : Fields<&puzzle::Problem::plan, &puzzle::Problem::solutions_to_keep> {};
 template <>
-struct Layout<puzzle::Solution> : Fields<&puzzle::Solution::bytes_> {};
+struct StoredLayout<puzzle::Solution> : Fields<&puzzle::Solution::bytes_> {};
 template <>
-struct Layout<puzzle::Findings> : Fields<&puzzle::Findings::nodes, &puzzle::Findings::pictures,
-                                         &puzzle::Findings::listed, &puzzle::Findings::keep> {};
+struct StoredLayout<puzzle::Findings>
+    : Fields<&puzzle::Findings::nodes, &puzzle::Findings::pictures, &puzzle::Findings::listed,
+             &puzzle::Findings::keep> {};
 template <>
-struct Layout<puzzle::Branch> : Fields<&puzzle::Branch::depth, &puzzle::Branch::placement> {};
+struct StoredLayout<puzzle::Branch> : Fields<&puzzle::Branch::depth, &puzzle::Branch::placement> {};
 template <>
-struct Layout<puzzle::Task>
+struct StoredLayout<puzzle::Task>
     : Fields<&puzzle::Task::tree, &puzzle::Task::path, &puzzle::Task::branches> {};
 template <>
-struct Layout<puzzle::Board::Tile>
+struct StoredLayout<puzzle::Board::Tile>
     : Fields<&puzzle::Board::Tile::number, &puzzle::Board::Tile::sides> {};
 template <>
-struct Layout<puzzle::Board> : Fields<&puzzle::Board::size, &puzzle::Board::tiles> {};
+struct StoredLayout<puzzle::Board> : Fields<&puzzle::Board::size, &puzzle::Board::tiles> {};
 template <>
-struct Layout<puzzle::heuristic::HeuristicSearch::Result>
+struct StoredLayout<puzzle::heuristic::HeuristicSearch::Result>
     : Fields<&puzzle::heuristic::HeuristicSearch::Result::score,
              &puzzle::heuristic::HeuristicSearch::Result::best,
              &puzzle::heuristic::HeuristicSearch::Result::nodes,

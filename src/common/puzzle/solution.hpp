@@ -46,7 +46,7 @@ class Solution {
 
  private:
   template <class>
-  friend struct tessarun::Layout;
+  friend struct tessarun::StoredLayout;
 
   static constexpr int bytes_per_cell = 3;
 

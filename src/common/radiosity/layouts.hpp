@@ -8,67 +8,67 @@
 namespace tessarun {
 
 template <>
-struct Layout<radiosity::Points::Division>
+struct StoredLayout<radiosity::Points::Division>
     : Packed<&radiosity::Points::Division::from, &radiosity::Points::Division::to,
              &radiosity::Points::Division::inner> {};
 template <>
-struct Layout<radiosity::Element>
+struct StoredLayout<radiosity::Element>
     : Packed<&radiosity::Element::corners, &radiosity::Element::patch, &radiosity::Element::area,
              &radiosity::Element::longest_edge, &radiosity::Element::base_area,
              &radiosity::Element::is_divided> {};
 template <>
-struct Layout<radiosity::Fork> : Packed<&radiosity::Fork::per_u, &radiosity::Fork::per_v,
-                                        &radiosity::Fork::offset, &radiosity::Fork::first> {};
+struct StoredLayout<radiosity::Fork> : Packed<&radiosity::Fork::per_u, &radiosity::Fork::per_v,
+                                              &radiosity::Fork::offset, &radiosity::Fork::first> {};
 template <>
-struct Layout<radiosity::Illumination>
+struct StoredLayout<radiosity::Illumination>
     : Packed<&radiosity::Illumination::irradiance, &radiosity::Illumination::tilt,
              &radiosity::Illumination::variance, &radiosity::Illumination::variance_groups,
              &radiosity::Illumination::samples, &radiosity::Illumination::spread> {};
 template <>
-struct Layout<radiosity::Links> : Packed<&radiosity::Links::receiver, &radiosity::Links::sources> {
-};
+struct StoredLayout<radiosity::Links>
+    : Packed<&radiosity::Links::receiver, &radiosity::Links::sources> {};
 template <>
-struct Layout<radiosity::Contact>
+struct StoredLayout<radiosity::Contact>
     : Packed<&radiosity::Contact::patch, &radiosity::Contact::from, &radiosity::Contact::to> {};
 template <>
-struct Layout<radiosity::Estimate>
+struct StoredLayout<radiosity::Estimate>
     : Packed<&radiosity::Estimate::id, &radiosity::Estimate::samples,
              &radiosity::Estimate::irradiance, &radiosity::Estimate::tilt,
              &radiosity::Estimate::variance, &radiosity::Estimate::spread> {};
 template <>
-struct Layout<radiosity::NearShare>
+struct StoredLayout<radiosity::NearShare>
     : Packed<&radiosity::NearShare::source, &radiosity::NearShare::units> {};
 template <>
-struct Layout<radiosity::Receiver>
+struct StoredLayout<radiosity::Receiver>
     : Packed<&radiosity::Receiver::id, &radiosity::Receiver::corner, &radiosity::Receiver::edge1,
              &radiosity::Receiver::edge2, &radiosity::Receiver::normal,
              &radiosity::Receiver::reflectance, &radiosity::Receiver::first_sample,
              &radiosity::Receiver::samples, &radiosity::Receiver::share_per_brightness> {};
 template <>
-struct Layout<radiosity::Points>
+struct StoredLayout<radiosity::Points>
     : Fields<&radiosity::Points::positions_, &radiosity::Points::divisions_> {
   static void restore(radiosity::Points& points) { points.chain_divisions(); }
 };
 template <>
-struct Layout<radiosity::ElementTree>
+struct StoredLayout<radiosity::ElementTree>
     : Fields<&radiosity::ElementTree::points_, &radiosity::ElementTree::elements_,
              &radiosity::ElementTree::forks_> {};
 template <>
-struct Layout<radiosity::Solution>
+struct StoredLayout<radiosity::Solution>
     : Fields<&radiosity::Solution::tree, &radiosity::Solution::illuminations,
              &radiosity::Solution::links, &radiosity::Solution::linked_elements,
              &radiosity::Solution::focus_area> {};
 template <>
-struct Layout<radiosity::Solver::State>
+struct StoredLayout<radiosity::Solver::State>
     : Fields<&radiosity::Solver::State::round, &radiosity::Solver::State::solution,
              &radiosity::Solver::State::has_converged, &radiosity::Solver::State::readings> {};
 template <>
-struct Layout<radiosity::Findings>
+struct StoredLayout<radiosity::Findings>
     : Fields<&radiosity::Findings::contacts, &radiosity::Findings::estimates,
              &radiosity::Findings::links, &radiosity::Findings::near_shares,
              &radiosity::Findings::rays> {};
 template <>
-struct Layout<radiosity::Batch>
+struct StoredLayout<radiosity::Batch>
     : Fields<&radiosity::Batch::receivers, &radiosity::Batch::first_patch,
              &radiosity::Batch::end_patch> {};
 

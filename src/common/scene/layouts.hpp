@@ -6,7 +6,7 @@
 namespace tessarun {
 
 template <class Real>
-struct Layout<scene::Triple<Real>>
+struct StoredLayout<scene::Triple<Real>>
     : Packed<&scene::Triple<Real>::x, &scene::Triple<Real>::y, &scene::Triple<Real>::z> {};
 
 }  // namespace tessarun

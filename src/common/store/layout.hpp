@@ -1,8 +1,9 @@
 // How values lie in stored files.
 //
 // A struct's serialize() is for messages, and may change freely. What is stored of it is the list
-// of members in its Layout, so a new member changes no file, and a struct without a Layout cannot
-// be stored. A released Layout is frozen: to store more, raise the format's version and append.
+// of members in its StoredLayout, so a new member changes no file, and a struct without a
+// StoredLayout cannot be stored. A released StoredLayout is frozen: to store more, raise the
+// format's version and append.
 #pragma once
 
 #include <algorithm>
@@ -18,7 +19,7 @@
 
 namespace tessarun {
 
-/// A Layout that is a class of Boost's archive.
+/// A StoredLayout that is a class of Boost's archive.
 template <auto... Members>
 struct Fields {
   static constexpr bool is_packed = false;
@@ -61,7 +62,7 @@ void for_each_number(Value& value, auto visit) {
   } else if constexpr (std::ranges::range<Value>) {
     for (auto& item : value) for_each_number(item, visit);
   } else {
-    Layout<std::remove_const_t<Value>>::for_each(
+    StoredLayout<std::remove_const_t<Value>>::for_each(
         value, [&visit](auto& member) { for_each_number(member, visit); });
   }
 }
@@ -97,14 +98,14 @@ struct Frozen {
   void serialize(Archive& archive, unsigned /*version*/) {
     if constexpr (std::ranges::range<Value>) {
       std::uint64_t count = value.size();
-      std::uint32_t item_version = Layout<typename Value::value_type>::class_version;
+      std::uint32_t item_version = StoredLayout<typename Value::value_type>::class_version;
       archive& count& item_version;
       for (std::uint64_t index = 0; index < count; ++index)
         transfer(archive, index < value.size() ? value[index] : value.emplace_back());
     } else {
-      Layout<Value>::for_each(value, [&archive](auto& member) { transfer(archive, member); });
-      if constexpr (Archive::is_loading::value && requires { Layout<Value>::restore(value); })
-        Layout<Value>::restore(value);
+      StoredLayout<Value>::for_each(value, [&archive](auto& member) { transfer(archive, member); });
+      if constexpr (Archive::is_loading::value && requires { StoredLayout<Value>::restore(value); })
+        StoredLayout<Value>::restore(value);
     }
   }
 };
@@ -118,9 +119,9 @@ void transfer(Archive& archive, Value& value) {
     if constexpr (Archive::is_loading::value) value = flag == 1;
   } else if constexpr (is_plain<Value>()) {
     archive& value;
-  } else if constexpr (requires { requires Layout<Value>::is_packed; }) {
+  } else if constexpr (requires { requires StoredLayout<Value>::is_packed; }) {
     transfer_packed(archive, std::span(&value, 1));
-  } else if constexpr (requires { requires Layout<typename Value::value_type>::is_packed; }) {
+  } else if constexpr (requires { requires StoredLayout<typename Value::value_type>::is_packed; }) {
     constexpr std::uint64_t block = 4096;  // A false count then runs out of file, not of memory.
     std::uint64_t count = value.size();
     archive& count;
@@ -167,7 +168,7 @@ void read_stored(Unsealed& file, Values&... values) {
 }  // namespace tessarun
 
 template <class Value>
-requires(tessarun::Layout<Value>::class_version >
+requires(tessarun::StoredLayout<Value>::class_version >
          0) struct boost::serialization::version<tessarun::layout::Frozen<Value>>
-    : mpl::int_<tessarun::Layout<Value>::class_version> {
+    : mpl::int_<tessarun::StoredLayout<Value>::class_version> {
 };

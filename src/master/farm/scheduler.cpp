@@ -1,6 +1,13 @@
+// Self-scheduling with splitting on demand. Grants shrink with the queue, as in guided
+// self-scheduling. Once it is dry, the workers that hold the most weight are asked to give part of
+// a task away, one request for each task that is lacking.
+//
+// Invariant: each task of the ledger is in one place: the queue, a worker's reserve or its hands.
 #include "master/farm/scheduler.hpp"
 
 #include <algorithm>
+
+#include "common/system/contract.hpp"
 
 namespace tessarun::master {
 namespace {
@@ -21,6 +28,7 @@ Scheduler::Scheduler(Policy policy, std::vector<Entry> entries, Ledger::MergeRes
       ledger_(std::move(merge_result)),
       stats_(stats),
       workers_(stats.workers.size()) {
+  TESSARUN_EXPECTS(!workers_.empty());
   for (std::size_t index = 0; index < entries.size(); ++index) {
     WorkerId owner = entries[index].preferred_worker;
     if (owner == farm::any_worker && policy.schedule == Schedule::fixed_blocks) {
@@ -76,6 +84,7 @@ void Scheduler::receive(farm::Report report) {
     for (const auto& [task, state] : report.remaining) {
       worker.weight_held += state.weight - tasks.at(task).weight;
     }
+    TESSARUN_EXPECTS(worker.tasks_held >= report.finished.size() + report.returned.size());
     worker.tasks_held -= report.finished.size() + report.returned.size();
     if (worker.tasks_held == 0) worker.weight_held = 0;
     worker.wants_work |= report.wants_work;

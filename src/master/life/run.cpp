@@ -60,8 +60,13 @@ class LifeRunner final : public ResumableDriver {
     }
     if (saved_ == nullptr) recorder_.record(job, board, 0);
     const auto write = [&](std::streambuf& file) {
+      // A fixed board is spared the pass over its cells, since a kill may be a second away.
+      const life::Box live = start_.setup().grid.can_grow() ? life::Box{} : board.frame();
       save_run(file,
-               {.steps_done = done_, .steps_wanted = steps_, .description = start_.description()},
+               {.steps_done = done_,
+                .live = live,
+                .steps_wanted = steps_,
+                .description = start_.description()},
                recorder_.history(), board);
     };
     const auto progress = [&]() -> Progress::Reading {

@@ -6,7 +6,7 @@ namespace tessarun::master {
 
 void save_run(std::streambuf& file, const SavedRunHead& head, const LifeRecorder::History& history,
               LifeBoard& board) {
-  const life::Box live = board.summary().live;
+  const life::Box live = head.live.empty() ? board.summary().live : head.live;
   write_stored(file, head.steps_done, live, history);
   write_stored(file, head.steps_wanted, head.description, history.snapshot_digest);
   board.stream(live, [&file](const Bytes& batch) { write_stored(file, batch); });

@@ -6,11 +6,11 @@
 namespace tessarun {
 
 template <>
-struct Layout<life::Range> : Fields<&life::Range::begin, &life::Range::end> {};
+struct StoredLayout<life::Range> : Fields<&life::Range::begin, &life::Range::end> {};
 template <>
-struct Layout<life::Box> : Fields<&life::Box::x, &life::Box::y> {};
+struct StoredLayout<life::Box> : Fields<&life::Box::x, &life::Box::y> {};
 template <>
-struct Layout<master::LifeRecorder::History>
+struct StoredLayout<master::LifeRecorder::History>
     : Fields<&master::LifeRecorder::History::populations,
              &master::LifeRecorder::History::gif_frames, &master::LifeRecorder::History::seen> {};
 
@@ -31,7 +31,7 @@ struct SavedRunHead {
   std::string description{};
 };
 
-/// Finds the live box itself.
+/// Finds the live box itself if that of `head` is empty.
 void save_run(std::streambuf& file, const SavedRunHead& head, const LifeRecorder::History& history,
               LifeBoard& board);
 

@@ -4,20 +4,23 @@
 namespace tessarun {
 
 template <>
-struct Layout<radiosity::Patch> : Packed<&radiosity::Patch::corners, &radiosity::Patch::normal,
-                                         &radiosity::Patch::area, &radiosity::Patch::material> {};
+struct StoredLayout<radiosity::Patch>
+    : Packed<&radiosity::Patch::corners, &radiosity::Patch::normal, &radiosity::Patch::area,
+             &radiosity::Patch::material> {};
 template <>
-struct Layout<radiosity::Pane>
+struct StoredLayout<radiosity::Pane>
     : Packed<&radiosity::Pane::corners, &radiosity::Pane::transmittance> {};
 template <>
-struct Layout<scene::Material> : Packed<&scene::Material::reflectance, &scene::Material::emission,
-                                        &scene::Material::transmittance> {};
+struct StoredLayout<scene::Material>
+    : Packed<&scene::Material::reflectance, &scene::Material::emission,
+             &scene::Material::transmittance> {};
 template <>
-struct Layout<radiosity::Lamp>
+struct StoredLayout<radiosity::Lamp>
     : Packed<&radiosity::Lamp::position, &radiosity::Lamp::axis, &radiosity::Lamp::intensity,
              &radiosity::Lamp::inner_cosine, &radiosity::Lamp::outer_cosine> {};
 template <>
-struct Layout<radiosity::Sun> : Packed<&radiosity::Sun::direction, &radiosity::Sun::irradiance> {};
+struct StoredLayout<radiosity::Sun>
+    : Packed<&radiosity::Sun::direction, &radiosity::Sun::irradiance> {};
 
 Bytes master::released::radiosity_inputs(const radiosity::Model& model,
                                          const radiosity::Accuracy& accuracy,

@@ -8,23 +8,25 @@
 namespace tessarun {
 
 template <>
-struct Layout<render::Facet>
+struct StoredLayout<render::Facet>
     : Packed<&render::Facet::at_corners, &render::Facet::normal, &render::Facet::area,
              &render::Facet::material, &render::Facet::part> {};
 template <>
-struct Layout<render::Material> : Packed<&render::Material::albedo, &render::Material::emission> {};
+struct StoredLayout<render::Material>
+    : Packed<&render::Material::albedo, &render::Material::emission> {};
 template <>
-struct Layout<render::Light>
+struct StoredLayout<render::Light>
     : Packed<&render::Light::position, &render::Light::inverse_range_squared,
              &render::Light::intensity, &render::Light::cone_scale, &render::Light::axis,
              &render::Light::cone_offset> {};
 template <>
-struct Layout<scene::Transform> : Packed<&scene::Transform::axes, &scene::Transform::origin> {};
+struct StoredLayout<scene::Transform> : Packed<&scene::Transform::axes, &scene::Transform::origin> {
+};
 template <>
-struct Layout<render::View>
+struct StoredLayout<render::View>
     : Fields<&render::View::lens, &render::View::lights, &render::View::parts> {};
 template <>
-struct Layout<scene::Corners32> : Packed<> {};
+struct StoredLayout<scene::Corners32> : Packed<> {};
 
 Bytes master::released::render_inputs(const render::Geometry& geometry,
                                       const render::FrameSequence& sequence) {

@@ -1,3 +1,6 @@
+// A film is a pipeline three frames deep: round r draws frame r, encodes frame r - 1 and probes the
+// costs of frame r + 1. The regions go out first, and the other tasks are made while they are
+// drawn.
 #include "master/render/frame_loop.hpp"
 
 #include <fmt/core.h>

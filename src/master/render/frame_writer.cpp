@@ -7,6 +7,7 @@
 #include <map>
 
 #include "common/io/files.hpp"
+#include "common/system/contract.hpp"
 #include "common/text/errors.hpp"
 
 namespace tessarun::master {
@@ -101,6 +102,7 @@ FrameWriter::FrameWriter(const Job& job, fs::path output, const image::OutputSpe
 }
 
 void FrameWriter::add(std::vector<Bytes> strips) {
+  TESSARUN_EXPECTS(mark_.frames < frames_);
   wait_until(file_ ? 0 : files_in_flight - 1);
   writes_.push_back(std::async(
       world_.allows_threads() ? std::launch::async : std::launch::deferred,
@@ -143,6 +145,7 @@ FrameWriter::Mark FrameWriter::settle() {
 }
 
 void FrameWriter::finish() {
+  TESSARUN_EXPECTS(writes_.empty() && mark_.frames == frames_);
   if (file_) file_->commit();
   if (series_) series_->commit();
 }

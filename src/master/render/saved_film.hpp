@@ -33,11 +33,11 @@ struct FilmState {
 }  // namespace tessarun::master
 
 template <>
-struct tessarun::Layout<tessarun::master::FrameWriter::Mark>
+struct tessarun::StoredLayout<tessarun::master::FrameWriter::Mark>
     : Packed<&master::FrameWriter::Mark::frames, &master::FrameWriter::Mark::file_bytes,
              &master::FrameWriter::Mark::last_hash> {};
 template <>
-struct tessarun::Layout<tessarun::master::FilmState>
+struct tessarun::StoredLayout<tessarun::master::FilmState>
     : Fields<&master::FilmState::ray_isa, &master::FilmState::frames, &master::FilmState::round,
              &master::FilmState::checksum, &master::FilmState::written,
              &master::FilmState::frame_log> {};

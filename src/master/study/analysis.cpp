@@ -7,6 +7,7 @@
 #include <functional>
 
 #include "common/math/statistics.hpp"
+#include "common/system/contract.hpp"
 #include "common/text/text.hpp"
 
 namespace tessarun::master::study {
@@ -102,6 +103,7 @@ void compare_results(std::vector<Row>& rows) {
 }  // namespace
 
 Median median_of(std::vector<double> values) {
+  TESSARUN_EXPECTS(!values.empty());
   std::ranges::sort(values);
   const auto count = static_cast<double>(values.size());
   // The number of values below the true median is binomial.

@@ -30,7 +30,7 @@ void read_header(Reading& reading) {
   std::string rule;
   for (std::string word; words >> word; rule += word) {
     const bool goes_on =
-        rule.empty() || word.find_first_of("/:") == 0 || rule.ends_with(':') ||
+        rule.empty() || word.starts_with('/') || rule.ends_with(':') ||
         (rule.ends_with('/') && word.find_first_not_of("BSbs012345678") == word.find(':')) ||
         (rule.ends_with(',') && std::isdigit(static_cast<unsigned char>(word.front())) != 0);
     if (!goes_on) break;

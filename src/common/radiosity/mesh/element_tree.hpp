@@ -55,7 +55,7 @@ class ElementTree {
 
  private:
   template <class>
-  friend struct tessarun::Layout;
+  friend struct tessarun::StoredLayout;
 
   void add(std::array<PointId, 3> corners, std::uint32_t patch);
 

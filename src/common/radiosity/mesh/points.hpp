@@ -29,7 +29,7 @@ class Points {
 
  private:
   template <class>
-  friend struct tessarun::Layout;
+  friend struct tessarun::StoredLayout;
 
   struct Division {
     PointId from;
