@@ -59,6 +59,11 @@ TEST_P(FilmOutput, StaysAStoppedJobsOwn) {
   for (const Words& intruder : {film_of(5, output, "2"), film_of(200, output),
                                 film_of(200, output) + Words{"--checkpoint", scratch.path("d")}})
     expect_refusal(intruder, "finish that job with --checkpoint " + checkpoint);
+  if (GetParam() == "a.gif") {
+    expect_refusal({"life", "run", "--gif", output}, "a stopped job has begun it");
+    for (const char* ending : {".part", ".lock"})
+      expect_refusal({"life", "run", "-o", output + ending}, "keeps unfinished output");
+  }
   if (GetParam() == "frames")
     expect_refusal(film_of(1, output + "/frame_000001.png", "2"), "a stopped job has begun it");
 
@@ -104,6 +109,18 @@ TEST(Outputs, LifeResumesOnlyWithTheSnapshotsThatItWrote) {
   record_of(job + Words{scratch.path("a")});
   EXPECT_EQ(files_in(scratch.path("a")).size(), 9U);  // 0, 4 ... 28 and 30.
   record_of(job + Words{scratch.path("a")});
+}
+
+TEST(Outputs, AFinishedJobRunAgainKeepsTheFramesOfItsSequel) {
+  const Scratch scratch;
+  const Words series{"--generations", "10", "--frame-every", "5", "--snapshots", scratch.path("s")};
+  const Words first =
+      Words{"life", "run", "-o", scratch.path("mid.rle"), "--checkpoint", scratch.path("c")} +
+      series;
+  record_of(first);
+  record_of(Words{"life", "run", scratch.path("mid.rle")} + series);
+  record_of(first);
+  EXPECT_EQ(files_in(scratch.path("s")).size(), 5U);  // 0, 5 ... 20.
 }
 
 TEST(Outputs, LifeKeepsTheSnapshotsOfGenerationsBeforeItsFirst) {

@@ -131,7 +131,7 @@ void transfer(Archive& archive, Value& value) {
       transfer_packed(archive, std::span(value).subspan(first, size));
     }
   } else {
-    Frozen<Value> frozen{value};
+    Frozen<Value> frozen{value};  // NOLINT(misc-const-correctness): Boost loads no const object.
     archive& frozen;
   }
 }

@@ -49,6 +49,26 @@ bool may_group_thousands(std::string_view cell) {
   return cell.size() == comma + 4 && cell.find_first_of("123456789") < comma;
 }
 
+bool is_length_but_metres(std::string_view text) {
+  return is_one_of(letters_of(text), {"mm", "cm", "km", "ft", "feet", "inch", "inches"});
+}
+
+/// A line such as `Position (mm),,,Normal` or `mm mm mm`, but not a remark that gives a length.
+std::string_view length_unit_in(std::string_view text) {
+  for (const char delimiter : {';', ',', any_blanks}) {
+    const std::vector<std::string_view> cells = cells_of(text, delimiter);
+    for (const std::string_view cell : cells) {
+      const std::size_t bracket = cell.find_first_of("([");
+      const std::string_view unit = bracket < cell.size() ? cell.substr(bracket) : cell;
+      if (is_length_but_metres(unit) &&
+          unit.find_first_of("0123456789") == std::string_view::npos &&
+          (bracket < cell.size() || std::ranges::count(cells, cell) > 1))
+        return unit;
+    }
+  }
+  return {};
+}
+
 /// It would pass for a comment, and take the rest of its row with it.
 bool starts_with_failed_formula(std::string_view text) {
   constexpr std::array marks{"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"};
@@ -66,6 +86,10 @@ Table::Table(Bytes text, std::filesystem::path path, std::vector<Names> known)
   std::set<std::size_t> lines_with_hash;
   for (const Record& record : records) {
     if (record.line == heading_.line) continue;
+    if (const std::string_view unit =
+            rows_.empty() && !is_mostly_numbers(record) ? length_unit_in(record.text) : "";
+        !unit.empty() && (record.line < heading_.line || !record.after_hash().empty()))
+      unit_of_all_ = {record.line, {unit}};
     if (record.line < heading_.line && !is_only_numbers(record)) continue;  // A title.
     if (!record.after_hash().empty()) lines_with_hash.insert(record.line);
     add(row_of(record), delimiter_of(record.text));
@@ -195,14 +219,21 @@ Table::Row Table::row_of(const Record& record) const {
 void Table::add(Row row, char delimiter) {
   if (row.cells.empty()) return;
   bool has_number = false;
+  bool has_value = false;
   for (std::size_t index = 0; index < row.cells.size(); ++index) {
     const std::string_view cell = row.cells[index];
+    has_value |= is_known(index) && !cell.empty();
+    if (index < heading_.columns.size() &&
+        is_one_of(letters_of(heading_.columns[index].name), {"unit", "units"}) &&
+        is_length_but_metres(cell))
+      unit_of_all_ = {row.line, {cell}};
     if (!is_known(index) || !starts_as_number(cell)) continue;
     has_number = true;
     has_decimal_commas_ |=
         std::ranges::count(cell, ',') == 1 && (delimiter == ';' || !may_group_thousands(cell));
   }
-  if (!has_number && rows_.empty() && heading_.line > 0 && heading_.known_count() > 1) {
+  if (has_value && !has_number && rows_.empty() && heading_.line > 0 &&
+      heading_.known_count() > 1) {
     // A row of units.
     for (std::size_t index = 0; index < row.cells.size(); ++index) {
       if (is_known(index) && !letters_of(row.cells[index]).empty())
@@ -211,8 +242,8 @@ void Table::add(Row row, char delimiter) {
     return;
   }
   const auto label = std::ranges::find_if_not(row.cells, &std::string_view::empty);
-  if (is_one_of(letters_of(*label),
-                {"total", "totals", "subtotal", "grandtotal", "sum", "average", "mean"}) &&
+  if (is_one_of(letters_of(*label), {"total", "totals", "subtotal", "grandtotal", "sum", "average",
+                                     "avg", "mean", "median", "min", "max"}) &&
       label->find_first_of("0123456789") == std::string_view::npos) {
     refuse(row, fmt::format("the row {} seems to sum up the others; delete it, or rename it if it "
                             "does not",
@@ -261,6 +292,11 @@ void Table::assume_columns(const Names& names) {
 }
 
 void Table::require_unit(std::string_view unit, const Names& columns) const {
+  if (unit == "m" && !unit_of_all_.cells.empty()) {
+    refuse(unit_of_all_, fmt::format("lengths are in {}, and units are not converted; give them in "
+                                     "the scene's own unit, and name none but m",
+                                     quoted_word(letters_of(unit_of_all_.cells.front()))));
+  }
   for (const Column& column : heading_.columns) {
     const std::string given = letters_of(column.unit);
     const bool is_right = unit == "m"

@@ -81,6 +81,7 @@ class Table {
   std::vector<Names> known_;
   Heading heading_;
   std::vector<Row> rows_;
+  Row unit_of_all_{};  ///< Where a unit of length is given apart from any one column.
   bool has_decimal_commas_ = false;
 };
 

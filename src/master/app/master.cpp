@@ -102,8 +102,7 @@ bool Master::prepare(const Job& job) {
   }
   if (!can_resume() && choice_.settings.contains("checkpoint"))
     log_.warn("this command saves no checkpoint");
-  if (const auto advice = clean_stop_advice();
-      advice && !options_.checkpoint.empty() )
+  if (const auto advice = clean_stop_advice(); advice && !options_.checkpoint.empty())
     log_.info("Ctrl-C may leave no time to save. " + *advice);
   catch_stop_signals();
   record_status(outputs_.has_stream() ? "streaming" : "running");

@@ -57,7 +57,7 @@ std::optional<std::string> clean_stop_advice() {
     return fmt::format("To stop with time to save, run kill -USR1 {} on {}", getpid(), host_name());
   const auto job = environment_variable("SLURM_JOB_ID");
   const bool is_in_batch_script = environment_variable("TESSARUN_STATUS_FILE").has_value();
- if (!job || !mpi::rank_from_launcher() || is_in_batch_script) return std::nullopt;
+  if (!job || !mpi::rank_from_launcher() || is_in_batch_script) return std::nullopt;
   return fmt::format("To stop with time to save, run scancel --signal=TERM {}.{}", *job,
                      environment_variable("SLURM_STEP_ID").value_or("0"));
 }

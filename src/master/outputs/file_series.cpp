@@ -44,6 +44,7 @@ FileSeries::FileSeries(Outputs& outputs, Names names, const Owner& owner, Writte
   if (start.digest != 0 && start.digest != digest_) refuse_changed_output(names_.pattern);
 
   is_in_place_ = start.count == 0 ? earlier.empty() : !exists(drafts());
+  if (!note && is_in_place_) committed_ = start.count;
   std::error_code ignored;
   if (start.count == 0) remove_all(drafts(), ignored);
   for (const fs::path& draft :
@@ -102,7 +103,7 @@ void FileSeries::commit() {
       if (!is_in_place_ && exists(drafts() / name)) rename(drafts() / name, folder() / name);
     }
     for (const fs::path& file : members()) {
-      if (!own.contains(file.filename())) remove(file);
+      if (!own.contains(file.filename()) && (count_ == 0 || count_ != committed_)) remove(file);
     }
     remove_all(drafts());
   } catch (const fs::filesystem_error& error) {

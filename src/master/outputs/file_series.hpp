@@ -38,7 +38,8 @@ class FileSeries {
   [[nodiscard]] Written written() const { return {.count = count_, .digest = digest_}; }
 
   /// Leaves the folder with these files and no others of the series. A run that is killed in here
-  /// is continued like any other.
+  /// is continued like any other. A second time it does nothing, since another job may have added
+  /// to the folder.
   void commit();
 
  private:
@@ -53,6 +54,7 @@ class FileSeries {
   const Claim& claim_;
   bool can_resume_;
   bool is_in_place_ = true;
+  std::uint64_t committed_ = 0;  ///< The files that an earlier run of this job committed.
   std::atomic<std::uint64_t> count_ = 0;
   std::atomic<std::uint64_t> digest_ = 0;  ///< A sum, so that the order of writing is free.
 };

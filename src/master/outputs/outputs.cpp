@@ -32,6 +32,14 @@ void require_apart(const NamedFile& output, const NamedFile& other) {
   }
 }
 
+void require_no_working_file(const NamedFile& output) {
+  const fs::path ending = output.path.extension();
+  if ((ending == ".part" || ending == ".lock") &&
+      exists(fs::path(output.path).replace_extension(".lock")))
+    throw InputError(output.path,
+                     "another job keeps unfinished output under this name; name another file");
+}
+
 void require_no_stored_file(const NamedFile& output) {
   if (!std::ifstream(is_regular_file(output.path) ? output.path : "")) return;
   const std::string magic = magic_of(output.path);
@@ -54,6 +62,7 @@ void check_outputs(const std::vector<NamedFile>& files) {
     for (const NamedFile& other : files) {
       if (&other != &output) require_apart(output, other);
     }
+    require_no_working_file(output);
     if (output.role != Role::folder) require_writable(output.path);
     // A checkpoint is read before it is replaced, and refused there.
     if (output.role != Role::checkpoint) require_no_stored_file(output);
@@ -76,12 +85,18 @@ Outputs::~Outputs() {
 void Outputs::take(std::vector<NamedFile> files) {
   files_ = std::move(files);
   check_outputs(files_);
+  Owner owner;
   for (const NamedFile& file : files_) {
-    if (file.role == Role::checkpoint && !is_device_or_pipe(file.path))
-      claim(file.path, retries_for_checkpoint);
+    if (file.role != Role::checkpoint || is_device_or_pipe(file.path)) continue;
+    claim(file.path, retries_for_checkpoint);
+    owner = {.checkpoint = resolved(file.path), .is_resumed = exists(file.path)};
   }
   for (const NamedFile& file : files_) {
-    if (file.role == Role::output_file && !is_device_or_pipe(file.path)) claim_file(file.path);
+    if (file.role != Role::output_file || is_device_or_pipe(file.path)) continue;
+    const Claim& held = claim_file(file.path);
+    // A job whose checkpoint has moved is known only once that is read.
+    if (const fs::path draft = file.path.string() + ".part"; exists(draft) && !owner.is_resumed)
+      held.require_no_owner_but(owner, draft);
   }
 }
 

@@ -73,8 +73,9 @@ class Renderer final : public ResumableDriver {
         job, {.format = film_checkpoint_format,
               .identity =
                   [&] {
-                    return input_.identity().add("the output's format",
-                                                 format_names.at(static_cast<int>(format)));
+                    return input_.identity()
+                        .add("the output's format", format_names.at(static_cast<int>(format)))
+                        .add("--frame-log", log_file_.empty() ? "not given" : "given");
                   },
               .released_inputs = [&] { return input_.released_inputs() + stored_bytes(format); }});
     FilmState& state = start_.state;

@@ -82,7 +82,7 @@ class ObjReader {
     }
   }
 
-  FaceRun& start_run() { return runs_.emplace_back(FaceRun(runs_.back())); }
+  FaceRun& start_run() { return runs_.emplace_back(runs_.back()); }
 
   void add_vertex(const Statement& statement) {
     const auto words = statement.words();
