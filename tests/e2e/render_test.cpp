@@ -11,7 +11,6 @@
 namespace tessarun::test {
 namespace {
 
-namespace fs = std::filesystem;
 using testing::HasSubstr;
 
 const std::string room = source_path("configs/room.obj");

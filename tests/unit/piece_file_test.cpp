@@ -28,8 +28,7 @@ TEST(PieceFile, ReadsEveryWayOfSavingTheSamePieces) {
   for (const char* text : {
            "2 2\n0 1 2 0\n0 0 3 1\n2 4 0 0\n3 0 0 4\n",
            "0 1 2 0\n0 0 3 1\n2 4 0 0\n3 0 0 4",
-           "\xEF\xBB\xBF"
-           "2 2\r\n0 1 2 0\r\n0 0 3 1\r\n2 4 0 0\r\n3 0 0 4\r\n\r\n",
+           "\uFEFF2 2\r\n0 1 2 0\r\n0 0 3 1\r\n2 4 0 0\r\n3 0 0 4\r\n\r\n",
            "2 2\r0 1 2 0\r0 0 3 1\r2 4 0 0\r3 0 0 4\r",
            "# Title\n\n2\t2 # size\n 0\t1\t2\t0 \n\n0 0 3 1#x\n2 4 0 0\n3 0 0 4\n# end",
            "2,2,,\n0,1,2,0\n0, 0, 3, 1\n,,,\n2;4;0;0\n\"3\",\"0\",\"0\",\"4\"\n",

@@ -66,6 +66,17 @@ TEST(KdSplit, GivesAnyNumberOfWorkersEqualCosts) {
   }
 }
 
+std::vector<float> noise_with_one_clue(const Grid& cells, const auto& density,
+                                       KeyedRandom& random) {
+  std::vector<float> features;
+  for (int cell = 0; cell < cells.cells(); ++cell) {
+    for (std::size_t index = 0; index < render::feature_count; ++index)
+      features.push_back(
+          static_cast<float>(index == 6 ? 1e7 * density(cells.rect_of(cell)) : random.unit()));
+  }
+  return features;
+}
+
 // As a film runs it without --model. The costly spot jumps in each frame, so only the features tell
 // where it is.
 TEST(Splitter, TheSelfTrainedForestBalancesWhatCoherenceCannot) {
@@ -81,13 +92,8 @@ TEST(Splitter, TheSelfTrainedForestBalancesWhatCoherenceCannot) {
       const auto density = [x = random.below(640), y = random.below(320)](Rect cell) {
         return 1e-7 * (1 + 30 * std::exp(-std::hypot(cell.x - x, cell.y - y) / 60));  // Seconds.
       };
-      std::vector<float> features;
-      for (int cell = 0; cell < tiles.coarse().cells(); ++cell) {
-        for (std::size_t index = 0; index < render::feature_count; ++index)
-          features.push_back(static_cast<float>(
-              index == 6 ? 1e7 * density(tiles.coarse().rect_of(cell)) : random.unit()));
-      }
-      if (forest::Forest newer = trainer.take_forest(); newer.trees() > 0) forest = newer;
+      const std::vector<float> features = noise_with_one_clue(tiles.coarse(), density, random);
+      if (const forest::Forest newer = trainer.take_forest(); newer.trees() > 0) forest = newer;
       const std::vector<float> forecast =
           forest.trees() > 0 ? forest.predict(features) : std::vector<float>{};
       const render::Plan plan =

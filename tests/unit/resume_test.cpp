@@ -5,6 +5,7 @@
 
 namespace tessarun {
 namespace test {
+namespace {
 
 struct GrownPoint {
   float x = 0;
@@ -12,6 +13,7 @@ struct GrownPoint {
   std::uint8_t y = 0;
 };
 
+}  // namespace
 }  // namespace test
 
 template <>

@@ -38,7 +38,8 @@ class FileShower final : public Driver {
     }
     Json::Members identity;
     for (const auto& [name, value] : file.fields.value_or(NamedFields{})) {
-      outcome_.summary.emplace_back(identity.empty() ? "job" : "", name + ": " + value);
+      outcome_.summary.emplace_back(identity.empty() ? "job" : "",
+                                    fmt::format("{}: {}", name, value));
       identity.emplace_back(name, value);
     }
     if (file.fields) outcome_.result.emplace_back("identity", Json::object(identity));

@@ -49,6 +49,19 @@ std::vector<Row> read_rows(const Study& study, const Folder& folder) {
   return rows;
 }
 
+std::set<std::string> changed_inputs(const std::vector<Row>& rows) {
+  std::map<std::string, std::string> hashes;
+  std::set<std::string> changed;
+  for (const Row& row : rows) {
+    for (const Record& record : row.records) {
+      for (const auto& [path, hash] : record.inputs.value_or(decltype(hashes){})) {
+        if (hashes.try_emplace(path, hash).first->second != hash) changed.insert(path);
+      }
+    }
+  }
+  return changed;
+}
+
 void summarise(const Study& study, const std::vector<Row>& rows, Outcome& outcome) {
   std::size_t complete = 0;
   std::size_t failed = 0;
@@ -87,16 +100,7 @@ void summarise(const Study& study, const std::vector<Row>& rows, Outcome& outcom
         fmt::format("{} failed, such as {}; `study run --retry-failed` tries again",
                     counted(failed, "run"), first.failures.front()));
   }
-  std::map<std::string, std::string> hashes;
-  std::set<std::string> changed;
-  for (const Row& row : rows) {
-    for (const Record& record : row.records) {
-      for (const auto& [path, hash] : record.inputs.value_or(decltype(hashes){})) {
-        if (hashes.try_emplace(path, hash).first->second != hash) changed.insert(path);
-      }
-    }
-  }
-  for (const std::string& path : changed)
+  for (const std::string& path : changed_inputs(rows))
     outcome.failures.push_back(path + " changed between the runs, so their times do not compare");
   if (!agree) outcome.failures.emplace_back("runs of one problem gave different results");
 }
