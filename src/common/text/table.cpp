@@ -60,10 +60,10 @@ std::string_view length_unit_in(std::string_view text) {
     for (const std::string_view cell : cells) {
       const std::size_t bracket = cell.find_first_of("([");
       const std::string_view unit = bracket < cell.size() ? cell.substr(bracket) : cell;
-      if (is_length_but_metres(unit) &&
-          unit.find_first_of("0123456789") == std::string_view::npos &&
-          (bracket < cell.size() || std::ranges::count(cells, cell) > 1))
-        return unit;
+      const bool stands_alone = bracket < cell.size() || std::ranges::count(cells, cell) > 1;
+      const bool has_digit = (bracket < cell.size() ? unit : text).find_first_of("0123456789") !=
+                             std::string_view::npos;
+      if (is_length_but_metres(unit) && stands_alone && !has_digit) return unit;
     }
   }
   return {};
