@@ -87,6 +87,7 @@ add_unit_tests(radiosity unit/radiosity_light_test.cpp unit/radiosity_mesh_test.
 target_link_libraries(unit_tests PRIVATE rooms scene_files scene_exports)
 if(tinygltf_FOUND)
   add_unit_tests(scene unit/gltf_file_test.cpp unit/scene_exports_test.cpp)
+  add_unit_tests(gltf_compression unit/gltf_compression_test.cpp)
   target_link_libraries(unit_tests PRIVATE PkgConfig::tinygltf nlohmann_json::nlohmann_json)
 endif()
 

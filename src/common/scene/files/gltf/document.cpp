@@ -8,6 +8,8 @@
 
 #include "common/io/files.hpp"
 #include "common/scene/binary.hpp"
+#include "common/scene/files/gltf/compression.hpp"
+#include "common/scene/files/gltf/normal_json.hpp"
 #include "common/text/errors.hpp"
 #include "common/text/text.hpp"
 
@@ -21,12 +23,15 @@ constexpr std::size_t largest_file_bytes = std::numeric_limits<std::uint32_t>::m
 constexpr std::size_t glb_header_size = 20;
 constexpr std::size_t glb_chunk_header_size = 8;
 
-/// Every material counts as diffuse and every texture as its mean, or is left out with a note.
-bool is_supported(std::string_view name) {
-  constexpr std::array<std::string_view, 8> supported{
+/// What a scene cannot show of a material or a texture is left out with a note.
+bool is_supported(std::string_view name, Rules rules) {
+  if (name == draco_extension || std::ranges::count(meshopt_extensions, name) > 0) {
+    return rules != Rules::first;
+  }
+  constexpr std::array<std::string_view, 9> supported{
       "EXT_mesh_gpu_instancing", "EXT_texture_avif",      "EXT_texture_webp",
-      "KHR_lights_punctual",     "KHR_mesh_quantization", "KHR_texture_basisu",
-      "KHR_texture_transform",   "MSFT_texture_dds"};
+      "KHR_lights_punctual",     "KHR_mesh_quantization", "KHR_node_visibility",
+      "KHR_texture_basisu",      "KHR_texture_transform", "MSFT_texture_dds"};
   return std::ranges::count(supported, name) > 0 ||
          (name.starts_with("KHR_materials_") && name != "KHR_materials_common");
 }
@@ -44,6 +49,20 @@ std::string_view json_of_glb(std::string_view bytes, const fs::path& path) {
         path, fmt::format("this is GLB version {}; export it as glTF 2.0", word_at(bytes, 4)));
   }
   return bytes.substr(glb_header_size, word_at(bytes, 12));
+}
+
+/// Where the new JSON fits in the old chunk, the binary chunk is not moved. A file whose lengths
+/// disagree stays so, for tinygltf to refuse.
+void replace_json_of_glb(Bytes& bytes, std::string json) {
+  const std::size_t old_size = word_at(bytes, 12);
+  json.resize(std::max(old_size, (json.size() + 3) / 4 * 4), ' ');
+  const auto grow_word_at = [&](std::size_t offset) {
+    const auto word = static_cast<std::uint32_t>(word_at(bytes, offset) + json.size() - old_size);
+    std::memcpy(&bytes[offset], &word, sizeof word);
+  };
+  grow_word_at(8);
+  grow_word_at(12);
+  bytes.replace(glb_header_size, old_size, json);
 }
 
 /// tinygltf recurses into `extras` without a limit.
@@ -102,14 +121,31 @@ const tinygltf::Value& null_value() {
 
 }  // namespace
 
-Document::Document(fs::path path) : path_(std::move(path)) {
+Document::Document(fs::path path, Rules rules) : path_(std::move(path)) {
   Bytes bytes = read_file(path_, largest_file_bytes);
   if (bytes.empty()) throw InputError(path_, "the file is empty; export the model again");
   const bool is_glb = bytes.starts_with("glTF");
-  if (is_nested_too_deeply(is_glb ? json_of_glb(bytes, path_)
-                                  : start_of_text(bytes, path_.string()))) {
-    refuse("its JSON is nested too deeply");
+  const std::string_view json =
+      is_glb ? json_of_glb(bytes, path_) : start_of_text(bytes, path_.string());
+  if (is_nested_too_deeply(json)) refuse("its JSON is nested too deeply");
+  if (rules == Rules::first) {
+    load(std::move(bytes), is_glb, rules);
+    return;
   }
+
+  auto normal = normal_json(json, is_glb, fs::absolute(path_).parent_path());
+  if (normal && is_glb) {
+    replace_json_of_glb(bytes, std::move(normal->text));
+  } else if (normal) {
+    Bytes(std::move(normal->text)).swap(bytes);  // An assignment would keep the old text's memory.
+  }
+  load(std::move(bytes), is_glb, rules);
+  if (normal) normal->remove_stand_ins(model_);
+  decompress(*this, model_);
+}
+
+void Document::load(Bytes bytes, bool is_glb, Rules rules) {
+  if (bytes.size() > largest_file_bytes) refuse("it is over 4 GiB");
   const auto size = static_cast<unsigned>(bytes.size());
   bytes.append(glb_chunk_header_size,
                '\0');  // tinygltf lets a chunk overrun the file by this much.
@@ -136,7 +172,7 @@ Document::Document(fs::path path) : path_(std::move(path)) {
   } catch (const std::logic_error&) {
     error = "a buffer or an image is empty";
   }
-  require_supported();  // First, since compressed files also fail to load, and say less.
+  require_supported(rules);  // First, since such files may also fail to load, and say less.
   if (error.find("File not found") != std::string::npos) {
     throw InputError(path_, one_line(error) + "; put it beside this file, or export as GLB");
   }
@@ -144,14 +180,14 @@ Document::Document(fs::path path) : path_(std::move(path)) {
   if (!is_loaded || error.find("baseColorFactor") != std::string::npos) refuse(one_line(error));
 }
 
-void Document::require_supported() const {
+void Document::require_supported(Rules rules) const {
   if (!model_.asset.version.starts_with('2')) {
     if (model_.asset.version.empty()) return;
     throw InputError(path_, fmt::format("this is glTF version {}; export it as glTF 2.0",
                                         quoted_word(model_.asset.version)));
   }
   for (const std::string& name : model_.extensionsRequired) {
-    if (is_supported(name)) continue;
+    if (is_supported(name, rules)) continue;
     throw InputError(path_, fmt::format("it needs the extension {}, which is not supported; export "
                                         "the model without it",
                                         one_line(name)));

@@ -7,18 +7,24 @@
 #include <string_view>
 #include <vector>
 
+#include "common/io/bytes.hpp"
+#include "common/scene/rules.hpp"
+
 namespace tessarun::scene::gltf {
 
 /// A loaded glTF or GLB file. tinygltf checks hardly any index or length, so follow references
-/// through the functions here, which throw InputError on a bad one.
+/// through the functions here, which throw InputError on a bad one. What was compressed is found
+/// in plain buffer views and accessors.
 class Document {
  public:
   /// Throws InputError, also if the file requires an extension that is not supported.
-  explicit Document(std::filesystem::path path);
+  /// Under the first rules the file is taken as tinygltf takes it, and nothing is decompressed.
+  explicit Document(std::filesystem::path path, Rules rules = Rules::current);
 
   /// Gives a scale of 1 to the nodes that rest at 0 and are scaled by an animation.
   void unfold_animated_nodes();
 
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] const tinygltf::Model& model() const { return model_; }
 
   /// The buffers and images that were read from other files.
@@ -47,7 +53,8 @@ class Document {
   [[nodiscard]] std::string_view image_bytes(int image) const;
 
  private:
-  void require_supported() const;
+  void load(Bytes bytes, bool is_glb, Rules rules);
+  void require_supported(Rules rules) const;
 
   std::filesystem::path path_;
   std::vector<std::filesystem::path> side_files_;
