@@ -83,7 +83,7 @@ add_library(rooms STATIC support/rooms.cpp)
 target_link_libraries(rooms PUBLIC test_support radiosity)
 
 add_unit_tests(scene unit/obj_file_test.cpp)
-add_unit_tests(radiosity unit/radiosity_light_test.cpp unit/radiosity_mesh_test.cpp)
+add_unit_tests(radiosity unit/radiosity_light_test.cpp unit/radiosity_material_test.cpp unit/radiosity_mesh_test.cpp)
 target_link_libraries(unit_tests PRIVATE rooms scene_files scene_exports)
 if(tinygltf_FOUND)
   add_unit_tests(scene unit/gltf_file_test.cpp unit/scene_exports_test.cpp)

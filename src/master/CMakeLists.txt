@@ -4,6 +4,7 @@ add_library(master STATIC
   outputs/claim.cpp outputs/file_series.cpp outputs/growing_file.cpp outputs/outputs.cpp
   report/progress.cpp report/run_record.cpp report/trace.cpp
   resume/checkpoint.cpp resume/farm_driver.cpp resume/identity.cpp resume/resumable.cpp resume/show.cpp
+  released/rules.cpp
   cli/command_line.cpp cli/common_options.cpp cli/config_file.cpp cli/option.cpp cli/settings.cpp
   farm/dispatcher.cpp farm/figures.cpp farm/ledger.cpp farm/scheduler.cpp)
 target_link_libraries(master PUBLIC worker PRIVATE CLI11::CLI11 tomlplusplus::tomlplusplus)

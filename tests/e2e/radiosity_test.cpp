@@ -105,11 +105,19 @@ TEST(RadiositySolve, NamesStayDistinctAndCanBeExcludedAsShown) {
             (Words{"lamp", R"(caf\x5cxe9)"}));
 }
 
-TEST(RadiositySolve, WarnsOfLightOnBackFaces) {
+TEST(RadiositySolve, ReportsALitBackBesideItsFront) {
   const Scratch scratch;
-  const Words job{"radiosity", "solve", squares(scratch, "lid", "8 7 6 5")};
-  EXPECT_THAT(run(job).errors, HasSubstr("most of it on 'lid'"));
-  EXPECT_THAT(run(job + Words{"--two-sided"}).errors, testing::Not(HasSubstr("warning")));
+  const auto lid_with = [&](const std::string& corners) {
+    return record_of(
+        {"radiosity", "solve", squares(scratch, "lid", corners)})["result"]["objects"][1];
+  };
+  const auto facing = lid_with("5 6 7 8");
+  const auto turned = lid_with("8 7 6 5");
+  EXPECT_FALSE(facing.contains("back"));
+  EXPECT_EQ(turned["radiosity"][0], 0);
+  EXPECT_EQ(turned["back"]["area"], facing["area"]);
+  EXPECT_NEAR(turned["back"]["radiosity"][0].get<double>() / facing["radiosity"][0].get<double>(),
+              1, 0.01);
 }
 
 TEST(RadiositySolve, NoOutputReplacesAFileThatTheSceneNames) {

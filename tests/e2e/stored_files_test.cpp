@@ -110,6 +110,27 @@ TEST(StoredFiles, ARadiosityCheckpointOfARoomIsStillThatRoomsJob) {
               0.1 * whole);
 }
 
+// Under the first rules, the hidden node shows, and each texture counts as its mean.
+TEST(StoredFiles, JobsEndUnderTheRulesWithWhichTheyBegan) {
+#ifndef TESSARUN_HAS_GLTF
+  GTEST_SKIP() << "tinygltf is missing";
+#endif
+  const Scratch scratch;
+  const Words bake{"radiosity", "solve", stored("layers.gltf"), "--quality", "draft",
+                   "--sun",     "0,1,0"};
+  const Words upgraded =
+      bake +
+      Words{"--checkpoint", scratch.file("c", read_file(stored("radiosity-v1-layers.ckpt")))};
+  record_of(upgraded + Words{"--time-limit", "0"}, alone, 75);
+  EXPECT_THAT(record_of(upgraded)["result"]["objects"].dump(), testing::HasSubstr("hidden"));
+  EXPECT_THAT(record_of(bake)["result"]["objects"].dump(),
+              testing::Not(testing::HasSubstr("hidden")));
+
+  const Words film{"render",   "run", stored("layers.gltf"), "--frames", "6", "--size", "32x24",
+                   "--lights", "0"};
+  EXPECT_EQ(resumed_from("render-v2-layers.ckpt", film)["result"]["frames"], 6);
+}
+
 TEST(StoredFiles, RenderCheckpointsFinishOnAnyMakersCpu) {
   const Scratch scratch;
   for (const std::string ending : {"-v2.ckpt", "-v3.ckpt"}) {

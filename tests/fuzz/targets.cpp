@@ -11,8 +11,8 @@
 #include "common/radiosity/sensors.hpp"
 #include "common/render/balance/model.hpp"
 #include "common/render/sequence/paths.hpp"
+#include "common/scene/files/image.hpp"
 #include "common/scene/files/scene_file.hpp"
-#include "common/scene/files/texture.hpp"
 #include "common/store/checksum.hpp"
 #include "common/store/sealed_file.hpp"
 #include "master/cli/common_options.hpp"
@@ -75,7 +75,8 @@ int feed_obj(std::string_view data, const Scratch& scratch) {
 
 int feed_texture(std::string_view data, const Scratch& /*scratch*/) {
   return count_takers([&] {
-    if (!scene::mean_colour_of(data, "input")) throw InputError("left out");
+    if (!scene::Image::can_decode(data)) throw InputError("left out");
+    static_cast<void>(scene::Image(data, "input").mean());
   });
 }
 

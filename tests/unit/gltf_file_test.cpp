@@ -190,27 +190,82 @@ TEST_F(GltfFile, ColoursAreProductsOfFactorsAndMeans) {
   EXPECT_THAT(material_of(scene).reflectance, is_near(two_pixel_mean * Rgb{0.25F, 1, 1}));
   EXPECT_THAT(material_of(scene).emission,
               is_near(two_pixel_mean * Rgb{10, 10, 0} * std::numbers::pi_v<float>));
-  EXPECT_THAT(scene, has_note("textures count as their mean colour"));
-  EXPECT_THAT(scene, has_note("--two-sided"));
+  EXPECT_EQ(material_of(scene).emits_from_back, 1U);
 
   set_text("/materials/0/extensions/KHR_materials_pbrSpecularGlossiness",
            R"({"diffuseFactor": [1, 0.25, 7, 1]})");
   EXPECT_THAT(material_of(read()).reflectance, is_near(Rgb{0.5F, 0.25F, 1}));
 }
 
-TEST_F(GltfFile, BlendingAndTransmissionMakePanes) {
+TEST_F(GltfFile, AlphaIsCoverageAndTransmissionIsGlass) {
   set_primitive("material", 0);
-  for (const auto& [material, expected] : std::vector<std::pair<const char*, float> >{
-           {R"({"alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorFactor": [1,1,1,0.25]}})",
-            0.75F},
-           {R"({"alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorFactor": [1,1,1,0.99]}})",
-            0},
-           {R"({"pbrMetallicRoughness": {"baseColorFactor": [1,1,1,0.25]}})", 0},
-           {R"({"extensions": {"KHR_materials_transmission": {"transmissionFactor": 0.8}}})",
-            0.8F}}) {
-    set_text("/materials/0", material);
-    EXPECT_NEAR(material_of(read()).transmittance, expected, 1e-6) << material;
+  set_text("/materials/0/pbrMetallicRoughness/baseColorFactor", "[1, 0.5, 0, 0.25]");
+  for (const auto& [mode, cutoff, coverage] : {std::tuple{"OPAQUE", 0.5, 1.0F},
+                                               {"BLEND", 0.5, 0.25F},
+                                               {"MASK", 0.5, 0.0F},
+                                               {"MASK", 0.25, 1.0F}}) {
+    set("/materials/0/alphaMode", mode);
+    set("/materials/0/alphaCutoff", cutoff);
+    EXPECT_FLOAT_EQ(material_of(read()).coverage, coverage) << mode;
   }
+  set("/materials/0/extensions/KHR_materials_transmission/transmissionFactor", 0.8);
+  const scene::Material glass = material_of(read());
+  EXPECT_NEAR(glass.coverage, 0.2, 1e-6);
+  EXPECT_NEAR(glass.glazing, 0.8, 1e-6);
+  EXPECT_THAT(glass.transmittance, is_near(Rgb{1, 0.5F, 0}));
+}
+
+// The image has a red pixel, and a blue one to its right.
+TEST_F(GltfFile, TexturesFollowTheirSetTransformAndWrap) {
+  constexpr Rgb red{1, 0, 0};
+  constexpr Rgb blue{0, 0, 1};
+  set("/images/0/bufferView", add_view(std::string("P6 2 1 255 \xff\0\0\0\0\xff", 17)));
+  set_text("/textures/0", R"({"source": 0, "sampler": 0})");
+  set_text("/samplers/0", "{}");
+  set_primitive("material", 0);
+  set_primitive("attributes/TEXCOORD_0", add<float>({0.2F, 0, 0.3F, 0, 0.2F, 0}, float32, 2));
+  set_primitive("attributes/TEXCOORD_1",
+                add<float>({1.2F, 0.25F, 1.3F, 0.25F, 1.2F, 0.25F}, float32, 2));
+  const auto colour_with = [&](std::string_view reference) {
+    set_text("/materials/0/pbrMetallicRoughness/baseColorTexture", reference);
+    return material_of(read()).reflectance;
+  };
+  EXPECT_THAT(colour_with(R"({"index": 0})"), is_near(red));
+  EXPECT_THAT(
+      colour_with(R"({"index": 0, "extensions": {"KHR_texture_transform": {"offset": [0.5, 0]}}})"),
+      is_near(blue));
+  // Turned a quarter anticlockwise, u becomes v, which the scale then makes 0.75.
+  EXPECT_THAT(colour_with(R"({"index": 0, "extensions": {"KHR_texture_transform":
+                              {"texCoord": 1, "rotation": 1.5707963, "scale": [1, 3]}}})"),
+              is_near(blue));
+  for (const auto& [wrap, colour] : {std::pair{10497, red}, {33071, blue}, {33648, blue}}) {
+    set("/samplers/0/wrapS", wrap);
+    EXPECT_THAT(colour_with(R"({"index": 0, "texCoord": 1})"), is_near(colour)) << wrap;
+  }
+}
+
+TEST_F(GltfFile, AHiddenNodeHidesItsChildren) {
+  set_text("/nodes", R"([{"mesh": 0, "name": "shown", "children": [1]},
+      {"children": [2], "extensions": {"KHR_node_visibility": {"visible": false}}}, {"mesh": 0}])");
+  EXPECT_THAT(read().objects, ElementsAre("shown"));
+}
+
+TEST_F(GltfFile, MorphWeightsAndThenTheSkinPlaceTheVertices) {
+  set_primitive("targets/0/POSITION", add<float>({0, 0, 2, 0, 0, 2, 0, 0, 2}, float32, 3));
+  set_text("/meshes/0/weights", "[0.5]");
+  EXPECT_THAT(read().triangles.at(0).corners[0], is_near(Vector{0, 0, 1}));
+
+  set_text("/nodes", R"([{"mesh": 0, "skin": 0, "weights": [1], "translation": [9, 9, 9]},
+                         {"scale": [3, 3, 3]}, {"translation": [4, 0, 0]}])");
+  set_text("/scenes/0/nodes", "[0, 1, 2]");
+  set_text("/skins/0/joints", "[1, 2]");
+  set_primitive("attributes/JOINTS_0",
+                add<std::uint8_t>({0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, uint8, 4));
+  set_primitive("attributes/WEIGHTS_0",
+                add<float>({0.5, 0.5, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0}, float32, 4));
+  // Halfway between (0, 0, 6) and (4, 0, 2).
+  EXPECT_THAT(read().triangles.at(0).corners[0], is_near(Vector{2, 0, 4}));
+  expect_refused("/skins/0/joints", "[1]", "joint 1 is used");
 }
 
 TEST_F(GltfFile, PunctualLightsShineDownTheirNodesZ) {
@@ -233,8 +288,8 @@ TEST_F(GltfFile, PunctualLightsShineDownTheirNodesZ) {
 }
 
 TEST_F(GltfFile, RefusesBrokenReferencesAndWhatItCannotRead) {
-  expect_refused("/extensionsRequired", R"(["KHR_draco_mesh_compression"])",
-                 "needs the extension KHR_draco_mesh_compression");
+  expect_refused("/extensionsRequired", R"(["EXT_unheard_of"])",
+                 "needs the extension EXT_unheard_of");
   expect_refused("/asset/version", R"("1.0")", "export it as glTF 2.0");
   expect_refused("/scene", "3", "scene 3 is used, but does not exist");
   expect_refused("/nodes/0/children", "[0]", "its own ancestor");

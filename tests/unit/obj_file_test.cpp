@@ -5,9 +5,9 @@
 
 #include "common/io/files.hpp"
 #include "common/math/random.hpp"
+#include "common/scene/files/image.hpp"
 #include "common/scene/files/polygon.hpp"
 #include "common/scene/files/scene_file.hpp"
-#include "common/scene/files/texture.hpp"
 #include "support/scene_checks.hpp"
 #include "support/scratch.hpp"
 
@@ -99,22 +99,59 @@ TEST_F(ObjFile, OneNumberIsGrey) {
               is_near(Rgb{0.25F, 0.25F, 0.25F}));
 }
 
-TEST_F(ObjFile, TellsPanesFromOpaqueMaterials) {
+TEST_F(ObjFile, TellsGlassFromOpaqueMaterials) {
   for (const auto& [statements, expected] :
        std::vector<std::pair<const char*, float>>{{"d 0.25", 0.75F},
                                                   {"Tr 0.25", 0.25F},
+                                                  {"Tr 1", 0},
                                                   {"Tr 1\nd 1", 0},
-                                                  {"d 0.99", 0},
+                                                  {"d 0.99", 0.01F},
                                                   {"illum 7\nTf 0.6", 0.6F},
                                                   {"illum 2\nTf 0.6", 0},
                                                   {"illum 4\nTf 1 1 1", 0},
-                                                  {"d 0.5\nKe 1", 0}}) {
-    EXPECT_NEAR(material_of(read_with_material(statements)).transmittance, expected, 1e-6)
-        << statements;
+                                                  {"illum 2\nKd 0.8\nPcr 0.03\nTf 1 1 1", 0.8F},
+                                                  {"d 0.5\nKe 1", 0.5F}}) {
+    const scene::Material material = material_of(read_with_material(statements));
+    EXPECT_NEAR(material.glazing * material.transmittance.x, expected, 1e-6) << statements;
+  }
+  EXPECT_THAT(material_of(read_with_material("illum 7\nTf 0.9 0.1 0")).transmittance,
+              is_near(Rgb{0.9F, 0.1F, 0}));
+}
+
+TEST_F(ObjFile, AMirrorReflectsItsEnergy) {
+  EXPECT_FLOAT_EQ(material_of(read_with_material("Kd 0.01\nKs 0.95\nillum 5")).reflectance.x,
+                  0.95F);
+  EXPECT_FLOAT_EQ(material_of(read_with_material("Kd 0.01\nKs 0.5\nillum 3")).reflectance.x, 0.01F);
+}
+
+// The image is 64 pixels a side, and black but for a square of 2 whose corner is at (6, 10).
+TEST_F(ObjFile, AFaceIsCutWhereItsTextureChangesAndKeepsItsTotal) {
+#ifndef TESSARUN_HAS_STB
+  GTEST_SKIP() << "stb is missing";
+#endif
+  std::string pixels(std::size_t{64} * 64, '\0');
+  for (const std::size_t row : {10, 11}) pixels.replace(64 * row + 6, 2, "\xff\xff");
+  write("dot.pgm", "P5 64 64 255 " + pixels);
+  for (const std::string map : {"Kd", "Ke", "d"}) {
+    write("s.mtl", fmt::format("newmtl m\nKd {}\nmap_{} dot.pgm", map == "Ke" ? 0 : 1, map));
+    const Scene scene = read_after_rectangle(
+        "mtllib s.mtl\nusemtl m\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/-2 4/4/1\n");
+    double total = 0;
+    Vector centre;
+    for (const scene::Triangle& piece : scene.triangles) {
+      const scene::Material& material = scene.materials[piece.material];
+      const double weight = length(piece.span()) / 2 * material.coverage *
+                            (material.reflectance.x + material.emission.x);
+      total += weight;
+      centre += (piece.corners[0] + piece.corners[1] + piece.corners[2]) * (weight / 3);
+    }
+    EXPECT_NEAR(total, 6.0 / 1024, 0.1 * 6 / 1024) << map;
+    EXPECT_LT(length(centre / total - Vector{2 * 7.0 / 64, 3 - 3 * 11.0 / 64, 0}), 0.02) << map;
+    EXPECT_LT(scene.triangles.size(), 100U) << map;
   }
 }
 
-TEST_F(ObjFile, ATextureCountsAsItsMeanLinearColour) {
+TEST_F(ObjFile, AFaceWithoutTextureCoordinatesTakesTheMeanLinearColour) {
 #ifndef TESSARUN_HAS_STB
   GTEST_SKIP() << "stb is missing";
 #endif
@@ -123,7 +160,7 @@ TEST_F(ObjFile, ATextureCountsAsItsMeanLinearColour) {
       read_with_material("Kd 0.5\nmap_Kd -s 2 2 1 maps\\two pixels.ppm\nmap_Ke two pixels.ppm");
   EXPECT_THAT(material_of(scene).reflectance, is_near(two_pixel_mean / 2));
   EXPECT_THAT(material_of(scene).emission, is_near(two_pixel_mean));
-  EXPECT_THAT(scene, has_note("mean colour: 'two pixels.ppm'"));
+
   EXPECT_THAT(read_with_material("map_Kd lost.png").warnings,
               ElementsAre(testing::HasSubstr("left out: 'lost.png'")));
   write("cut.ppm", two_pixel_image.substr(0, two_pixel_image.size() - 1));
@@ -140,14 +177,13 @@ TEST(Textures, NoStartOfAFileGivesAnotherColour) {
   for (const char* ending : {".png", ".jpg", "-progressive.jpg", ".bmp", ".tga", "-rle.tga", ".ppm",
                              ".pgm", ".gif", ".hdr", "-rle.hdr", ".psd", ".pic"}) {
     const Bytes whole = read_file(source_path("tests/fuzz/inputs/texture/grey") + ending);
-    EXPECT_THAT(scene::mean_colour_of(whole, "t").value_or(scene::MeanColour{}).colour, grey)
-        << ending;
+    EXPECT_THAT(scene::Image(whole, "t").mean().colour, grey) << ending;
     int refusals = 0;
     for (std::size_t size = 0; size < whole.size(); ++size) {
       try {
-        const auto mean = scene::mean_colour_of(whole.substr(0, size), "t");
-        if (!mean) continue;
-        EXPECT_THAT(mean->colour, grey) << ending << " cut to " << size;
+        if (!scene::Image::can_decode(whole.substr(0, size))) continue;
+        EXPECT_THAT(scene::Image(whole.substr(0, size), "t").mean().colour, grey)
+            << ending << " cut to " << size;
       } catch (const InputError&) {
         ++refusals;
       }

@@ -148,22 +148,18 @@ TEST(Radiosity, ASpotFallsOffWithTheSquareAndEndsAtItsCone) {
   EXPECT_EQ(bake.lux_at(2), 0);
 }
 
-TEST(Radiosity, APanePassesItsShareUnlessItIsExcluded) {
-  const Rooms rooms =
-      facing_pair().object("pane", {.transmittance = 0.6F}).quad(up / 2, east, south);
-  EXPECT_THAT(Bake(rooms).mean_of("receiver").x, is_within(0.01, 0.6 * 0.5 * facing_squares));
+TEST(Radiosity, AnExcludedObjectCastsNoShadow) {
+  const Rooms rooms = facing_pair().object("pane", grey(0)).quad(up / 2, east, south);
   EXPECT_THAT(Bake(rooms, {{.excluded = {"pane"}}}).mean_of("receiver").x,
               is_within(0.01, 0.5 * facing_squares));
   EXPECT_THAT([&] { Bake(rooms, {{.excluded = {"pain"}}}); }, is_refused_with("'pane'"));
 }
 
-TEST(Radiosity, AFaceTurnedAwayIsNamedOrLitWhenTwoSided) {
+TEST(Radiosity, AFaceTurnedAwayIsLitOnItsBack) {
   const Rooms rooms = emitter_at({}).object("receiver", grey(0.5)).quad(up, south, east);
-  const Bake one_sided(rooms);
-  EXPECT_EQ(one_sided.mean_of("receiver").x, 0);
-  EXPECT_THAT(light_on_back_faces(one_sided.model, one_sided.kernel.traced(),
-                                  one_sided.solver.state().solution),
-              testing::ElementsAre(0, is_within(0.2, facing_squares)));
+  const Bake bake(rooms);
+  EXPECT_EQ(bake.mean_of("receiver").x, 0);
+  EXPECT_THAT(bake.mean_of("receiver (back)").x, is_within(0.01, 0.5 * facing_squares));
   EXPECT_THAT(Bake(rooms, {{.two_sided = true}}).mean_of("receiver").x,
               is_within(0.01, 0.5 * facing_squares / 2));
 }

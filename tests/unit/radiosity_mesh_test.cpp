@@ -129,8 +129,8 @@ TEST(RadiosityMesh, IsFinerAtTheEdgeOfAShadow) {
   Rooms rooms;
   rooms.object("floor", grey(0.5)).quad({}, {0, 0, 1}, {1, 0, 0});
   rooms.object("awning", grey(0)).quad({-0.1, 0.3, -0.1}, {0, 0, 1.2}, {0.47, 0, 0});
-  const LitMesh mesh =
-      Bake(rooms, {{.sky = {1, 1, 1}, .suns = {{{0, 1, 0}, {10, 10, 10}}}}}).mesh();
+  rooms.scene.lamps.push_back({{0.37, 10, 0.5}, {1000, 1000, 1000}});
+  const LitMesh mesh = Bake(rooms, {{.sky = {1, 1, 1}}}).mesh();
   const auto faces_near = [&](double x) {
     return std::ranges::count_if(
         std::span(mesh.faces).first(mesh.objects[0].face_count),

@@ -34,10 +34,17 @@ struct Reflection {
   float reach = 0;
 };
 
+/// A leaf so bright that rays are aimed at it, as at a lamp: a patch of sun, say.
+struct HotSpot {
+  ElementId leaf = 0;
+  Patch shape;
+};
+
 /// The elements as rays find them, during one pass. Patch p's tree starts at element p.
 struct Sources {
   std::vector<Fork> forks;
   std::vector<Reflection> reflections;
+  std::vector<HotSpot> hot_spots;
   bool wants_links = false;
 
   [[nodiscard]] ElementId leaf_at(ElementId element, float u, float v) const {
@@ -54,7 +61,7 @@ struct Sources {
   }
 
   void serialize(auto& archive, unsigned /*version*/) {
-    serialize_raw(archive, forks, reflections, wants_links);
+    serialize_raw(archive, forks, reflections, hot_spots, wants_links);
   }
 };
 

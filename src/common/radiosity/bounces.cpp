@@ -62,8 +62,8 @@ Bounces::Bounces(const Model& model, const Solution& solution, float base_area) 
   }
 }
 
-bool Bounces::follow(Solution& solution, std::vector<Rgb> change, Change kind,
-                     double tolerance) const {
+bool Bounces::follow(Solution& solution, std::vector<Rgb> change, Change kind, double tolerance,
+                     float dark_back) const {
   const ElementTree& tree = solution.tree;
   std::vector<Rgb> reflected(tree.size());
   for (ElementId id = 0; id < tree.size(); ++id) reflected[id] = solution.reflected(model_, id);
@@ -74,6 +74,8 @@ bool Bounces::follow(Solution& solution, std::vector<Rgb> change, Change kind,
   for (const Gatherer& gatherer : gatherers_) {
     flow.reflected.push_back(quad(reflected[gatherer.element]));
     flow.unshot.push_back(quad(change[gatherer.element]));
+    const bool is_back = model_.problem.patches[tree[gatherer.element].patch].layer == Layer::back;
+    flow.dark.push_back((is_back ? dark_back : 0) + 1e-30F);
   }
   flow.arriving.resize(gatherers_.size());
   flow.gained.resize(gatherers_.size());
@@ -150,7 +152,7 @@ Bounces::Quad Bounces::best_stride(const Flow& flow) const {
     const Quad level = (reflected > 0 ? reflected : Quad{}) + (unshot > 0 ? unshot : -unshot);
     const Quad returning =
         flow.arriving[index] * Quad{reflectance.x, reflectance.y, reflectance.z, 0};
-    const Quad scale = 1 / (level + (returning > 0 ? returning : -returning) + 1e-30F);
+    const Quad scale = 1 / (level + (returning > 0 ? returning : -returning) + flow.dark[index]);
     const Quad lost = (unshot - returning) * scale;
     along += unshot * scale * lost * importance;
     square += lost * lost * importance;
@@ -175,7 +177,7 @@ double Bounces::take_step(Flow& flow, Quad stride) const {
     flow.reflected[index] += returning;
     flow.unshot[index] = flow.unshot[index] * (1 - stride) + returning;
     const float unshot = magnitude(flow.unshot[index]);
-    const float share = unshot / (magnitude(flow.reflected[index]) + unshot + 1e-30F);
+    const float share = unshot / (magnitude(flow.reflected[index]) + unshot + flow.dark[index]);
     squares += importance * share * share;
     weights += importance;
   }

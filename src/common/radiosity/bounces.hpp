@@ -14,7 +14,9 @@ class Bounces {
 
   /// `change` is, by element, how much more each leaf reflects than the pass's rays saw. Adds what
   /// follows from that to the illuminations. Returns false if the light does not die away.
-  bool follow(Solution& solution, std::vector<Rgb> change, Change kind, double tolerance) const;
+  /// `dark_back` is as in SolutionStats.
+  bool follow(Solution& solution, std::vector<Rgb> change, Change kind, double tolerance,
+              float dark_back) const;
 
  private:
   /// A colour in one register. The fourth lane is unused.
@@ -40,6 +42,7 @@ class Bounces {
     std::vector<Quad> unshot;
     std::vector<Quad> arriving;
     std::vector<Quad> gained;
+    std::vector<float> dark;  ///< Light well below this need not converge.
   };
 
   void spread_over_clusters(Flow& flow) const;

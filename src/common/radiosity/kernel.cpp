@@ -10,6 +10,12 @@ void append(std::vector<Value>& values, const std::vector<Value>& more) {
 
 }  // namespace
 
+void Kernel::begin_round(Sources sources) {
+  if (!sources.hot_spots.empty() || !sources_.hot_spots.empty())
+    lights_ = Lights(traced_.problem(), sources);
+  sources_ = std::move(sources);
+}
+
 bool Kernel::advance(Batch& batch, Findings& findings, std::uint64_t budget) const {
   std::uint64_t spent = 0;
   for (; spent < budget && batch.first_patch < batch.end_patch; ++spent) {

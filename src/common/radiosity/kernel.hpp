@@ -17,7 +17,7 @@ class Kernel {
 
   explicit Kernel(const Problem& problem) : traced_(problem), lights_(problem) {}
 
-  void begin_round(Sources sources) { sources_ = std::move(sources); }
+  void begin_round(Sources sources);
   bool advance(Batch& batch, Findings& findings, std::uint64_t budget) const;
   [[nodiscard]] static std::optional<Batch> split(Batch& batch);
   [[nodiscard]] static double weight(const Batch& batch);

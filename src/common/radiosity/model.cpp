@@ -2,6 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <map>
+#include <utility>
+
+#include "common/radiosity/glass.hpp"
+#include "common/radiosity/lit_backs.hpp"
 #include "common/scene/scene.hpp"
 #include "common/text/errors.hpp"
 #include "common/text/text.hpp"
@@ -64,13 +69,119 @@ void check_spread(Model& model) {
   model.warnings.push_back(message);
 }
 
+/// Makes each changed copy of a material once.
+class Variants {
+ public:
+  Variants(Problem& problem, void (*change)(scene::Material&))
+      : materials_(problem.materials), change_(change) {}
+
+  std::uint32_t of(std::uint32_t material) {
+    const auto [entry, is_new] = made_.try_emplace(material, materials_.size());
+    if (is_new) change_(materials_.emplace_back(scene::Material(materials_[material])));
+    return entry->second;
+  }
+
+ private:
+  std::vector<scene::Material>& materials_;
+  void (*change_)(scene::Material&);
+  std::map<std::uint32_t, std::uint32_t> made_;
+};
+
+void add_patch(Model& model, const scene::Triangle& triangle, Layer layer = Layer::front) {
+  const double area = length(triangle.span()) / 2;
+  model.triangles.push_back(triangle);
+  model.problem.patches.push_back({.corners = in_single_precision(triangle.corners),
+                                   .normal = unit(triangle.span()).as<float>(),
+                                   .area = static_cast<float>(area),
+                                   .material = triangle.material,
+                                   .layer = layer});
+  model.object_areas[triangle.object] += area;
+}
+
+scene::Triangle turned_over(scene::Triangle triangle) {
+  std::swap(triangle.corners[1], triangle.corners[2]);
+  return triangle;
+}
+
+/// The faces are in unit space.
+void add_faces(Model& model, std::span<const scene::Triangle> faces,
+               const LightingOptions& lighting) {
+  Problem& problem = model.problem;
+  const bool is_first = lighting.rules == scene::Rules::first;
+  for (const scene::Triangle& face : faces) {
+    const scene::Material& material = problem.materials[face.material];
+    if (material.glazing == 0) continue;
+    problem.panes.push_back(
+        {.corners = in_single_precision(face.corners),
+         .normal = unit(face.span()).as<float>(),
+         .open = is_first ? material.transmittance.x
+                          : std::max(0.0F, 1 - material.glazing / (1 - material.coverage)),
+         .transmittance = is_first ? Rgb{} : material.transmittance});
+  }
+  if (!is_first) pair_slab_faces(problem.panes, model.scale);
+
+  Variants halves(problem, [](scene::Material& material) {
+    const float coverage = 1 - std::sqrt(1 - material.coverage);
+    material.emission = material.emission * (material.coverage / coverage);
+    material.coverage = coverage;
+  });
+  auto pane = problem.panes.begin();
+  for (scene::Triangle face : faces) {
+    const bool is_half = problem.materials[face.material].glazing > 0 && pane++->is_half;
+    if (problem.materials[face.material].coverage == 0) continue;
+    if (is_half) face.material = halves.of(face.material);
+    add_patch(model, face);
+    if (lighting.two_sided) add_patch(model, turned_over(face));
+  }
+}
+
+void add_backs(Model& model) {
+  Problem& problem = model.problem;
+  Variants unlit(problem, [](scene::Material& material) { material.emission = {}; });
+  const std::size_t fronts = model.triangles.size();
+  for (const std::uint32_t front : model.lit_backs) {
+    if (front >= fronts) throw InputError("the checkpoint names a face that it does not have");
+    scene::Triangle back = turned_over(model.triangles[front]);
+    if (problem.emits(front) && problem.material_of(front).emits_from_back == 0)
+      back.material = unlit.of(back.material);
+    if (model.backs[back.object] == no_element) {
+      model.backs[back.object] = static_cast<std::uint32_t>(model.objects.size());
+      model.objects.push_back(model.objects[back.object] + " (back)");
+      model.object_areas.push_back(0);
+    }
+    back.object = model.backs[back.object];
+    add_patch(model, back, Layer::back);
+  }
+}
+
+/// Adds what rays from the lights find: the lit backs, and the edges of the suns' shadows.
+void survey_light(Model& model, const LightingOptions& lighting) {
+  const TracedScene traced(model.problem);
+  const std::vector<ShadowEdge> edges = find_shadow_edges(traced);
+  if (!lighting.two_sided)
+    model.lit_backs = lighting.lit_backs ? *lighting.lit_backs : find_lit_backs(traced, edges);
+  const auto fronts = static_cast<std::uint32_t>(model.triangles.size());
+  add_backs(model);
+  for (auto [line, is_on_back, lit_point] : edges) {
+    if (is_on_back) {
+      const auto back = std::ranges::lower_bound(model.lit_backs, line.patch);
+      if (back == model.lit_backs.end() || *back != line.patch) continue;
+      line.patch = fronts + static_cast<std::uint32_t>(back - model.lit_backs.begin());
+    }
+    model.shadow_edges.push_back(line);
+  }
+}
+
 void darken_twins(Model& model) {
   Problem& problem = model.problem;
   std::vector<std::string> names;
   for (const std::uint32_t patch : covered_emitters(problem)) {
-    problem.materials.push_back({problem.material_of(patch).reflectance});
+    problem.materials.push_back(problem.material_of(patch));
+    problem.materials.back().emission = {};
     problem.patches[patch].material = model.triangles[patch].material =
         static_cast<std::uint32_t>(problem.materials.size() - 1);
+    // Exporters give a face that shines both ways as two, whose backs then lie in the fronts.
+    if (problem.patches[patch].layer == Layer::back) continue;
     const std::string& name = model.objects[model.triangles[patch].object];
     if (names.empty() || names.back() != name) names.push_back(name);
   }
@@ -86,6 +197,7 @@ Model::Model(scene::Scene scene, const LightingOptions& lighting) {
   std::ranges::stable_sort(scene.triangles, {}, &scene::Triangle::object);
   objects = std::move(scene.objects);
   object_areas.resize(objects.size());
+  backs.resize(objects.size(), no_element);
 
   scene::Bounds bounds;
   for (const scene::Triangle& triangle : scene.triangles) {
@@ -94,27 +206,17 @@ Model::Model(scene::Scene scene, const LightingOptions& lighting) {
   centre = bounds.centre();
   scale = std::exp2(std::ceil(std::log2(bounds.diagonal())));
 
-  for (scene::Triangle triangle : scene.triangles) {
+  for (scene::Triangle& triangle : scene.triangles) {
     for (Vector& corner : triangle.corners) corner = to_unit_space(corner);
-    const double area = length(triangle.span()) / 2;
-    if (area < smallest_area) continue;
-    if (const float share = scene.materials[triangle.material].transmittance; share > 0) {
-      problem.panes.push_back({in_single_precision(triangle.corners), share});
-      continue;
-    }
-    for (int side = 0; side < (lighting.two_sided ? 2 : 1); ++side) {
-      triangles.push_back(triangle);
-      problem.patches.push_back({.corners = in_single_precision(triangle.corners),
-                                 .normal = unit(triangle.span()).as<float>(),
-                                 .area = static_cast<float>(area),
-                                 .material = triangle.material});
-      object_areas[triangle.object] += area;
-      std::swap(triangle.corners[1], triangle.corners[2]);
-    }
   }
+  std::erase_if(scene.triangles, [](const scene::Triangle& face) {
+    return length(face.span()) / 2 < smallest_area;
+  });
+  problem.materials = std::move(scene.materials);
+  add_faces(*this, std::exchange(scene.triangles, {}), lighting);
   if (triangles.empty()) throw InputError("no opaque face is left to light");
 
-  problem.materials = std::move(scene.materials);
+  const bool is_current = lighting.rules == scene::Rules::current;
   for (const scene::Lamp& lamp : scene.lamps) {
     if (sum(lamp.intensity) == 0) continue;
     problem.lamps.push_back(
@@ -122,7 +224,11 @@ Model::Model(scene::Scene scene, const LightingOptions& lighting) {
          .axis = lamp.axis.as<float>(),
          .intensity = (lamp.intensity.as<double>() / (scale * scale)).as<float>(),
          .inner_cosine = lamp.inner_cosine,
-         .outer_cosine = lamp.outer_cosine});
+         .outer_cosine = lamp.outer_cosine,
+         .inverse_range_squared =
+             is_current && lamp.range > 0
+                 ? static_cast<float>(std::min(std::pow(scale / lamp.range, 2), 1e12))
+                 : 0});
   }
   scene.suns.insert(scene.suns.end(), lighting.suns.begin(), lighting.suns.end());
   for (const auto& [direction, irradiance] : scene.suns) {
@@ -132,6 +238,11 @@ Model::Model(scene::Scene scene, const LightingOptions& lighting) {
   problem.up = lighting.up.as<float>();
   check_light(problem);
   check_spread(*this);
+  if (is_current) {
+    survey_light(*this, lighting);
+    for (const std::uint32_t patch : emitters_on_emitters(*this))
+      problem.patches[patch].layer = Layer::on_emitter;
+  }
   darken_twins(*this);
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "common/radiosity/problem.hpp"
+#include "common/radiosity/batch.hpp"
+#include "common/scene/rules.hpp"
 
 namespace tessarun::radiosity {
 
@@ -14,6 +16,9 @@ struct LightingOptions {
   Rgb sky;
   std::vector<scene::Sun> suns;
   Vector up{0, 1, 0};
+  scene::Rules rules = scene::Rules::current;
+  /// Those of the bake to resume, since another CPU's rays might find others.
+  std::optional<std::vector<std::uint32_t>> lit_backs;
 };
 
 /// A scene as rank 0 holds it: the problem, and the way back to the user's terms.
@@ -21,8 +26,12 @@ struct Model {
   Problem problem;
   /// By patch, in unit space, and in the order of the objects.
   std::vector<scene::Triangle> triangles;
+  /// The file's, and then their lit backs, which are solved as objects of their own.
   std::vector<std::string> objects;
-  std::vector<double> object_areas;  ///< In unit space; 0 for one without opaque faces.
+  std::vector<double> object_areas;      ///< In unit space; 0 for one without opaque faces.
+  std::vector<std::uint32_t> backs;      ///< By object of the file: its back, or no_element.
+  std::vector<std::uint32_t> lit_backs;  ///< The front of each patch that is a back.
+  std::vector<Contact> shadow_edges;
   std::vector<std::string> warnings;
   Vector centre;
   double scale = 1;  ///< A power of two, so that scaling loses nothing.
@@ -33,6 +42,9 @@ struct Model {
   [[nodiscard]] Vector to_unit_space(Vector point) const { return (point - centre) / scale; }
   [[nodiscard]] Vector to_scene_space(Vector point) const { return point * scale + centre; }
 };
+
+/// The emitting patches that lie in a larger, different emitter, as a panel in a glowing ceiling.
+[[nodiscard]] std::vector<std::uint32_t> emitters_on_emitters(const Model& model);
 
 /// The emitting patches that lie wholly in earlier ones, as when a lamp was exported twice. A ray
 /// finds only one of two such faces, whereas light sampling would count both.

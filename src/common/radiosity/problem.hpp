@@ -15,8 +15,8 @@ using scene::Rgb;
 using scene::Vector;
 using scene::Vector32;
 
-/// Rays see each face this far along its normal, so that of two faces back to back they hit the one
-/// that faces them. An emitter moves twice as far, and so lies on top of a face that it covers.
+/// Rays see each face about this far along its normal, so that of two faces back to back they hit
+/// the one that faces them. Problem::shift_of() orders the faces that lie in each other.
 inline constexpr float face_shift = 1e-6F;
 /// Rays start this far above a face. Faces that are nearer to each other than this touch.
 inline constexpr float ray_gap = 5e-6F;
@@ -24,17 +24,30 @@ inline constexpr float ray_gap = 5e-6F;
 /// A large face that lies flat within this height of another covers it, as a picture does a wall.
 inline constexpr float cover_height = 2e-3F;
 
-/// An opaque triangle of the scene.
+enum class Layer : std::uint8_t { front, back, on_emitter };
+
+/// One side of the opaque part of a triangle.
 struct Patch {
   std::array<Vector32, 3> corners;
   Vector32 normal;
   float area = 0;
   std::uint32_t material = 0;
+  Layer layer = Layer::front;
+
+  [[nodiscard]] Vector32 centre() const { return (corners[0] + corners[1] + corners[2]) / 3; }
 };
 
+/// The rest of a triangle that has glass.
 struct Pane {
   std::array<Vector32, 3> corners;
-  float transmittance = 0;
+  Vector32 normal;
+  float open = 0;  ///< The share that is holes.
+  Rgb transmittance;
+  /// It is one of the two faces of a slab, which together pass what one sheet would.
+  bool is_half = false;
+
+  /// The share of the light along the unit vector `direction` that gets through.
+  [[nodiscard]] Rgb passed(Vector32 direction) const;
 };
 
 /// As scene::Lamp, in unit space.
@@ -44,6 +57,7 @@ struct Lamp {
   Rgb intensity;
   float inner_cosine = 0;
   float outer_cosine = 0;
+  float inverse_range_squared = 0;  ///< 0 if it never ends.
 
   /// Irradiance, unshadowed, at the other end of `to_lamp` on a surface with this normal.
   [[nodiscard]] Rgb irradiance(Vector32 to_lamp, Vector32 normal) const {
@@ -51,8 +65,10 @@ struct Lamp {
     const float fade = std::clamp((-dot(axis, to_lamp) / distance - outer_cosine) /
                                       std::max(inner_cosine - outer_cosine, 1e-3F),
                                   0.0F, 1.0F);
-    return intensity *
-           (fade * fade * std::max(dot(normal, to_lamp), 0.0F) / (distance * distance * distance));
+    // The window that KHR_lights_punctual recommends.
+    const float reach = std::min(distance * distance * inverse_range_squared, 1.0F);
+    return intensity * ((1 - reach * reach) * fade * fade * std::max(dot(normal, to_lamp), 0.0F) /
+                        (distance * distance * distance));
   }
 };
 
@@ -81,6 +97,16 @@ struct Problem {
   }
   [[nodiscard]] bool reflects(std::uint32_t patch) const {
     return sum(material_of(patch).reflectance) > 0;
+  }
+
+  [[nodiscard]] bool emits(std::uint32_t patch) const {
+    return sum(material_of(patch).emission) > 0;
+  }
+  /// A front hides a back that it lies in, an emitter hides both, and a panel a glowing ceiling.
+  [[nodiscard]] float shift_of(std::uint32_t patch) const {
+    const Layer layer = patches[patch].layer;
+    if (emits(patch)) return face_shift * (layer == Layer::on_emitter ? 4.0F : 2.0F);
+    return face_shift * (layer == Layer::back ? 0.5F : 1.0F);
   }
 
   void serialize(auto& archive, unsigned /*version*/) {

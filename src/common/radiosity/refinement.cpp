@@ -18,6 +18,7 @@ constexpr float shortest_edge = 20 * ray_gap;
 // object's light a leaf may give it from close by.
 constexpr float most_tilt = 2;
 constexpr float most_near_share = 0.01F;
+constexpr double most_new_in_base_leaves = 12;
 constexpr int grading_sweeps = 2;
 constexpr float smallest_graded_in_base_areas = 0.01F;
 
@@ -87,11 +88,19 @@ bool may_split(const Model& model, const Element& element) {
   return element.longest_edge > shortest_edge && model.problem.reflects(element.patch);
 }
 
-Solution halved_to_base(const Model& model, ElementTree tree, double focus_area) {
+/// The pieces of a sliver cover next to no area, so a crowd of slivers could want any number. The
+/// loop goes level by level, and once it has made its share, those that are left stay as they are.
+Solution halved_to_base(const Model& model, const Accuracy& accuracy, ElementTree tree,
+                        double focus_area) {
+  const double most_elements = tree.size() + most_new_in_base_leaves * accuracy.base_leaves();
   for (ElementId id = 0; id < tree.size(); ++id) {
-    if (tree.is_leaf(id) && extent(tree[id]) > tree[id].base_area * std::numbers::sqrt2_v<float> &&
-        may_split(model, tree[id]))
+    const float largest = tree[id].base_area * std::numbers::sqrt2_v<float>;
+    if (!tree.is_leaf(id) || extent(tree[id]) <= largest || !may_split(model, tree[id])) continue;
+    if (tree.size() < most_elements || tree[id].area > largest) {
       tree.halve(id);
+    } else {
+      tree.set_base_area(id, extent(tree[id]));
+    }
   }
   std::vector<Illumination> illuminations(tree.size());
   const ElementId size = tree.size();
@@ -110,9 +119,12 @@ double enclosure(const Links& links) {
 
 Solution first_mesh(const Model& model, const Accuracy& accuracy, std::vector<Contact> contacts) {
   constexpr double most_leaves_for_a_small_object = 128;
-  const double area = std::accumulate(model.object_areas.begin(), model.object_areas.end(), 0.0);
+  constexpr double most_for_shadows_in_base_leaves = 40;
+  // Lit backs, such as the outside of a room, must not coarsen the fronts.
+  const double area = std::accumulate(model.object_areas.begin(),
+                                      model.object_areas.begin() + std::ssize(model.backs), 0.0);
   const double per_object =
-      std::min(accuracy.base_leaves() / 4 / static_cast<double>(model.objects.size()),
+      std::min(accuracy.base_leaves() / 4 / static_cast<double>(model.backs.size()),
                most_leaves_for_a_small_object);
   ElementTree tree(model.triangles);
   for (ElementId id = 0; id < tree.size(); ++id) {
@@ -120,7 +132,14 @@ Solution first_mesh(const Model& model, const Accuracy& accuracy, std::vector<Co
     tree.set_base_area(id, static_cast<float>(std::min(area / accuracy.base_leaves(), for_object)));
   }
   cut_along(tree, std::move(contacts));
-  return halved_to_base(model, std::move(tree), area);
+  if (!model.shadow_edges.empty()) {
+    // Halved first, or many shadows side by side would make the trees deep.
+    tree = halved_to_base(model, accuracy, std::move(tree), area).tree;
+    cut_along(tree, model.shadow_edges,
+              tree.size() +
+                  static_cast<ElementId>(most_for_shadows_in_base_leaves * accuracy.base_leaves()));
+  }
+  return halved_to_base(model, accuracy, std::move(tree), area);
 }
 
 bool refocus(const Model& model, const Accuracy& accuracy, const std::vector<Links>& links,
@@ -134,7 +153,7 @@ bool refocus(const Model& model, const Accuracy& accuracy, const std::vector<Lin
     tree.set_base_area(leaf.receiver,
                        static_cast<float>(std::min<double>(base, tree[leaf.receiver].base_area)));
   }
-  solution = halved_to_base(model, std::move(tree), enclosed_area);
+  solution = halved_to_base(model, accuracy, std::move(tree), enclosed_area);
   return true;
 }
 

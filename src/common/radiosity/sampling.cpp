@@ -13,6 +13,10 @@ constexpr double share_of_variance_left = 0.4;
 // Ray origins keep this far from a leaf's edges, and so on its side of the walls that stand there.
 constexpr double inset = 2 * ray_gap;
 
+// A hot spot is this many times as bright as its object, of which it is thus a small part.
+constexpr double hot_in_means = 16;
+constexpr std::size_t most_hot_spots = 4096;
+
 Receiver receiver_for(const Model& model, const Solution& solution, ElementId leaf) {
   const auto [a, b, c] = solution.tree.corners_of(leaf);
   const Vector centre = (a + b + c) / 3;
@@ -49,6 +53,33 @@ Sources sources_of(const Model& model, const Solution& solution) {
         tree[id].is_divided != 0 ? std::numeric_limits<float>::max() : reach};
   }
   return sources;
+}
+
+std::vector<HotSpot> hot_spots_of(const Model& model, const Solution& solution,
+                                  const Accuracy& accuracy) {
+  // Light from faces and the sky is too soft to make any.
+  if (model.problem.suns.empty() && model.problem.lamps.empty()) return {};
+  const SolutionStats stats(model, solution, accuracy);
+  const ElementTree& tree = solution.tree;
+  const auto brightness = [&](ElementId leaf) { return sum(solution.reflected(model, leaf)); };
+  std::vector<ElementId> leaves = stats.leaves();
+  std::erase_if(leaves, [&](ElementId leaf) {
+    return brightness(leaf) <=
+           hot_in_means * (sum(stats.mean_radiosity(model.triangles[tree[leaf].patch].object)) +
+                           stats.dark_back());
+  });
+  std::ranges::stable_sort(leaves, std::greater(),
+                           [&](ElementId leaf) { return brightness(leaf) * tree[leaf].area; });
+  leaves.resize(std::min(leaves.size(), most_hot_spots));
+  std::vector<HotSpot> spots;
+  for (const ElementId leaf : leaves) {
+    const auto [a, b, c] = tree.corners_of(leaf);
+    Patch shape = model.problem.patches[tree[leaf].patch];
+    shape.corners = {a.as<float>(), b.as<float>(), c.as<float>()};
+    shape.area = tree[leaf].area;
+    spots.push_back({leaf, shape});
+  }
+  return spots;
 }
 
 std::vector<Receiver> first_receivers(const Model& model, const Solution& solution) {

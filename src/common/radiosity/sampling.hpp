@@ -7,6 +7,9 @@ namespace tessarun::radiosity {
 /// The elements and their light, for a pass's rays to read.
 [[nodiscard]] Sources sources_of(const Model& model, const Solution& solution);
 
+[[nodiscard]] std::vector<HotSpot> hot_spots_of(const Model& model, const Solution& solution,
+                                                const Accuracy& accuracy);
+
 /// One group of samples for every leaf that reflects.
 [[nodiscard]] std::vector<Receiver> first_receivers(const Model& model, const Solution& solution);
 

@@ -22,7 +22,8 @@ SolutionStats::SolutionStats(const Model& model, const Solution& solution, const
   for (const ElementId leaf : leaves_) {
     const Element& element = solution.tree[leaf];
     const std::uint32_t object = model.triangles[element.patch].object;
-    const double share = element.area / model.object_areas[object];
+    const double share = element.area / model.object_areas[object] *
+                         model.problem.material_of(element.patch).coverage;
     const Rgb reflected = solution.reflected(model, leaf);
     const Rgb emission = model.problem.material_of(element.patch).emission;
     objects_[object].reflected += reflected.as<double>() * share;
@@ -40,6 +41,13 @@ SolutionStats::SolutionStats(const Model& model, const Solution& solution, const
     if (sum(object.reflected) <= 0) continue;
     object.share_per_power =
         1 / (std::max(area, sizeable_area) * sum(object.reflected + object.emitted));
+    if (index < model.backs.size()) {
+      const auto dark = static_cast<float>(nearly_black * sum(object.reflected));
+      if (area >= sizeable_area && (dark_back_ == 0 || dark < dark_back_)) dark_back_ = dark;
+    } else if (sum(object.reflected) < dark_back_) {
+      object.share_per_power = 0;
+      continue;
+    }
     lit_importance += object.importance;
     logarithms += object.importance * std::log(sum(object.reflected));
   }
@@ -48,6 +56,8 @@ SolutionStats::SolutionStats(const Model& model, const Solution& solution, const
   for (const ElementId leaf : leaves_) {
     const double usual = std::min(typical_brightness_, sum(object_of(leaf).reflected));
     levels_[leaf] += static_cast<float>(nearly_black * usual) + 1e-18F;
+    if (model.problem.patches[solution.tree[leaf].patch].layer == Layer::back)
+      levels_[leaf] += dark_back_;
   }
 }
 
@@ -76,9 +86,15 @@ std::vector<float> SolutionStats::expected_variances() const {
 float SolutionStats::white() const {
   std::vector<std::pair<float, float>> lit;
   double weight = 0;
-  for (const ElementId leaf : leaves_) {
-    const float light = largest(solution_.reflected(model_, leaf));
-    if (light > 0) weight += lit.emplace_back(light, solution_.tree[leaf].importance()).second;
+  // Backs count only if no front is lit, since daylight on the outside of a room is not its light.
+  for (const bool of_backs : {false, true}) {
+    for (const ElementId leaf : leaves_) {
+      const Element& element = solution_.tree[leaf];
+      const float light = largest(solution_.reflected(model_, leaf));
+      if (light > 0 && (model_.problem.patches[element.patch].layer == Layer::back) == of_backs)
+        weight += lit.emplace_back(light, element.importance()).second;
+    }
+    if (!lit.empty()) break;
   }
   std::ranges::sort(lit, std::greater());
   weight *= share_that_is_bright;

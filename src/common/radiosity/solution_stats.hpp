@@ -1,6 +1,5 @@
 #pragma once
 
-#include "common/radiosity/gather/traced_scene.hpp"
 #include "common/radiosity/solution.hpp"
 
 namespace tessarun::radiosity {
@@ -26,6 +25,12 @@ class SolutionStats {
   }
   /// A middling brightness of the lit surfaces, or 0 if none is lit.
   [[nodiscard]] double typical_brightness() const { return typical_brightness_; }
+
+  /// A back that is darker is held to an absolute error. Most such are the insides of things, into
+  /// which a little light has crept. It is a share of the dimmest front, and 0 if none is lit.
+  [[nodiscard]] float dark_back() const { return dark_back_; }
+  /// Whether a back of this brightness is worth reporting.
+  [[nodiscard]] bool is_lit(double brightness) const { return brightness > 1e-3 * dark_back_; }
 
   /// What the leaf's errors are relative to: its own brightness, unless nearly black. Positive.
   [[nodiscard]] float level(ElementId leaf) const { return levels_[leaf]; }
@@ -64,11 +69,7 @@ class SolutionStats {
   std::vector<Object> objects_;
   std::vector<float> levels_;
   double typical_brightness_ = 0;
+  float dark_back_ = 0;
 };
-
-/// By object, the share of all light from lamps and surfaces that lands on the backs of its faces.
-/// Daylight is left out, since it rightly falls on the outside of a room with one-sided walls.
-[[nodiscard]] std::vector<double> light_on_back_faces(const Model& model, const TracedScene& traced,
-                                                      const Solution& solution);
 
 }  // namespace tessarun::radiosity

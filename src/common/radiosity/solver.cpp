@@ -49,6 +49,7 @@ Solver::Phase Solver::phase() const {
 Sources Solver::sources() const {
   Sources sources = sources_of(model_, state_.solution);
   sources.wants_links = phase() == links;
+  if (phase() > links) sources.hot_spots = hot_spots_of(model_, state_.solution, accuracy_);
   return sources;
 }
 
@@ -97,7 +98,8 @@ void Solver::absorb_light(Findings findings) {
   state_.has_converged =
       bounces_->follow(solution, std::move(change),
                        is_first ? Bounces::Change::first_light : Bounces::Change::correction,
-                       accuracy_.tolerance * (phase() == gathering ? 0.1 : 0.5));
+                       accuracy_.tolerance * (phase() == gathering ? 0.1 : 0.5),
+                       model_.lit_backs.empty() ? 0 : stats().dark_back());
 
   if (is_first) {
     // The links' coarse sources would bias the result, so this pass's light is only a guess.

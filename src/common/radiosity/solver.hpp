@@ -23,6 +23,7 @@ class Solver {
   Solver(const Model& model, Accuracy accuracy, std::vector<Sensor> sensors);
 
   void resume(State state) { state_ = std::move(state); }
+  [[nodiscard]] const Model& model() const { return model_; }
   [[nodiscard]] const State& state() const { return state_; }
   [[nodiscard]] const std::vector<Sensor>& sensors() const { return sensors_; }
   [[nodiscard]] Phase phase() const;

@@ -14,35 +14,82 @@ bool holds(const Patch& patch, Vector32 point) {
   return std::abs(dot(point - patch.corners[0], patch.normal)) < face_shift;
 }
 
+/// Finds the emitting patches at a point.
+class EmitterIndex {
+ public:
+  explicit EmitterIndex(const Problem& problem) : problem_(problem) {
+    std::vector<scene::Corners32> triangles;
+    for (std::uint32_t patch = 0; patch < problem.patches.size(); ++patch) {
+      if (!problem.emits(patch)) continue;
+      emitters_.push_back(patch);
+      triangles.push_back(problem.patches[patch].corners);
+    }
+    if (emitters_.size() > 1) nearby_.emplace(triangles, Isa::portable);
+  }
+
+  /// The emitters for which `test` holds.
+  [[nodiscard]] std::vector<std::uint32_t> select(const auto& test) const {
+    std::vector<std::uint32_t> selected;
+    std::ranges::copy_if(emitters_, std::back_inserter(selected), test);
+    return selected;
+  }
+
+  /// Whether `point` lies in an emitter that faces as `patch` does, and for which `test` holds.
+  [[nodiscard]] bool any_at(Vector32 point, const Patch& patch, const auto& test) const {
+    bool found = false;
+    if (!nearby_) return found;
+    nearby_->visit_near(point, face_shift, [&](std::uint32_t emitter) {
+      const Patch& other = problem_.patches[emitters_[emitter]];
+      found |= test(emitters_[emitter]) && dot(other.normal, patch.normal) > 0.99F &&
+               holds(other, point);
+    });
+    return found;
+  }
+
+ private:
+  const Problem& problem_;
+  std::vector<std::uint32_t> emitters_;
+  std::optional<scene::RayScene> nearby_;
+};
+
 }  // namespace
 
-std::vector<std::uint32_t> covered_emitters(const Problem& problem) {
-  std::vector<std::uint32_t> emitters;
-  std::vector<scene::Corners32> triangles;
+std::vector<std::uint32_t> emitters_on_emitters(const Model& model) {
+  const Problem& problem = model.problem;
+  std::vector<double> material_areas(problem.materials.size());
+  std::vector<double> glowing_areas(model.objects.size());
   for (std::uint32_t patch = 0; patch < problem.patches.size(); ++patch) {
-    if (sum(problem.material_of(patch).emission) == 0) continue;
-    emitters.push_back(patch);
-    triangles.push_back(problem.patches[patch].corners);
+    material_areas[problem.patches[patch].material] += problem.patches[patch].area;
+    if (problem.emits(patch))
+      glowing_areas[model.triangles[patch].object] += problem.patches[patch].area;
   }
-  std::vector<std::uint32_t> covered;
-  if (emitters.size() < 2) return covered;
-  const scene::RayScene nearby(triangles, Isa::portable);
-  for (const std::uint32_t index : emitters) {
+  const auto extent = [&](std::uint32_t patch) {
+    return std::pair(glowing_areas[model.triangles[patch].object],
+                     material_areas[problem.patches[patch].material]);
+  };
+  const EmitterIndex emitters(problem);
+  return emitters.select([&](std::uint32_t index) {
     const Patch& patch = problem.patches[index];
-    const auto is_covered = [&](Vector32 point) {
-      bool found = false;
-      nearby.visit_near(point, face_shift, [&](std::uint32_t emitter) {
-        const Patch& other = problem.patches[emitters[emitter]];
-        found |= emitters[emitter] < index && dot(other.normal, patch.normal) > 0.99F &&
-                 holds(other, point);
-      });
-      return found;
+    return emitters.any_at(patch.centre(), patch, [&](std::uint32_t other) {
+      return problem.material_of(other).emission != problem.material_of(index).emission &&
+             extent(other) > extent(index);
+    });
+  });
+}
+
+std::vector<std::uint32_t> covered_emitters(const Problem& problem) {
+  const EmitterIndex emitters(problem);
+  return emitters.select([&](std::uint32_t index) {
+    const Patch& patch = problem.patches[index];
+    const auto is_earlier = [&](std::uint32_t other) {
+      return other < index && (problem.patches[other].layer == Layer::on_emitter) ==
+                                  (patch.layer == Layer::on_emitter);
     };
     const auto [a, b, c] = patch.corners;
-    if (std::ranges::all_of(std::array{(a + b + c) / 3, a, b, c}, is_covered))
-      covered.push_back(index);
-  }
-  return covered;
+    return std::ranges::all_of(std::array{patch.centre(), a, b, c}, [&](Vector32 point) {
+      return emitters.any_at(point, patch, is_earlier);
+    });
+  });
 }
 
 }  // namespace tessarun::radiosity

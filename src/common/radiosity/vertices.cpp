@@ -58,15 +58,34 @@ std::vector<NoisyLight> light_by_fan(const Model& model, const Solution& solutio
   return sums;
 }
 
-/// Whether the leaf emits, and lies in a face that does not. A viewer would show both, flickering.
+/// Whether the leaf emits, and lies in another face. A viewer would show both, flickering.
 bool is_overlay(const TracedScene& traced, const ElementTree& tree, ElementId leaf) {
   const Problem& problem = traced.problem();
   if (sum(problem.material_of(tree[leaf].patch).emission) == 0) return false;
+  if (problem.patches[tree[leaf].patch].layer == Layer::on_emitter) return true;
   const Vector32 normal = problem.patches[tree[leaf].patch].normal;
   const Vector32 just_behind = tree.centre_of(leaf).as<float>() + normal * (1.5F * face_shift);
   const auto hit = traced.opaque().first_hit(just_behind, -normal, 0, ray_gap);
   return hit && sum(problem.material_of(hit->triangle).emission) == 0 &&
          dot(problem.patches[hit->triangle].normal, normal) > 0;
+}
+
+/// By patch: all but those that are mostly holes or glass, and backs that no light reached.
+std::vector<bool> patches_to_write(const Model& model, const Solution& solution,
+                                   const SolutionStats& stats) {
+  const Problem& problem = model.problem;
+  std::vector<bool> is_written(problem.patches.size());
+  for (const ElementId leaf : stats.leaves()) {
+    const std::uint32_t patch = solution.tree[leaf].patch;
+    // A black face gathers no light, so nothing says that its back is unlit.
+    const bool is_unlit = problem.reflects(patch) && !problem.emits(patch) &&
+                          !stats.is_lit(sum(solution.reflected(model, leaf)));
+    if (problem.material_of(patch).is_drawn() &&
+        !(is_unlit && problem.patches[patch].layer == Layer::back))
+      is_written[patch] = true;
+  }
+  if (std::ranges::count(is_written, true) == 0) is_written.flip();
+  return is_written;
 }
 
 }  // namespace
@@ -90,7 +109,9 @@ scene::LitMesh lit_mesh_of(const Model& model, const TracedScene& traced, const 
   };
   std::vector<Vertex> latest(fans.count);
   std::uint32_t last_object = no_element;
+  const std::vector<bool> is_written = patches_to_write(model, solution, stats);
   for (std::size_t index = 0; index < facets.size(); ++index) {
+    if (!is_written[tree[facets[index].leaf].patch]) continue;
     const scene::Triangle& patch = model.triangles[tree[facets[index].leaf].patch];
     if (std::exchange(last_object, patch.object) != patch.object)
       mesh.objects.push_back({model.objects[patch.object]});
@@ -108,7 +129,9 @@ scene::LitMesh lit_mesh_of(const Model& model, const TracedScene& traced, const 
         vertex = {static_cast<std::uint32_t>(mesh.positions.size()), &patch};
         mesh.positions.push_back(
             model.to_scene_space(tree.points()[facets[index].corners[corner]] + lift));
-        mesh.radiosity.push_back(material.emission + material.reflectance * light[fan].irradiance);
+        mesh.radiosity.push_back(
+            (material.emission + material.reflectance * light[fan].irradiance) *
+            material.drawn_share());
       }
       face[corner] = vertex.index;
     }

@@ -6,16 +6,32 @@
 #include <cstring>
 #include <numeric>
 #include <stdexcept>
+#include <string>
 
+#include "common/math/random.hpp"
 #include "common/system/contract.hpp"
 
 namespace tessarun::scene {
 namespace {
 
 /// With one thread, Embree builds the same tree every time and starts no pool of its own.
-const char* device_options(Isa isa) {
-  if (isa == Isa::avx512) return "threads=1,max_isa=avx512,frequency_level=simd512";
-  return isa == Isa::avx2 ? "threads=1,max_isa=avx2" : "threads=1,max_isa=sse2";
+std::string device_options(Isa isa) {
+  const std::string options = "threads=1,max_spatial_split_replications=16,max_isa=";
+  if (isa == Isa::avx512) return options + "avx512,frequency_level=simd512";
+  return options + (isa == Isa::avx2 ? "avx2" : "sse2");
+}
+
+/// The boxes of slanting slivers all overlap, so a ray would try each of them. A tree that splits
+/// triangles cures that, but is slow to build, and so is kept for scenes where they are a crowd.
+bool is_crowded_by_slivers(std::span<const Corners32> triangles) {
+  constexpr std::size_t most_triangles = 200'000;
+  const auto slivers = std::ranges::count_if(triangles, [](const Corners32& corners) {
+    const auto [a, b, c] = corners;
+    const Vector32 box = highest_of(a, highest_of(b, c)) - lowest_of(a, lowest_of(b, c));
+    return box.x * box.y + box.y * box.z + box.z * box.x > 200 * length(cross(b - a, c - a));
+  });
+  return slivers > 500 && slivers > std::ssize(triangles) / 10 &&
+         triangles.size() <= most_triangles;
 }
 
 void check(RTCDevice device) {
@@ -37,6 +53,17 @@ void pass_through_backs(const RTCFilterFunctionNArguments* arguments) {
                         RTCRayN_dir_y(rays, count, lane) * RTCHitN_Ng_y(hits, count, lane) +
                         RTCRayN_dir_z(rays, count, lane) * RTCHitN_Ng_z(hits, count, lane);
     if (along > 0) arguments->valid[lane] = 0;
+  }
+}
+
+void pass_through_holes(const RTCFilterFunctionNArguments* arguments) {
+  const auto* veils = static_cast<const RayScene::Veil*>(arguments->geometryUserPtr);
+  for (unsigned lane = 0; lane < arguments->N; ++lane) {
+    if (arguments->valid[lane] == 0) continue;
+    const auto [coverage, key] = veils[RTCHitN_primID(arguments->hit, arguments->N, lane)];
+    if (coverage < 1 &&
+        KeyedRandom(key, {RTCRayN_id(arguments->ray, arguments->N, lane)}).unit() >= coverage)
+      arguments->valid[lane] = 0;
   }
 }
 
@@ -74,9 +101,9 @@ void cast(Query query, RayScene::Rays rays, Ray& ray, Leading... leading) {
 
 #endif
 
-RTCRay ray_of(Vector32 origin, Vector32 direction, float from, float to) {
+RTCRay ray_of(Vector32 origin, Vector32 direction, float from, float to, std::uint32_t id) {
   return {origin.x,    origin.y, origin.z, from, direction.x, direction.y,
-          direction.z, 0,        to,       ~0U,  0,           0};
+          direction.z, 0,        to,       ~0U,  id,          0};
 }
 
 struct alignas(64) Validity {
@@ -96,10 +123,11 @@ struct alignas(64) Validity {
 }  // namespace
 
 RayScene::RayScene(std::span<const Corners32> triangles, Isa isa,
-                   std::span<const std::uint32_t> part_starts, Build build)
+                   std::span<const std::uint32_t> part_starts, Build build, std::vector<Veil> veils)
     : build_(build),
+      veils_(std::move(veils)),
       part_starts_(part_starts.begin(), part_starts.end()),
-      device_(rtcNewDevice(device_options(isa)), rtcReleaseDevice),
+      device_(rtcNewDevice(device_options(isa).c_str()), rtcReleaseDevice),
       scene_(
           scene_of(triangles.first(part_starts.empty() ? triangles.size() : part_starts.front()))) {
   for (unsigned part = 0; part < part_starts.size(); ++part) {
@@ -118,12 +146,15 @@ RayScene::RayScene(std::span<const Corners32> triangles, Isa isa,
   check(device_.get());
 }
 
-RayScene::SceneHandle RayScene::scene_of(std::span<const Corners32> triangles) const {
+RayScene::SceneHandle RayScene::scene_of(std::span<const Corners32> triangles) {
+  TESSARUN_EXPECTS(veils_.empty() || veils_.size() == triangles.size());
   check(device_.get());
   SceneHandle scene(rtcNewScene(device_.get()), rtcReleaseScene);
   if (build_ == Build::watertight)
     rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_ROBUST | filter_flag);
   if (triangles.empty()) return scene;
+  if (build_ == Build::quick && is_crowded_by_slivers(triangles))
+    rtcSetSceneBuildQuality(scene.get(), RTC_BUILD_QUALITY_HIGH);
   const Geometry mesh(rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_TRIANGLE),
                       rtcReleaseGeometry);
   void* vertices = rtcSetNewGeometryBuffer(mesh.get(), RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
@@ -133,6 +164,11 @@ RayScene::SceneHandle RayScene::scene_of(std::span<const Corners32> triangles) c
   check(device_.get());
   std::memcpy(vertices, triangles.data(), triangles.size_bytes());
   std::iota(indices, indices + 3 * triangles.size(), 0);
+  if (has_veils()) {
+    rtcSetGeometryUserData(mesh.get(), veils_.data());
+    rtcSetGeometryIntersectFilterFunction(mesh.get(), pass_through_holes);
+    rtcSetGeometryOccludedFilterFunction(mesh.get(), pass_through_holes);
+  }
   rtcCommitGeometry(mesh.get());
   rtcAttachGeometryByID(scene.get(), mesh.get(), 0);
   return scene;
@@ -160,8 +196,8 @@ void RayScene::move_parts(std::span<const Transform> transforms) {
 }
 
 std::optional<RayScene::Hit> RayScene::first_hit(Vector32 origin, Vector32 direction, float from,
-                                                 float to) const {
-  RTCRayHit query{ray_of(origin, direction, from, to), {}};
+                                                 float to, std::uint32_t id) const {
+  RTCRayHit query{ray_of(origin, direction, from, to, id), {}};
   query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
   cast(rtcIntersect1, Rays::scattered, query, scene_.get());
   if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID) return std::nullopt;
@@ -171,8 +207,9 @@ std::optional<RayScene::Hit> RayScene::first_hit(Vector32 origin, Vector32 direc
              .v = query.hit.v};
 }
 
-bool RayScene::is_blocked(Vector32 origin, Vector32 direction, float from, float to) const {
-  RTCRay ray = ray_of(origin, direction, from, to);
+bool RayScene::is_blocked(Vector32 origin, Vector32 direction, float from, float to,
+                          std::uint32_t id) const {
+  RTCRay ray = ray_of(origin, direction, from, to, id);
   cast(rtcOccluded1, Rays::scattered, ray, scene_.get());
   return ray.tfar < 0;
 }

@@ -61,17 +61,29 @@ class RayScene {
   /// is a third faster, but takes no `fronts`, and its triangles must overlap by a rounding error.
   enum class Build : std::uint8_t { watertight, quick };
 
+  /// A triangle that stops only some rays. Which ones depends on their ids and its key, so the two
+  /// sides of one face stop the same rays if they share a key.
+  struct Veil {
+    float coverage = 1;
+    std::uint32_t key = 0;
+  };
+
+  /// `veils` is empty or has one for each triangle, and then there may be no parts.
   /// A part that can move begins at each of `part_starts`, in rising order, and runs to the next.
   RayScene(std::span<const Corners32> triangles, Isa isa,
-           std::span<const std::uint32_t> part_starts = {}, Build build = Build::watertight);
+           std::span<const std::uint32_t> part_starts = {}, Build build = Build::watertight,
+           std::vector<Veil> veils = {});
+
+  [[nodiscard]] bool has_veils() const { return !veils_.empty(); }
 
   /// One transform for each part, from where it was given. One that is flat or not finite hides its
   /// part. No ray may be under way.
   void move_parts(std::span<const Transform> transforms);
 
   [[nodiscard]] std::optional<Hit> first_hit(Vector32 origin, Vector32 direction, float from,
-                                             float to) const;
-  [[nodiscard]] bool is_blocked(Vector32 origin, Vector32 direction, float from, float to) const;
+                                             float to, std::uint32_t id = 0) const;
+  [[nodiscard]] bool is_blocked(Vector32 origin, Vector32 direction, float from, float to,
+                                std::uint32_t id = 0) const;
 
   /// The share of the directions from `point` in which there is a face.
   [[nodiscard]] double enclosure(Vector32 point) const;
@@ -92,12 +104,13 @@ class RayScene {
  private:
   using SceneHandle = std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)>;
 
-  [[nodiscard]] SceneHandle scene_of(std::span<const Corners32> triangles) const;
+  [[nodiscard]] SceneHandle scene_of(std::span<const Corners32> triangles);
   [[nodiscard]] std::uint32_t triangle_of(std::uint32_t instance, std::uint32_t primitive) const {
     return instance == RTC_INVALID_GEOMETRY_ID ? primitive : part_starts_[instance - 1] + primitive;
   }
 
   Build build_;
+  std::vector<Veil> veils_;
   std::vector<std::uint32_t> part_starts_;
   std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)> device_;
   SceneHandle scene_;

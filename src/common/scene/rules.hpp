@@ -9,4 +9,14 @@ namespace tessarun::scene {
 /// each texture as its mean, lit no back, and ignored skins, morph weights and hidden nodes.
 enum class Rules : std::uint8_t { current, first };
 
+/// `unfolded` keeps what rests at a scale of 0 until an animation grows it. A Rig expects that.
+enum class Stance : std::uint8_t { resting, unfolded };
+
+struct Reading {
+  Rules rules = Rules::current;
+  Stance stance = Stance::resting;
+  /// Whether a face is cut where its texture changes colour, and not only where it has holes.
+  bool cuts_by_colour = true;
+};
+
 }  // namespace tessarun::scene

@@ -12,11 +12,21 @@
 
 namespace tessarun::scene {
 
+/// A surface is a fine mixture of an opaque part, glass and holes.
 struct Material {
-  Rgb reflectance;  ///< 0 to 1.
-  Rgb emission;
-  /// Above 0 the surface is a pane: it passes this share of the light, and reflects and emits none.
-  float transmittance = 0;
+  Rgb reflectance;     ///< Of the opaque part, on both sides; 0 to 1.
+  Rgb emission;        ///< Of the opaque part's front.
+  float coverage = 1;  ///< The share that is opaque.
+  float glazing = 0;   ///< The share that is glass.
+  Rgb transmittance;   ///< Of the glass, at normal incidence.
+  std::uint32_t emits_from_back = 0;
+
+  /// Pictures draw a face whole or not at all.
+  [[nodiscard]] bool is_drawn() const {
+    return coverage + glazing >= 0.25F && (coverage > glazing || largest(emission) > 0);
+  }
+  /// The opaque share of what is not holes. Requires some.
+  [[nodiscard]] float drawn_share() const { return coverage / (coverage + glazing); }
 };
 
 /// Its front is the side from which the corners run counter-clockwise.
@@ -40,7 +50,7 @@ struct Lamp {
   /// point light.
   float inner_cosine = -1;
   float outer_cosine = -2;
-  double range = 0;  ///< Where a renderer may let it end; 0 is nowhere.
+  double range = 0;  ///< Where its light has faded out; 0 is nowhere.
 };
 
 /// Parallel light.

@@ -35,7 +35,8 @@ Options lighting_options(radiosity::LightingOptions& lighting) {
              lighting.suns = {{direction, light_of(std::span(numbers).subspan(3), expected)}};
            }},
           up_option(lighting.up),
-          flag_option("--two-sided", lighting.two_sided, "Light both sides of every face"),
+          flag_option("--two-sided", lighting.two_sided,
+                      "Give every face a back like its front, which emits too"),
           exclude_option(lighting.excluded)};
 }
 

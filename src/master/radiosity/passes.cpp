@@ -79,7 +79,7 @@ void Passes::update() {
 
 void Passes::write(std::streambuf& file) const {
   write_stored(file, farm_.kernel().traced().problem().isa, solver_.phase() == Phase::done,
-               solver_.state(), work_.found(), work_.remaining());
+               solver_.state(), work_.found(), work_.remaining(), solver_.model().lit_backs);
 }
 
 }  // namespace tessarun::master

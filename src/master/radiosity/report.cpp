@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <cmath>
-#include <numeric>
 
 #include "common/io/files.hpp"
 #include "common/radiosity/solution_stats.hpp"
@@ -17,8 +16,6 @@ namespace {
 using scene::Vector;
 
 constexpr std::size_t most_printed_rows = 40;
-constexpr double worrying_share_on_back_faces = 0.1;
-constexpr std::size_t most_named_objects = 5;
 
 /// Of a list whose first row is its heading.
 void print_rows(std::vector<std::string> rows, std::string_view flag, Outcome& outcome) {
@@ -36,17 +33,30 @@ void report_objects(const RadiosityOptions& options, const radiosity::Model& mod
   constexpr std::string_view row = "{:<24} {:>11.5} {:>11.5} {:>11.5} {:>11.5}";
   std::vector<Json> objects;
   std::vector rows{fmt::format(row, "object", "area", "red", "green", "blue")};
-  std::string csv = "object,area,radiosity_r,radiosity_g,radiosity_b\n";
-  for (std::uint32_t index = 0; index < model.objects.size(); ++index) {
-    const double area = model.object_areas[index] * model.scale * model.scale;
-    if (area == 0) continue;
-    const std::string& name = model.objects[index];
-    const Vector light = stats.mean_radiosity(index);
-    objects.push_back(
-        Json::object({{"name", name}, {"area", area}, {"radiosity", json_of(light)}}));
-    rows.push_back(fmt::format(row, printable(name), area, light.x, light.y, light.z));
-    csv += fmt::format("{},{:.9},{:.6},{:.6},{:.6}\n", csv_text(name), area, light.x, light.y,
-                       light.z);
+  std::string csv =
+      "object,area,radiosity_r,radiosity_g,radiosity_b,"
+      "back_area,back_radiosity_r,back_radiosity_g,back_radiosity_b\n";
+  const auto add_side = [&](std::uint32_t object) -> Json::Members {
+    const double area = model.object_areas[object] * model.scale * model.scale;
+    const Vector light = stats.mean_radiosity(object);
+    rows.push_back(
+        fmt::format(row, printable(model.objects[object]), area, light.x, light.y, light.z));
+    csv += fmt::format(",{:.9},{:.6},{:.6},{:.6}", area, light.x, light.y, light.z);
+    return {{"area", area}, {"radiosity", json_of(light)}};
+  };
+  for (std::uint32_t index = 0; index < model.backs.size(); ++index) {
+    if (model.object_areas[index] == 0) continue;
+    csv += csv_text(model.objects[index]);
+    Json::Members members = add_side(index);
+    members.emplace(members.begin(), "name", model.objects[index]);
+    const std::uint32_t back = model.backs[index];
+    if (back != radiosity::no_element && stats.is_lit(sum(stats.mean_radiosity(back)))) {
+      members.emplace_back("back", Json::object(add_side(back)));
+    } else {
+      csv += ",0,0,0,0";
+    }
+    csv += "\n";
+    objects.push_back(Json::object(members));
   }
   outcome.result.emplace_back("objects", Json::array(objects));
   print_rows(std::move(rows), "--objects-csv", outcome);
@@ -92,13 +102,13 @@ void report_light(const RadiosityOptions& options, const radiosity::Model& model
                     {"converged", solver.state().has_converged}};
   outcome.summary.emplace_back(
       "elements", fmt::format("{} on {}, with {:.1f}% noise in each", stats.leaves().size(),
-                              counted(model.triangles.size(), "triangle"), 100 * error));
+                              counted(model.triangles.size() - model.lit_backs.size(), "triangle"),
+                              100 * error));
   report_objects(options, model, stats, outcome);
   if (!solver.sensors().empty()) report_sensors(options, solver, outcome);
 }
 
-void warn_of_lost_light(const radiosity::Model& model, const radiosity::TracedScene& traced,
-                        const radiosity::Solver& solver, Log& log) {
+void warn_of_lost_light(const radiosity::Solver& solver, Log& log) {
   if (!solver.state().has_converged) {
     log.warn(
         "the light does not die away, so these values are not final; a closed room needs a "
@@ -113,25 +123,8 @@ void warn_of_lost_light(const radiosity::Model& model, const radiosity::TracedSc
     log.warn(fmt::format("the noise of {} exceeds the tolerance; raise --max-samples",
                          counted(noisy, "sensor")));
   if (stats.typical_brightness() == 0) {
-    log.warn(
-        "no surface reflects any light; check the faces' winding or try --two-sided, and --up");
+    log.warn("no surface reflects any light; check which way the emitting faces point, and --up");
   }
-  const std::vector<double> shares = light_on_back_faces(model, traced, solver.state().solution);
-  const double total = std::accumulate(shares.begin(), shares.end(), 0.0);
-  if (total < worrying_share_on_back_faces) return;
-  std::vector<std::size_t> order(shares.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(),
-                           [&](std::size_t object) { return shares[object]; });
-  order.resize(std::min(order.size(), most_named_objects));
-  std::vector<std::string> names;
-  for (const std::size_t object : order) {
-    if (shares[object] > 0) names.push_back(some_of({model.objects[object]}));
-  }
-  log.warn(
-      fmt::format("{:.0f}% of the light lands on the backs of faces and is lost, most of it on {}; "
-                  "turn those faces round, or use --two-sided",
-                  100 * total, fmt::join(names, ", ")));
 }
 
 void write_meshes(const RadiosityOptions& options, scene::LitMesh mesh, Isa isa, Outcome& outcome) {

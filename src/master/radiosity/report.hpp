@@ -9,8 +9,7 @@ namespace tessarun::master {
 void report_light(const RadiosityOptions& options, const radiosity::Model& model,
                   const radiosity::Solver& solver, Outcome& outcome);
 
-void warn_of_lost_light(const radiosity::Model& model, const radiosity::TracedScene& traced,
-                        const radiosity::Solver& solver, Log& log);
+void warn_of_lost_light(const radiosity::Solver& solver, Log& log);
 
 void write_meshes(const RadiosityOptions& options, scene::LitMesh mesh, Isa isa, Outcome& outcome);
 

@@ -20,6 +20,7 @@ struct SavedBake {
   /// Of the round in hand. Both are empty between rounds.
   radiosity::Findings findings;
   std::vector<radiosity::Batch> batches;
+  std::vector<std::uint32_t> lit_backs;  ///< As Model::lit_backs.
 
   /// Throws InputError.
   void read(Unsealed& file);

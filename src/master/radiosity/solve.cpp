@@ -12,16 +12,12 @@
 #include "master/farm/figures.hpp"
 #include "master/radiosity/report.hpp"
 #include "master/released/inputs.hpp"
+#include "master/released/rules.hpp"
 
 namespace tessarun::master {
 namespace {
 
 radiosity::Model model_of(scene::Scene scene, const Job& job, const RadiosityOptions& options) {
-  for (const std::string& note : scene.notes) job.log.info(note);
-  for (const std::string& warning : scene.warnings) job.log.warn(warning);
-  if (std::ranges::any_of(scene.lamps, [](const scene::Lamp& lamp) { return lamp.range > 0; })) {
-    job.log.info("lights shine on beyond their range");
-  }
   try {
     radiosity::Model model(std::move(scene), options.lighting);
     for (const std::string& warning : model.warnings) job.log.warn(warning);
@@ -44,6 +40,7 @@ Identity identity_of(const RadiosityOptions& options,
   for (const auto& [position, normal] : sensors) places += stored_bytes(position, normal);
   return Identity()
       .add_scene(options.scene, side_files)
+      .add(released::rules_field, released::name_of(lighting.rules), "current")
       .add("--exclude", text_of(lighting.excluded))
       .add("--two-sided", lighting.two_sided)
       .add("--sky", text_of(lighting.sky))
@@ -66,10 +63,15 @@ class RadiositySolver final : public ResumableDriver {
 
   void prepare(const Job& job) override {
     check_options();
-    scene::Scene scene = scene::read_scene(options_.scene);
+    options_.lighting.rules = released::rules_of(job, radiosity_checkpoint_format);
+    scene::Scene scene = scene::read_scene(options_.scene, {.rules = options_.lighting.rules});
+    for (const std::string& note : scene.notes) job.log.info(note);
+    for (const std::string& warning : scene.warnings) job.log.warn(warning);
     const std::vector<std::filesystem::path> side_files = scene.side_files;
     job.outputs.protect(side_files);
-    model_.emplace(model_of(std::move(scene), job, options_));
+    const auto model = [&]() -> radiosity::Model& {
+      return model_ ? *model_ : model_.emplace(model_of(std::move(scene), job, options_));
+    };
     std::vector<radiosity::Sensor> sensors;
     if (!options_.sensors.empty()) sensors = radiosity::read_sensors(options_.sensors);
     Unsealed* const saved = open_checkpoint(
@@ -77,13 +79,15 @@ class RadiositySolver final : public ResumableDriver {
         {.format = radiosity_checkpoint_format,
          .identity = [&] { return identity_of(options_, side_files, sensors, job.options.seed); },
          .released_inputs =
-             [&] { return released::radiosity_inputs(*model_, options_.accuracy(), sensors); }});
-    solver_.emplace(*model_, options_.accuracy(), std::move(sensors));
+             [&] { return released::radiosity_inputs(model(), options_.accuracy(), sensors); }});
     if (saved != nullptr) {
       saved_.read(*saved);
-      solver_->resume(std::move(saved_.state));
+      options_.lighting.lit_backs = std::move(saved_.lit_backs);
+      released::warn_of(options_.lighting.rules, job.log);
     }
-    model_->problem.isa =
+    solver_.emplace(model(), options_.accuracy(), std::move(sensors));
+    if (saved != nullptr) solver_->resume(std::move(saved_.state));
+    model().problem.isa =
         isa_for_rays(job, saved != nullptr ? std::optional(saved_.isa) : std::nullopt);
   }
 
@@ -98,7 +102,7 @@ class RadiositySolver final : public ResumableDriver {
         const mpi::Phase phase = job.phase("vertices");
         mesh = lit_mesh_of(*model_, traced, solver_->state().solution, solver_->stats());
       }
-      warn_of_lost_light(*model_, traced, *solver_, job.log);
+      warn_of_lost_light(*solver_, job.log);
       report_light(options_, *model_, *solver_, outcome);
       write_meshes(options_, std::move(mesh), model_->problem.isa, outcome);
     }

@@ -69,7 +69,7 @@ class CostCollector final : public ResumableDriver {
   [[nodiscard]] bool repeats_its_result() const override { return false; }
 
   void prepare(const Job& job) override {
-    input_.prepare(job);
+    input_.prepare(job, collection_checkpoint_format);
     const render::Grid tiles = input_.tiles();
     saved_ = {input_.sequence().frames(), {input_.title(), tiles}};
     const double bytes =

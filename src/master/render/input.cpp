@@ -7,6 +7,7 @@
 #include "common/text/text.hpp"
 #include "master/cli/scene_options.hpp"
 #include "master/released/inputs.hpp"
+#include "master/released/rules.hpp"
 
 namespace tessarun::master {
 namespace {
@@ -70,14 +71,16 @@ Options RenderInput::declare() {
              tuning(flag_option("--dedicated-master", dedicated_master_, "Rank 0 draws nothing"))};
 }
 
-void RenderInput::prepare(const Job& job) {
+void RenderInput::prepare(const Job& job, const SealedFormat& checkpoint_format) {
   // The scene's own animations all play when the name is meant for a path's file.
   const bool has_path_file = scene::is_gltf(options_.path) && options_.path != scene_file_;
   if (!options_.animation.empty() && !has_path_file && !scene::is_gltf(scene_file_)) {
     throw InputError("--animation needs a glTF scene or path");
   }
-  scene_ =
-      render::read_render_scene(scene_file_, has_path_file ? "" : options_.animation, excluded_);
+  if (scene_file_ != render::pillars_name) rules_ = released::rules_of(job, checkpoint_format);
+  released::warn_of(rules_, job.log);
+  scene_ = render::read_render_scene(scene_file_, has_path_file ? "" : options_.animation,
+                                     excluded_, rules_);
   job.outputs.protect(scene_.side_files);
   for (const std::string& note : scene_.notes) job.log.info(note);
   for (const std::string& warning : scene_.warnings) job.log.warn(warning);
@@ -106,7 +109,8 @@ Identity RenderInput::identity() const {
   const auto or_chosen = [](double value, double unset) {
     return value == unset ? "not given" : fmt::to_string(value);
   };
-  return identity.add("--exclude", text_of(excluded_))
+  return identity.add(released::rules_field, released::name_of(rules_), "current")
+      .add("--exclude", text_of(excluded_))
       .add("--up", text_of(scene_.up))
       .add("--path", options_.path.empty() ? usual_path
                      : is_named            ? options_.path.string()

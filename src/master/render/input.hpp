@@ -15,7 +15,7 @@ class RenderInput {
   void default_to_one_frame() { options_.frames = std::max(options_.frames, 1); }
 
   /// Throws InputError.
-  void prepare(const Job& job);
+  void prepare(const Job& job, const SealedFormat& checkpoint_format);
 
   [[nodiscard]] MasterRole master_role() const {
     return dedicated_master_ ? MasterRole::dedicated : MasterRole::hurried;
@@ -40,6 +40,7 @@ class RenderInput {
 
   std::filesystem::path scene_file_;
   std::vector<std::string> excluded_;
+  scene::Rules rules_ = scene::Rules::current;
   scene::Vector up_;
   render::SequenceOptions options_;
   bool dedicated_master_ = false;

@@ -62,7 +62,7 @@ class Renderer final : public ResumableDriver {
     }
     balancing_.keeps_log = !log_file_.empty();
     if (FrameWriter::is_still(output_)) input_.default_to_one_frame();
-    input_.prepare(job);
+    input_.prepare(job, film_checkpoint_format);
     if (format == image::Format::gif &&
         input_.spec(format).frames_per_second > image::fastest_gif_rate) {
       job.log.warn("a GIF plays at most 50 frames a second, so this one will be slow");

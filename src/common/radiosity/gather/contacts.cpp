@@ -87,6 +87,8 @@ void find_contacts(const TracedScene& traced, std::uint32_t patch, std::vector<C
   const std::vector<Patch>& patches = traced.problem().patches;
   const Patch& floor = patches[patch];
   const auto& [a, b, c] = floor.corners;
+  // No line can pass inside a sliver by the margin, and slivers come in crowds.
+  if (2 * floor.area < 0.9F * ray_gap * (length(b - a) + length(c - b) + length(a - c))) return;
   const std::array corners{a.as<double>(), b.as<double>(), c.as<double>()};
   const auto add = [&](Vector32 from, Vector32 to) {
     if (passes_inside(corners, floor.normal.as<double>(), from.as<double>(), to.as<double>(),
@@ -96,6 +98,7 @@ void find_contacts(const TracedScene& traced, std::uint32_t patch, std::vector<C
   };
   for (const std::uint32_t index : patches_near(traced, floor)) {
     const Patch& other = patches[index];
+    if (other.layer == Layer::back || traced.problem().material_of(index).coverage < 1) continue;
     const Heights heights = heights_above(floor, other);
     if (const auto ends = footing(other, heights)) add(ends->front(), ends->back());
     const auto [lowest, highest] = std::ranges::minmax(heights);

@@ -8,26 +8,40 @@ namespace {
 // Emitters that face opposite ways are as far apart as this, when a group is divided.
 constexpr float distance_per_normal = 0.05F;
 
-std::vector<Lights::Emitter> emitters_of(const Problem& problem) {
+std::vector<Lights::Emitter> emitters_of(const Problem& problem, const Sources& sources) {
   std::vector<Lights::Emitter> emitters;
-  for (std::uint32_t index = 0; index < problem.patches.size(); ++index) {
-    const Patch& patch = problem.patches[index];
-    const Rgb emission = problem.materials[patch.material].emission;
-    const float power = sum(emission) * patch.area;
-    if (power == 0) continue;
+  const auto add = [&](Lights::Kind kind, std::uint32_t index, const Patch& patch, Rgb emission,
+                       float lift) {
+    const float coverage = problem.materials[patch.material].coverage;
+    const float power = sum(emission) * coverage * patch.area;
+    if (power == 0) return;
     const auto& [a, b, c] = patch.corners;
-    emitters.push_back({.corner = a + patch.normal * ray_gap,
+    emitters.push_back({.corner = a + patch.normal * lift,
                         .edge1 = b - a,
                         .edge2 = c - a,
                         .normal = patch.normal,
                         .emission = emission,
+                        .coverage = coverage,
                         .power = power,
-                        .index = index});
+                        .index = index,
+                        .kind = kind});
+  };
+  const bool are_stacked =
+      std::ranges::count(problem.patches, Layer::on_emitter, &Patch::layer) > 0;
+  for (std::uint32_t index = 0; index < problem.patches.size(); ++index) {
+    const Patch& patch = problem.patches[index];
+    // A shadow ray to the lower of two emitters must end below the upper one.
+    const bool may_be_covered = are_stacked && patch.layer != Layer::on_emitter;
+    add(Lights::Kind::patch, index, patch, problem.material_of(index).emission,
+        may_be_covered ? problem.shift_of(index) + face_shift : ray_gap);
   }
+  for (const auto& [leaf, patch] : sources.hot_spots)
+    add(Lights::Kind::hot_spot, leaf, patch, sources.reflections[leaf].reflected, ray_gap);
   for (std::uint32_t index = 0; index < problem.lamps.size(); ++index) {
     const Lamp& lamp = problem.lamps[index];
     const float power = 4 * std::numbers::pi_v<float> * sum(lamp.intensity);
-    emitters.push_back({.corner = lamp.position, .power = power, .index = index, .is_lamp = true});
+    emitters.push_back(
+        {.corner = lamp.position, .power = power, .index = index, .kind = Lights::Kind::lamp});
   }
   return emitters;
 }
@@ -42,8 +56,10 @@ Vector32 magnitudes(Vector32 vector) { return highest_of(vector, -vector); }
 
 }  // namespace
 
-Lights::Lights(const Problem& problem)
-    : emitters_(emitters_of(problem)), emitter_of_patch_(problem.patches.size(), no_element) {
+Lights::Lights(const Problem& problem, const Sources& sources)
+    : emitters_(emitters_of(problem, sources)),
+      emitter_of_patch_(problem.patches.size(), no_element),
+      emitter_of_leaf_(sources.hot_spots.empty() ? 0 : sources.forks.size(), no_element) {
   if (emitters_.empty()) return;
   groups_.reserve(most_groups);
   groups_.push_back(group_of(0, static_cast<std::uint32_t>(emitters_.size())));
@@ -63,8 +79,11 @@ Lights::Lights(const Problem& problem)
     for (std::uint32_t member = group.first; member < group.end; ++member) {
       Emitter& emitter = emitters_[member];
       emitter.group = number;
-      emitter.density = (emitter.is_lamp ? emitter.power : sum(emitter.emission)) / group.power;
-      if (!emitter.is_lamp) emitter_of_patch_[emitter.index] = member;
+      emitter.density =
+          (emitter.kind == Kind::lamp ? emitter.power : sum(emitter.emission) * emitter.coverage) /
+          group.power;
+      if (emitter.kind == Kind::patch) emitter_of_patch_[emitter.index] = member;
+      if (emitter.kind == Kind::hot_spot) emitter_of_leaf_[emitter.index] = member;
       share_below_.push_back(below);
       below += emitter.power / group.power;
     }

@@ -7,11 +7,13 @@
 
 namespace tessarun::radiosity {
 
-/// The emitting patches and the lamps, in a few groups of neighbours. A receiver chooses a group by
-/// the light that it can expect from it, and then a member by its power.
+/// The emitting patches, the lamps and the hot spots, in a few groups of neighbours. A receiver
+/// chooses a group by the light that it can expect from it, and then a member by its power.
 class Lights {
  public:
   static constexpr int most_groups = 32;
+
+  enum class Kind : std::uint8_t { patch, lamp, hot_spot };
 
   struct Emitter {
     Vector32 corner;  ///< Lifted off its patch, where shadow rays end. A lamp's position.
@@ -19,12 +21,13 @@ class Lights {
     Vector32 edge2;
     Vector32 normal;
     Rgb emission;
+    float coverage = 1;
     float power = 0;
     /// The chance of this one within its group; for a patch, per unit area.
     float density = 0;
     std::uint32_t group = 0;
-    std::uint32_t index = 0;  ///< Of the patch or the lamp.
-    bool is_lamp = false;
+    std::uint32_t index = 0;  ///< Of the patch, the lamp or the leaf.
+    Kind kind = Kind::patch;
   };
 
   /// One receiver's chances of each group.
@@ -34,7 +37,7 @@ class Lights {
     int last_possible = -1;
   };
 
-  explicit Lights(const Problem& problem);
+  explicit Lights(const Problem& problem, const Sources& sources = {});
 
   [[nodiscard]] Odds odds_for(const Receiver& receiver) const;
 
@@ -49,6 +52,13 @@ class Lights {
   /// Null if the patch emits nothing.
   [[nodiscard]] const Emitter* emitter_of(std::uint32_t patch) const {
     return emitter_of_patch_[patch] == no_element ? nullptr : &emitters_[emitter_of_patch_[patch]];
+  }
+
+  /// Null if the leaf is none.
+  [[nodiscard]] const Emitter* hot_spot_of(ElementId leaf) const {
+    return leaf >= emitter_of_leaf_.size() || emitter_of_leaf_[leaf] == no_element
+               ? nullptr
+               : &emitters_[emitter_of_leaf_[leaf]];
   }
 
  private:
@@ -69,6 +79,7 @@ class Lights {
   std::vector<double> share_below_;  ///< By emitter: the earlier members' share of its group.
   std::vector<Group> groups_;
   std::vector<std::uint32_t> emitter_of_patch_;
+  std::vector<std::uint32_t> emitter_of_leaf_;  ///< Empty without hot spots.
 };
 
 }  // namespace tessarun::radiosity

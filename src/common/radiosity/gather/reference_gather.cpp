@@ -8,11 +8,11 @@ namespace {
 float draw(KeyedRandom& random) { return static_cast<float>(random.unit()); }
 
 Rgb from_lamps_and_suns(const TracedScene& traced, Vector32 origin, Vector32 normal,
-                        std::uint64_t& rays) {
+                        KeyedRandom& ids, std::uint64_t& rays) {
   Rgb total;
   const auto add = [&](Rgb unshadowed, Vector32 direction, float end) {
     ++rays;
-    if (traced.opaque().is_blocked(origin, direction, 0, end)) return;
+    if (traced.opaque().is_blocked(origin, direction, 0, end, ray_id(ids))) return;
     total += unshadowed * traced.transmittance(origin, direction, end);
   };
   for (const Lamp& lamp : traced.problem().lamps) {
@@ -32,6 +32,7 @@ void gather_reference(const TracedScene& traced, const Sources& sources, const R
   const Problem& problem = traced.problem();
   KeyedRandom random(problem.seed,
                      {receiver.id, receiver.first_sample, sources.wants_links ? 1U : 0U});
+  KeyedRandom ids(problem.seed, {receiver.id, receiver.first_sample, 3});
   Tally tally(receiver);
   Links links{receiver.id};
   links.sources.fill(no_element);
@@ -42,8 +43,8 @@ void gather_reference(const TracedScene& traced, const Sources& sources, const R
     const float u = along - v;
     const Vector32 origin = receiver.corner + receiver.edge1 * u + receiver.edge2 * v;
     const Vector32 direction = cosine_direction(receiver.normal, random);
-    const auto hit = traced.opaque().first_hit(origin, direction, 0, far_away);
-    const float clear = traced.transmittance(origin, direction, hit ? hit->distance : far_away);
+    const auto hit = traced.opaque().first_hit(origin, direction, 0, far_away, ray_id(ids));
+    const Rgb clear = traced.transmittance(origin, direction, hit ? hit->distance : far_away);
     ++findings.rays;
 
     Rgb seen = hit ? Rgb{} : traced.sky_towards(direction);
@@ -52,12 +53,13 @@ void gather_reference(const TracedScene& traced, const Sources& sources, const R
       const Reflection& reflection = sources.reflections[leaf];
       seen = reflection.reflected + problem.material_of(hit->triangle).emission;
       if (hit->distance < reflection.reach) tally.add_near(leaf, reflection.reflected * clear);
-      if (sources.wants_links && random.unit() < clear) {
+      if (sources.wants_links && random.unit() < sum(clear) / 3) {
         links.sources.at(sample) = sources.source_at(hit->triangle, hit->u, hit->v, hit->distance);
       }
     }
-    tally.add(sample, u, v,
-              seen * clear + from_lamps_and_suns(traced, origin, receiver.normal, findings.rays));
+    tally.add(
+        sample, u, v,
+        seen * clear + from_lamps_and_suns(traced, origin, receiver.normal, ids, findings.rays));
     tally.carry();
   }
   tally.report(findings);

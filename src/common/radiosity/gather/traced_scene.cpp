@@ -1,5 +1,7 @@
 #include "common/radiosity/gather/traced_scene.hpp"
 
+#include "common/radiosity/glass.hpp"
+
 namespace tessarun::radiosity {
 namespace {
 
@@ -30,37 +32,49 @@ scene::Corners32 grown(const Patch& patch) {
 std::vector<scene::Corners32> shifted_patches(const Problem& problem) {
   std::vector<scene::Corners32> triangles;
   triangles.reserve(problem.patches.size());
-  for (const Patch& patch : problem.patches) {
-    const bool emits = sum(problem.materials[patch.material].emission) > 0;
-    const Vector32 shift = patch.normal * (emits ? 2 * face_shift : face_shift);
+  for (std::uint32_t index = 0; index < problem.patches.size(); ++index) {
+    const Patch& patch = problem.patches[index];
+    const Vector32 shift = patch.normal * problem.shift_of(index);
     const auto [a, b, c] = grown(patch);
     triangles.push_back({a + shift, b + shift, c + shift});
   }
   return triangles;
 }
 
-std::vector<scene::Corners32> corners_of(const std::vector<Pane>& panes) {
-  std::vector<scene::Corners32> triangles(panes.size());
-  std::ranges::transform(panes, triangles.begin(), &Pane::corners);
-  return triangles;
+std::vector<scene::RayScene::Veil> veils_of(const Problem& problem) {
+  std::vector<scene::RayScene::Veil> veils;
+  const auto coverage = [&](const Patch& patch) {
+    return problem.materials[patch.material].coverage;
+  };
+  if (std::ranges::all_of(problem.patches,
+                          [&](const Patch& patch) { return coverage(patch) == 1; }))
+    return veils;
+  for (const Patch& patch : problem.patches) {
+    const auto [a, b, c] = patch.corners;
+    veils.push_back(
+        {coverage(patch), static_cast<std::uint32_t>(key_of(a) + key_of(b) + key_of(c))});
+  }
+  return veils;
 }
 
 }  // namespace
 
 TracedScene::TracedScene(Problem problem)
     : problem_(std::move(problem)),
-      opaque_(shifted_patches(problem_), problem_.isa, {}, scene::RayScene::Build::quick),
+      opaque_(shifted_patches(problem_), problem_.isa, {}, scene::RayScene::Build::quick,
+              veils_of(problem_)),
       panes_(corners_of(problem_.panes), problem_.isa) {}
 
-float TracedScene::transmittance(Vector32 origin, Vector32 direction, float end) const {
-  if (!has_panes()) return 1;
+Rgb TracedScene::transmittance(Vector32 origin, Vector32 direction, float end) const {
+  Rgb share{1, 1, 1};
+  if (!has_panes()) return share;
   const float step = ray_gap / length(direction);
-  float share = 1;
+
   float from = 0;
   for (int count = 0; count < most_panes_on_a_ray && from < end - step; ++count) {
     const auto hit = panes_.first_hit(origin, direction, from, end - step);
     if (!hit) break;
-    share *= problem_.panes[hit->triangle].transmittance;
+    share = share * problem_.panes[hit->triangle].passed(unit(direction));
     from = hit->distance + step;
   }
   return share;

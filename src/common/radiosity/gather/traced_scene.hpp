@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <numbers>
 
 #include "common/math/random.hpp"
@@ -25,6 +26,18 @@ inline constexpr float far_away = 1e30F;
   return sideways * std::sqrt(radius_squared) + normal * std::sqrt(1 - radius_squared);
 }
 
+/// For a ray that may meet a face with holes.
+[[nodiscard]] inline std::uint32_t ray_id(KeyedRandom& random) {
+  return static_cast<std::uint32_t>(random.next());
+}
+
+/// Equal for equal points.
+[[nodiscard]] inline std::uint64_t key_of(Vector32 point) {
+  // Adding 0 turns -0 into 0.
+  const auto [x, y, z] = std::bit_cast<std::array<std::uint32_t, 3>>(point + Vector32{});
+  return KeyedRandom(x, {y, z}).next();
+}
+
 /// A problem that is ready for rays.
 class TracedScene {
  public:
@@ -36,7 +49,7 @@ class TracedScene {
   [[nodiscard]] bool has_panes() const { return !problem_.panes.empty(); }
 
   /// The share of light that passes the panes between `origin` and `origin + direction * end`.
-  [[nodiscard]] float transmittance(Vector32 origin, Vector32 direction, float end) const;
+  [[nodiscard]] Rgb transmittance(Vector32 origin, Vector32 direction, float end) const;
 
   /// What a ray that leaves the scene brings back.
   [[nodiscard]] Rgb sky_towards(Vector32 direction) const {

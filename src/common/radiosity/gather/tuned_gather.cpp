@@ -98,6 +98,7 @@ class Gathering {
         receiver_(receiver),
         findings_(findings),
         random_(traced.problem().seed, {receiver.id, sources.wants_links ? 1U : 0U}),
+        ids_(traced.problem().seed, {receiver.id, receiver.first_sample, 3}),
         odds_(lights.odds_for(receiver)),
         tangent_(tangent_of(receiver.normal)),
         bitangent_(cross(receiver.normal, tangent_)),
@@ -136,8 +137,14 @@ class Gathering {
     }
   }
 
+  void number_rays() {
+    if (!traced_.opaque().has_veils()) return;
+    for (unsigned& id : packet_.ray.id) id = ray_id(ids_);
+  }
+
   void take_samples() {
     aim_cosine_rays();
+    number_rays();
     traced_.opaque().intersect(packet_, Rays::scattered);
     findings_.rays += packet_size;
     read_hits();
@@ -196,9 +203,9 @@ class Gathering {
       const std::uint32_t patch = packet_.hit.primID[lane];
       const Vector32 direction = direction_of(rays, lane);
       const float distance = rays.tfar[lane];
-      const float clear = traced_.has_panes()
-                              ? traced_.transmittance(origin_of(rays, lane), direction, distance)
-                              : 1;
+      const Rgb clear = traced_.has_panes()
+                            ? traced_.transmittance(origin_of(rays, lane), direction, distance)
+                            : Rgb{1, 1, 1};
       link_chance_[lane] = 0;
       irradiance_[lane] = {};
       if (patch == scene::no_triangle) {
@@ -208,14 +215,18 @@ class Gathering {
       const float facing = -dot(direction, traced_.problem().patches[patch].normal);
       if (facing <= 0) continue;
       const Reflection& reflection = reflections[lane];
-      link_chance_[lane] = clear;
+      link_chance_[lane] = sum(clear) / 3;
       irradiance_[lane] = reflection.reflected * clear;
       if (distance < reflection.reach) tally_.add_near(leaves[lane], irradiance_[lane]);
-      if (const Lights::Emitter* emitter = lights_.emitter_of(patch)) {
+      const auto weighed = [&](const Lights::Emitter& emitter) {
         const float form = dot(direction, receiver_.normal) * facing / (pi * distance * distance);
-        const float ratio = odds_.chance[emitter->group] * emitter->density / form;
-        if (form > 0) irradiance_[lane] += emitter->emission * (clear / (1 + ratio * ratio));
-      }
+        const float ratio = odds_.chance[emitter.group] * emitter.density / form;
+        return form > 0 ? emitter.emission * (clear / (1 + ratio * ratio)) : Rgb{};
+      };
+      if (const Lights::Emitter* spot = lights_.hot_spot_of(leaves[lane]))
+        irradiance_[lane] = weighed(*spot);
+      if (const Lights::Emitter* emitter = lights_.emitter_of(patch))
+        irradiance_[lane] += weighed(*emitter);
     }
   }
 
@@ -270,8 +281,8 @@ class Gathering {
     Lanes<Rgb> unshadowed;
     for (int lane = 0; lane < packet_size; ++lane) {
       const Lights::Emitter& emitter = *points.emitter[lane];
-      unshadowed[lane] = emitter.emission * weights[lane];
-      if (emitter.is_lamp) {
+      unshadowed[lane] = emitter.emission * (weights[lane] * emitter.coverage);
+      if (emitter.kind == Lights::Kind::lamp) {
         const Vector32 to_lamp = direction_of(packet_.ray, lane);
         unshadowed[lane] = traced_.problem().lamps[emitter.index].irradiance(to_lamp, normal) /
                            points.density[lane];
@@ -298,14 +309,15 @@ class Gathering {
     const auto count = std::ranges::count_if(rays.tfar, [](float end) { return end >= 0; });
     if (count == 0) return;
     findings_.rays += count;
+    number_rays();
     traced_.opaque().occlude(rays, Rays::scattered);
     for (int lane = 0; lane < packet_size; ++lane) {
-      auto clear = static_cast<float>(rays.tfar[lane] >= 0);
-      if (traced_.has_panes() && clear > 0) {
-        clear =
-            traced_.transmittance(origin_of(rays, lane), direction_of(rays, lane), rays.tfar[lane]);
-      }
-      if (clear > 0) irradiance_[lane] += unshadowed[lane] * clear;
+      if (rays.tfar[lane] < 0) continue;
+      irradiance_[lane] +=
+          traced_.has_panes()
+              ? unshadowed[lane] * traced_.transmittance(origin_of(rays, lane),
+                                                         direction_of(rays, lane), rays.tfar[lane])
+              : unshadowed[lane];
     }
   }
 
@@ -317,6 +329,7 @@ class Gathering {
   const Receiver& receiver_;
   Findings& findings_;
   KeyedRandom random_;
+  KeyedRandom ids_;
   Lights::Odds odds_;
   Vector32 tangent_;
   Vector32 bitangent_;

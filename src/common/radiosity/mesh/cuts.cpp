@@ -78,12 +78,16 @@ class Cutter {
 
 }  // namespace
 
-void cut_along(ElementTree& tree, std::vector<Contact> contacts) {
+void cut_along(ElementTree& tree, std::vector<Contact> contacts, ElementId most_elements) {
   std::ranges::sort(contacts, {}, [](const Contact& contact) {
     const auto& [patch, from, to] = contact;
-    return std::tuple(patch, -dot(to - from, to - from), from.x, from.y, from.z, to.x, to.y, to.z);
+    return std::tuple(-dot(to - from, to - from), patch, from.x, from.y, from.z, to.x, to.y, to.z);
   });
-  for (const Contact& contact : contacts) Cutter(tree, contact).cut(contact.patch);
+  // Without a limit, each patch's elements can stay together in memory.
+  if (most_elements == no_element) std::ranges::stable_sort(contacts, {}, &Contact::patch);
+  for (const Contact& contact : contacts) {
+    if (tree.size() < most_elements) Cutter(tree, contact).cut(contact.patch);
+  }
 }
 
 }  // namespace tessarun::radiosity

@@ -9,8 +9,8 @@ constexpr float crease_cosine = 0.85F;
 
 std::uint32_t next_corner(std::uint32_t corner) { return corner - corner % 3 + (corner + 1) % 3; }
 
-/// Whether a short ray gets across the middle of an edge, just above the surface, and no cover ends
-/// there. Rays look for a cover only where the light steps.
+/// Whether a short ray gets across the middle of an edge, just above the surface, and neither a
+/// cover nor a sun's shadow ends there. Rays look for those only where the light steps.
 bool is_open(const TracedScene& traced, Vector from, Vector to, Vector32 normal, bool light_steps) {
   // The ends of so short an edge may lie on either side of a wall.
   if (length(to - from) < 4 * ray_gap) return false;
@@ -20,7 +20,15 @@ bool is_open(const TracedScene& traced, Vector from, Vector to, Vector32 normal,
   const auto is_covered = [&](Vector32 point) {
     return traced.opaque().is_blocked(point, normal, 0, cover_height);
   };
-  return !light_steps || is_covered(middle - across) == is_covered(middle + across);
+  const auto is_shaded_alike = [&](const Sun& sun) {
+    // Wide enough for the slant of the sun over the height of the rays.
+    const Vector32 step = across * 8;
+    return dot(sun.direction, normal) <= 0 ||
+           traced.opaque().is_blocked(middle - step, sun.direction, 0, far_away) ==
+               traced.opaque().is_blocked(middle + step, sun.direction, 0, far_away);
+  };
+  return !light_steps || (is_covered(middle - across) == is_covered(middle + across) &&
+                          std::ranges::all_of(traced.problem().suns, is_shaded_alike));
 }
 
 }  // namespace

@@ -112,7 +112,7 @@ RenderScene render_scene_of(scene::Scene scene, scene::Rig rig) {
                            .notes = std::move(scene.notes),
                            .warnings = std::move(scene.warnings)};
   std::erase_if(scene.triangles, [&](const scene::Triangle& face) {
-    return scene.materials[face.material].transmittance > 0;
+    return !scene.materials[face.material].is_drawn();
   });
   scene::Bounds bounds;
   for (const scene::Triangle& face : scene.triangles) {
@@ -140,7 +140,9 @@ RenderScene render_scene_of(scene::Scene scene, scene::Rig rig) {
                               static_cast<std::uint32_t>(geometry.facets.size()));
   if (geometry.facets.empty()) throw InputError("it has no opaque face to draw");
   for (const scene::Material& material : scene.materials)
-    geometry.materials.push_back({material.reflectance, material.emission});
+    geometry.materials.push_back(
+        {material.reflectance,
+         material.is_drawn() ? material.emission * material.drawn_share() : Rgb{}});
   smooth_normals(geometry);
   return render_scene;
 }
@@ -162,7 +164,7 @@ RenderScene render_scene_of(const scene::LitMesh& mesh) {
 }
 
 RenderScene read_render_scene(const std::filesystem::path& path, const std::string& animation,
-                              const std::vector<std::string>& excluded) {
+                              const std::vector<std::string>& excluded, scene::Rules rules) {
   if (path == pillars_name && !excluded.empty())
     throw InputError(path, "it is all one object, so --exclude cannot apply");
   if (path == pillars_name) return render_scene_of(pillars());
@@ -170,7 +172,10 @@ RenderScene read_render_scene(const std::filesystem::path& path, const std::stri
     throw InputError(path, fmt::format("the one built-in scene is {}", pillars_name));
   }
   const std::optional<scene::LitMesh> baked = scene::read_lit_mesh(path);
-  scene::Scene scene = baked ? scene::Scene{} : scene::read_scene(path, scene::Stance::unfolded);
+  // Cuts would show in the smoothed normals.
+  const scene::Reading reading{
+      .rules = rules, .stance = scene::Stance::unfolded, .cuts_by_colour = false};
+  scene::Scene scene = baked ? scene::Scene{} : scene::read_scene(path, reading);
   scene::Rig rig = baked ? scene::Rig{} : scene::read_rig(path, animation);
   try {
     if (baked && !excluded.empty())

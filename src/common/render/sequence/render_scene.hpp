@@ -7,6 +7,7 @@
 #include "common/render/geometry.hpp"
 #include "common/scene/lit_mesh.hpp"
 #include "common/scene/rig.hpp"
+#include "common/scene/rules.hpp"
 #include "common/scene/scene.hpp"
 
 namespace tessarun::render {
@@ -40,14 +41,15 @@ struct RenderScene {
   [[nodiscard]] bool has_lights() const { return !lamps.empty() || !suns.empty(); }
 };
 
-/// Leaves out panes, and smooths gentle edges. Throws InputError if no face is left.
+/// Leaves out glass and holes, and smooths gentle edges. Throws InputError if no face is left.
 [[nodiscard]] RenderScene render_scene_of(scene::Scene scene, scene::Rig rig = {});
 [[nodiscard]] RenderScene render_scene_of(const scene::LitMesh& mesh);
 
 /// A scene file, a radiosity result or `pillars_name`. Throws InputError.
 [[nodiscard]] RenderScene read_render_scene(const std::filesystem::path& path,
                                             const std::string& animation,
-                                            const std::vector<std::string>& excluded = {});
+                                            const std::vector<std::string>& excluded = {},
+                                            scene::Rules rules = scene::Rules::current);
 
 /// A court of about 100,000 triangles under the open sky, some parts far more detailed than others.
 [[nodiscard]] scene::Scene pillars();

@@ -1,5 +1,6 @@
 add_library(scene_files STATIC
-  ../rig.cpp lit_ply.cpp polygon.cpp scene_builder.cpp scene_file.cpp texture.cpp gltf/absent.cpp
+  ../rig.cpp lit_ply.cpp polygon.cpp scene_builder.cpp scene_file.cpp image.cpp
+  surface.cpp texture_sampling.cpp gltf/absent.cpp
   obj/material_library.cpp obj/obj_file.cpp  obj/statements.cpp)
 target_link_libraries(scene_files PUBLIC base)
 
@@ -15,7 +16,7 @@ endif()
 if(tinygltf_FOUND)
   target_sources(scene_files PRIVATE
     gltf/accessor.cpp gltf/document.cpp gltf/gltf_file.cpp gltf/lights.cpp gltf/materials.cpp
-    gltf/lit_gltf.cpp gltf/nodes.cpp gltf/primitive.cpp gltf/rig_file.cpp)
+    gltf/deformation.cpp gltf/lit_gltf.cpp gltf/nodes.cpp gltf/primitive.cpp gltf/rig_file.cpp)
   target_link_libraries(scene_files PRIVATE PkgConfig::tinygltf)
   target_compile_definitions(scene_files PUBLIC TESSARUN_HAS_GLTF)
 

@@ -33,19 +33,15 @@ std::string list_of(const std::vector<std::string>& names) {
 
 }  // namespace
 
-std::uint32_t SceneBuilder::add_material(Material material, std::string_view name) {
-  constexpr float least_transmittance = 0.05F;
-  if (material.transmittance < least_transmittance) {
-    material.transmittance = 0;
-  } else if (largest(material.emission) > 0) {
-    material.transmittance = 0;
-    note("transparent materials that emit count as opaque", name);
-  } else {
-    material.reflectance = {};
-    note("transparent materials pass light and reflect none", name);
-  }
-  scene_.materials.push_back(material);
-  return static_cast<std::uint32_t>(scene_.materials.size() - 1);
+std::uint32_t SceneBuilder::add_surface(Surface surface) {
+  surfaces_.push_back(std::move(surface));
+  return static_cast<std::uint32_t>(surfaces_.size() - 1);
+}
+
+std::shared_ptr<const ImageFile> SceneBuilder::add_image(ImageFile file, std::string_view label) {
+  if (Image::can_decode(file.bytes)) return std::make_shared<const ImageFile>(std::move(file));
+  lost_textures_.emplace(label);
+  return nullptr;
 }
 
 void SceneBuilder::select_object(const std::string& name) {
@@ -54,7 +50,8 @@ void SceneBuilder::select_object(const std::string& name) {
   object_is_listed_ = false;
 }
 
-void SceneBuilder::add_face(std::span<const Vector> corners, std::uint32_t material) {
+void SceneBuilder::add_face(std::span<const Vector> corners, std::uint32_t surface,
+                            std::span<const Place> places, const std::optional<Rgba>& tint) {
   for (const Vector corner : corners) {
     if (!is_finite(corner) || largest(highest_of(corner, -corner)) > largest_coordinate) {
       throw InputError(
@@ -67,14 +64,19 @@ void SceneBuilder::add_face(std::span<const Vector> corners, std::uint32_t mater
   const std::size_t count_before = scene_.triangles.size();
   const Triangulation cut = triangulate(corners);
   for (const auto& [a, b, c] : cut.triangles) {
-    add_triangle({.corners = {corners[a], corners[b], corners[c]}, .material = material});
+    const auto index = static_cast<std::uint32_t>(scene_.triangles.size());
+    if (!add_triangle({.corners = {corners[a], corners[b], corners[c]}, .material = surface}) ||
+        (places.empty() && !tint))
+      continue;
+    mapped_.push_back({index, {.tint = tint.value_or(Rgba{})}});
+    if (!places.empty()) mapped_.back().mapping.places = {places[a], places[b], places[c]};
   }
   if (scene_.triangles.size() == count_before) ++faces_without_area_;
   if (cut.crosses_itself) note("faces that cross themselves were cut by guess, in", object_name_);
 }
 
-void SceneBuilder::add_triangle(Triangle triangle) {
-  if (!has_area(triangle)) return;
+bool SceneBuilder::add_triangle(Triangle triangle) {
+  if (!has_area(triangle)) return false;
   require_room_for(static_cast<double>(scene_.triangles.size() + 1));
   if (!object_is_listed_) {
     const auto [entry, is_new] = objects_by_name_.try_emplace(
@@ -89,20 +91,13 @@ void SceneBuilder::add_triangle(Triangle triangle) {
   }
   triangle.object = object_;
   scene_.triangles.push_back(triangle);
+  return true;
 }
 
 void SceneBuilder::note(std::string_view remark, std::string_view name) {
   auto entry = std::ranges::find(remarks_, remark, &Remark::text);
   if (entry == remarks_.end()) entry = remarks_.insert(entry, {std::string(remark), {}});
   if (entry->names.empty() || entry->names.back() != name) entry->names.emplace_back(name);
-}
-
-void SceneBuilder::note_texture(std::string_view name, bool is_read) {
-  if (is_read) {
-    note("textures count as their mean colour", name);
-  } else {
-    lost_textures_.emplace(name);
-  }
 }
 
 void SceneBuilder::require_room_for(double count) const {
@@ -118,6 +113,7 @@ Scene SceneBuilder::finish() && {
                                 ? "no face has any area; check the scale of the export"
                                 : "there are no faces; export the model as a polygon mesh");
   }
+  sample_textures(scene_, surfaces_, std::move(mapped_), reading_);
   for (const Remark& remark : remarks_) {
     scene_.notes.push_back(remark.text + ": " + list_of(remark.names));
   }

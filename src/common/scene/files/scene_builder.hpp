@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "common/scene/files/texture_sampling.hpp"
 #include "common/scene/scene.hpp"
 
 namespace tessarun::scene {
@@ -16,21 +17,30 @@ inline constexpr std::size_t most_triangles = 20'000'000;
 /// Areas within this still fit a float.
 inline constexpr double largest_coordinate = 1e18;
 inline constexpr double brightest_light = 1e30;
-inline constexpr Rgb mid_grey{0.5F, 0.5F, 0.5F};
 
 /// Collects what a reader finds, and keeps the promises of Scene for every format.
 class SceneBuilder {
  public:
-  explicit SceneBuilder(std::filesystem::path file) : file_(std::move(file)) {}
+  SceneBuilder(std::filesystem::path file, const Reading& reading)
+      : file_(std::move(file)), reading_(reading) {}
 
-  /// A material that emits, or is all but opaque, loses its transmittance.
-  [[nodiscard]] std::uint32_t add_material(Material material, std::string_view name);
+  [[nodiscard]] Rules rules() const { return reading_.rules; }
+
+  [[nodiscard]] std::uint32_t add_surface(Surface surface);
+  [[nodiscard]] bool is_textured(std::uint32_t surface) const {
+    return surfaces_[surface].is_textured();
+  }
+
+  /// Null if it is missing or in a format that is not read, which earns a warning under `label`.
+  [[nodiscard]] std::shared_ptr<const ImageFile> add_image(ImageFile file, std::string_view label);
 
   /// The faces that follow belong to it. An object exists once it has a triangle.
   void select_object(const std::string& name);
 
-  /// Cuts the polygon into triangles, and drops those without area.
-  void add_face(std::span<const Vector> corners, std::uint32_t material);
+  /// Cuts the polygon into triangles, and drops those without area. `places` is empty, or has one
+  /// for each corner.
+  void add_face(std::span<const Vector> corners, std::uint32_t surface,
+                std::span<const Place> places = {}, const std::optional<Rgba>& tint = {});
 
   /// It carries the objects and lights that follow.
   void select_node(std::size_t node) { node_ = node; }
@@ -49,9 +59,6 @@ class SceneBuilder {
   /// All the names given with one `remark` share a note: "remark: 'a', 'b' and 7 more".
   void note(std::string_view remark, std::string_view name);
 
-  /// A note if it was read, and a warning if it was left out.
-  void note_texture(std::string_view name, bool is_read);
-
   /// Throws InputError if `count` exceeds most_triangles.
   void require_room_for(double count) const;
 
@@ -64,10 +71,14 @@ class SceneBuilder {
     std::vector<std::string> names;
   };
 
-  void add_triangle(Triangle triangle);
+  /// Returns false if it has no area.
+  bool add_triangle(Triangle triangle);
 
   std::filesystem::path file_;
-  Scene scene_;
+  Reading reading_;
+  Scene scene_;  ///< Until the end, its triangles name surfaces in place of materials.
+  std::vector<Surface> surfaces_;
+  std::vector<MappedTriangle> mapped_;
   std::string object_name_;
   bool object_is_listed_ = false;
   std::uint32_t object_ = 0;

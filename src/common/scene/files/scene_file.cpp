@@ -24,9 +24,9 @@ bool is_gltf(const std::filesystem::path& path) {
   return extension_of(path) == ".gltf" || extension_of(path) == ".glb";
 }
 
-Scene read_scene(const std::filesystem::path& path, Stance stance) {
-  if (extension_of(path) == ".obj") return read_obj(path);
-  if (is_gltf(path)) return read_gltf(path, stance);
+Scene read_scene(const std::filesystem::path& path, const Reading& reading) {
+  if (extension_of(path) == ".obj") return read_obj(path, reading);
+  if (is_gltf(path)) return read_gltf(path, reading);
   throw InputError(
       path, "a scene's name must end in .obj, .gltf or .glb; export it in one of those formats");
 }

@@ -4,16 +4,14 @@
 
 #include "common/scene/lit_mesh.hpp"
 #include "common/scene/rig.hpp"
+#include "common/scene/rules.hpp"
 #include "common/scene/scene.hpp"
 
 namespace tessarun::scene {
 
-/// `unfolded` keeps what rests at a scale of 0 until an animation grows it. A Rig expects that.
-enum class Stance : std::uint8_t { resting, unfolded };
-
 /// Reads OBJ, glTF or GLB, as docs/scenes.md describes. Throws InputError, naming the cause and the
 /// remedy. The scene has at least one triangle, but may have no light.
-[[nodiscard]] Scene read_scene(const std::filesystem::path& path, Stance stance = Stance::resting);
+[[nodiscard]] Scene read_scene(const std::filesystem::path& path, const Reading& reading = {});
 
 /// By its name.
 [[nodiscard]] bool is_gltf(const std::filesystem::path& path);

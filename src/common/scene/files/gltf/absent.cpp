@@ -15,7 +15,7 @@ namespace {
 
 }  // namespace
 
-Scene read_gltf(const std::filesystem::path& path, Stance /*stance*/) { refuse(path); }
+Scene read_gltf(const std::filesystem::path& path, const Reading& /*reading*/) { refuse(path); }
 
 Rig read_gltf_rig(const std::filesystem::path& path, const std::string& /*animation*/) {
   refuse(path);

@@ -5,6 +5,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "common/scene/files/gltf/deformation.hpp"
 #include "common/scene/files/gltf/document.hpp"
 #include "common/scene/files/gltf/materials.hpp"
 #include "common/scene/files/gltf/nodes.hpp"
@@ -16,29 +17,35 @@ namespace gltf {
 namespace {
 
 struct Mesh {
-  std::vector<Primitive> primitives;     ///< Those with triangles.
-  std::vector<std::uint32_t> materials;  ///< One for each, once the mesh has been placed.
+  std::vector<Primitive> primitives;      ///< Those with triangles.
+  std::vector<Materials::Use> materials;  ///< One for each, once the mesh has been placed.
   double triangle_count = 0;
 };
 
 class Assembler {
  public:
-  explicit Assembler(const std::filesystem::path& path)
-      : document_(path), builder_(path), materials_(document_, builder_) {}
+  Assembler(const std::filesystem::path& path, const Reading& reading)
+      : document_(path, reading.rules), builder_(path, reading), materials_(document_, builder_) {}
 
   Scene assemble(Stance stance) && {
     if (stance == Stance::unfolded) document_.unfold_animated_nodes();
-    const std::vector<PlacedNode> nodes = placed_nodes(document_);
+    std::vector<PlacedNode> nodes = placed_nodes(document_);
+    worlds_.resize(document_.model().nodes.size());
+    for (PlacedNode& placed : nodes) {
+      worlds_[placed.index] = placed.world;
+      placed.is_hidden &= builder_.rules() != Rules::first;
+    }
     // A small file can ask for any number of triangles, so they are counted before any is made.
     double triangle_count = 0;
     for (const PlacedNode& placed : nodes) {
       const tinygltf::Node& node = document_.model().nodes[placed.index];
-      if (node.mesh == -1) continue;
+      if (node.mesh == -1 || placed.is_hidden) continue;
       triangle_count +=
           mesh_of(node).triangle_count * static_cast<double>(Instances(document_, node).size());
       builder_.require_room_for(triangle_count);
     }
     for (const PlacedNode& placed : nodes) {
+      if (placed.is_hidden) continue;
       builder_.select_node(&placed - nodes.data());
       add_object(placed);
       add_light(document_, placed, builder_);
@@ -81,13 +88,18 @@ class Assembler {
     if (mesh.primitives.empty()) return;
     const std::string name = distinct_name(placed.index);
     builder_.select_object(name);
-    if (node.skin != -1 || !mesh.primitives.front().source().targets.empty()) {
-      builder_.note("skins and morph targets stay in their rest pose, in", name);
-    }
     if (mesh.materials.empty()) choose_materials(mesh, name);
+    const bool deforms = builder_.rules() != Rules::first;
+    std::vector<Transform> joints;
+    if (deforms && node.skin != -1) joints = joint_transforms(document_, node.skin, worlds_);
     const Instances instances(document_, node);
     for (std::size_t instance = 0; instance < instances.size(); ++instance) {
-      add_triangles(mesh, placed.world * instances[instance]);
+      for (std::size_t part = 0; part < mesh.primitives.size(); ++part) {
+        const Primitive& primitive = mesh.primitives[part];
+        add_triangles(primitive, mesh.materials[part],
+                      deforms ? Deformation(document_, node, primitive, joints) : Deformation(),
+                      placed.world * instances[instance]);
+      }
     }
   }
 
@@ -95,31 +107,50 @@ class Assembler {
     for (const Primitive& primitive : mesh.primitives) {
       const int material = primitive.source().material;
       const auto vertex_colour = primitive.mean_vertex_colour();
-      if (vertex_colour) {
-        builder_.note("vertex colours count as their mean, in", object);
-      } else if (material == -1) {
+      if (!vertex_colour && material == -1) {
         builder_.note("faces without a material are mid grey, in", object);
       }
       mesh.materials.push_back(materials_.use(material, vertex_colour));
     }
   }
 
-  void add_triangles(const Mesh& mesh, const Transform& transform) {
+  void add_triangles(const Primitive& primitive, const Materials::Use& material,
+                     const Deformation& deformation, const Transform& transform) {
+    std::array<std::optional<Accessor>, 2> sets;
+    for (int set = 0; set < 2 && builder_.is_textured(material.surface); ++set)
+      sets[set] = primitive.attribute(fmt::format("TEXCOORD_{}", material.sets[set]), 2);
+    const auto coordinate = [&](int set, std::size_t vertex, int axis) {
+      const std::optional<Accessor>& places = sets[set];
+      return places ? static_cast<float>(std::clamp(places->number(vertex, axis),
+                                                    -largest_coordinate, largest_coordinate))
+                    : 0;
+    };
     const bool mirrors = transform.mirrors();
-    for (std::size_t part = 0; part < mesh.primitives.size(); ++part) {
-      const Primitive& primitive = mesh.primitives[part];
-      for (std::size_t triangle = 0; triangle < primitive.triangle_count(); ++triangle) {
-        auto corners = primitive.corners(triangle);
-        for (Vector& corner : corners) corner = transform.of_point(corner);
-        if (mirrors) std::swap(corners[1], corners[2]);
-        builder_.add_face(corners, mesh.materials[part]);
+    for (std::size_t triangle = 0; triangle < primitive.triangle_count(); ++triangle) {
+      const auto vertices = primitive.vertices(triangle);
+      auto corners = primitive.corners(triangle);
+      std::array<Place, 3> places{};
+      for (int corner = 0; corner < 3; ++corner) {
+        const std::size_t vertex = vertices[corner];
+        corners[corner] = deformation.moved(corners[corner], vertex);
+        if (!deformation.is_skinned()) corners[corner] = transform.of_point(corners[corner]);
+        places[corner] = {coordinate(0, vertex, 0), coordinate(0, vertex, 1),
+                          coordinate(1, vertex, 0), coordinate(1, vertex, 1)};
       }
+      if (mirrors) {
+        std::swap(corners[1], corners[2]);
+        std::swap(places[1], places[2]);
+      }
+      builder_.add_face(corners, material.surface,
+                        std::span(places).first(sets[0] || sets[1] ? 3 : 0),
+                        primitive.tint(triangle));
     }
   }
 
   Document document_;
   SceneBuilder builder_;
   Materials materials_;
+  std::vector<Transform> worlds_;  ///< By node.
   std::map<int, Mesh> meshes_;
   std::unordered_map<std::string, int> name_uses_;
 };
@@ -127,8 +158,8 @@ class Assembler {
 }  // namespace
 }  // namespace gltf
 
-Scene read_gltf(const std::filesystem::path& path, Stance stance) {
-  return gltf::Assembler(path).assemble(stance);
+Scene read_gltf(const std::filesystem::path& path, const Reading& reading) {
+  return gltf::Assembler(path, reading).assemble(reading.stance);
 }
 
 }  // namespace tessarun::scene

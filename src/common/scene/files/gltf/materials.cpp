@@ -11,13 +11,16 @@ namespace {
 
 float share(double value) { return static_cast<float>(std::clamp(value, 0.0, 1.0)); }
 
-MeanColour product(const MeanColour& a, const MeanColour& b) {
-  const Rgb colour = a.colour * b.colour;
-  return {{share(colour.x), share(colour.y), share(colour.z)}, share(a.alpha * b.alpha)};
+Texture::Wrap wrap_of(int mode) {
+  if (mode == TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE) return Texture::Wrap::clamp;
+  return mode == TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT ? Texture::Wrap::mirror
+                                                       : Texture::Wrap::repeat;
 }
 
-int texture_in(const tinygltf::Value& object, const std::string& name) {
-  return index_in(member(member(object, name), "index"));
+/// KHR_texture_transform may name another set.
+int set_under(const tinygltf::Value& transform, int set) {
+  const int other = index_in(member(transform, "texCoord"));
+  return std::max(other >= 0 ? other : set, 0);
 }
 
 std::vector<double> numbers_in(const tinygltf::Value& array) {
@@ -37,42 +40,63 @@ std::string label_of(const tinygltf::Image& image, int index) {
 
 }  // namespace
 
-std::uint32_t Materials::use(int index, const std::optional<MeanColour>& vertex_colour) {
-  if (vertex_colour) return add(index, vertex_colour);
+Materials::Reference Materials::reference_in(const tinygltf::TextureInfo& info) {
+  const tinygltf::Value& transform = extension(info.extensions, "KHR_texture_transform");
+  return {
+      .texture = info.index, .set = set_under(transform, info.texCoord), .transform = transform};
+}
+
+Materials::Reference Materials::reference_in(const tinygltf::Value& info) {
+  const tinygltf::Value& transform = member(member(info, "extensions"), "KHR_texture_transform");
+  return {.texture = index_in(member(info, "index")),
+          .set = set_under(transform, index_in(member(info, "texCoord"))),
+          .transform = transform};
+}
+
+Materials::Use Materials::use(int index, const std::optional<Rgba>& vertex_colour) {
+  if (vertex_colour && (index == -1 || builder_.rules() == Rules::first))
+    return add(index, vertex_colour);
   if (!untinted_.contains(index)) untinted_.emplace(index, add(index, std::nullopt));
   return untinted_.at(index);
 }
 
-std::uint32_t Materials::add(int index, const std::optional<MeanColour>& vertex_colour) {
+Materials::Use Materials::add(int index, const std::optional<Rgba>& vertex_colour) {
+  Surface surface{.mean_tint = vertex_colour.value_or(Rgba{})};
   if (index == -1) {
-    return builder_.add_material(
-        {vertex_colour ? product(*vertex_colour, {}).colour : mid_grey, {}, 0}, "");
+    if (vertex_colour) surface.colour = {1, 1, 1};
+    return {builder_.add_surface(surface)};
   }
   const auto& source = document_.item(document_.model().materials, index, "material");
-  const std::string name = source.name.empty() ? fmt::format("material {}", index) : source.name;
-  if (source.doubleSided) {
-    builder_.note("radiosity needs --two-sided to light the backs of double-sided materials", name);
-  }
-  const MeanColour base = product(base_colour(source), vertex_colour.value_or(MeanColour{}));
-  return builder_.add_material({base.colour, emission(source, name), transmittance(source, base)},
-                               name);
-}
-
-MeanColour Materials::base_colour(const tinygltf::Material& source) {
   std::vector<double> factor = source.pbrMetallicRoughness.baseColorFactor;
-  int texture = source.pbrMetallicRoughness.baseColorTexture.index;
+  Reference colours = reference_in(source.pbrMetallicRoughness.baseColorTexture);
   if (const auto& glossy = extension(source.extensions, "KHR_materials_pbrSpecularGlossiness");
       glossy.IsObject()) {
     factor = numbers_in(member(glossy, "diffuseFactor"));
-    texture = texture_in(glossy, "diffuseTexture");
+    colours = reference_in(member(glossy, "diffuseTexture"));
   }
   factor = document_.numbers_or(factor, {1, 1, 1, 1}, "colour factor");
+  surface.colour = {share(factor[0]), share(factor[1]), share(factor[2])};
+  surface.colour_map = texture_of(colours, colours.set);
   // The factor beside a texture is mostly white, which alone would keep all the light in a room.
-  return product({{share(factor[0]), share(factor[1]), share(factor[2])}, share(factor[3])},
-                 mean_of(texture).value_or(MeanColour{mid_grey, 1}));
+  if (colours.texture != -1 && !surface.colour_map.file) surface.colour = surface.colour * mid_grey;
+  if (source.alphaMode == "BLEND" || source.alphaMode == "MASK") surface.alpha = share(factor[3]);
+  if (source.alphaMode == "MASK")
+    surface.alpha_cutoff = static_cast<float>(std::clamp(source.alphaCutoff, 0.0, 2.0));
+
+  const Reference emissions = reference_in(source.emissiveTexture);
+  surface.emission = emission(source, index);
+  surface.emits_from_back = source.doubleSided;
+  if (surface.emission != Rgb{}) surface.emission_map = texture_of(emissions, colours.set);
+
+  const auto& glass = extension(source.extensions, "KHR_materials_transmission");
+  const Reference glazings = reference_in(member(glass, "transmissionTexture"));
+  surface.glazing = share(number_or(member(glass, "transmissionFactor"), 0));
+  if (surface.glazing > 0) surface.glazing_map = texture_of(glazings, colours.set);
+  return {builder_.add_surface(surface),
+          {colours.set, surface.emission_map.uses_second_set ? emissions.set : glazings.set}};
 }
 
-Rgb Materials::emission(const tinygltf::Material& source, const std::string& name) {
+Rgb Materials::emission(const tinygltf::Material& source, int index) const {
   const auto factor = document_.numbers_or(source.emissiveFactor, {0, 0, 0}, "emissiveFactor");
   const double strength = number_or(
       member(extension(source.extensions, "KHR_materials_emissive_strength"), "emissiveStrength"),
@@ -80,37 +104,40 @@ Rgb Materials::emission(const tinygltf::Material& source, const std::string& nam
   // A diffuse surface of 1 cd/m² gives off π lm/m².
   const Vector exitance = Vector{factor[0], factor[1], factor[2]} * strength * std::numbers::pi;
   if (!is_finite(exitance) || largest(-exitance) > 0 || largest(exitance) > brightest_light) {
+    const std::string name = source.name.empty() ? fmt::format("material {}", index) : source.name;
     document_.refuse("the emission of material " + quoted_word(name) + " is negative or overflows");
   }
-  if (largest(exitance) == 0) return {};
-  return exitance.as<float>() * mean_of(source.emissiveTexture.index).value_or(MeanColour{}).colour;
+  return largest(exitance) == 0 ? Rgb{} : exitance.as<float>();
 }
 
-float Materials::transmittance(const tinygltf::Material& source, const MeanColour& base) {
-  const auto& glass = extension(source.extensions, "KHR_materials_transmission");
-  float passed = share(number_or(member(glass, "transmissionFactor"), 0)) * luminance(base.colour);
-  if (passed > 0) {
-    passed *= mean_of(texture_in(glass, "transmissionTexture")).value_or(MeanColour{}).colour.x;
-  }
-  const float coverage = source.alphaMode == "BLEND" ? base.alpha : 1;
-  return share(1 - coverage + coverage * passed);
-}
-
-std::optional<MeanColour> Materials::mean_of(int texture) {
-  if (texture == -1) return MeanColour{};
+Texture Materials::texture_of(const Reference& reference, int first_set) {
+  if (reference.texture == -1) return {};
   const tinygltf::Model& model = document_.model();
-  const int image = document_.item(model.textures, texture, "texture").source;
-  if (image == -1) {  // An extension holds it, in a format such as KTX2 or WebP.
-    builder_.note_texture(fmt::format("texture {}", texture), false);
-    return std::nullopt;
-  }
-  const auto [entry, is_new] = images_.try_emplace(image);
+  const tinygltf::Texture& source = document_.item(model.textures, reference.texture, "texture");
+  // An extension holds it, in a format such as KTX2 or WebP.
+  if (source.source == -1)
+    return {.file = builder_.add_image({}, fmt::format("texture {}", reference.texture))};
+  const auto [entry, is_new] = images_.try_emplace(source.source);
   if (is_new) {
-    const std::string label = label_of(document_.item(model.images, image, "image"), image);
-    entry->second = mean_colour_of(document_.image_bytes(image), label);
-    builder_.note_texture(label, entry->second.has_value());
+    const std::string label =
+        label_of(document_.item(model.images, source.source, "image"), source.source);
+    entry->second = builder_.add_image({Bytes(document_.image_bytes(source.source)), label}, label);
   }
-  return entry->second;
+  const auto pair = [&](const std::string& name, double usual) {
+    return document_.numbers_or(numbers_in(member(reference.transform, name)), {usual, usual},
+                                "texture's " + name);
+  };
+  const std::vector<double> offset = pair("offset", 0);
+  const std::vector<double> scale = pair("scale", 1);
+  const double angle = number_or(member(reference.transform, "rotation"), 0);
+  const tinygltf::Sampler sampler = source.sampler == -1
+                                        ? tinygltf::Sampler{}
+                                        : document_.item(model.samplers, source.sampler, "sampler");
+  return {.file = entry->second,
+          .uses_second_set = reference.set != first_set,
+          .across = {scale[0] * std::cos(angle), scale[1] * std::sin(angle), offset[0]},
+          .down = {-scale[0] * std::sin(angle), scale[1] * std::cos(angle), offset[1]},
+          .wraps = {wrap_of(sampler.wrapS), wrap_of(sampler.wrapT)}};
 }
 
 }  // namespace tessarun::scene::gltf

@@ -5,32 +5,43 @@
 
 #include "common/scene/files/gltf/document.hpp"
 #include "common/scene/files/scene_builder.hpp"
-#include "common/scene/files/texture.hpp"
 
 namespace tessarun::scene::gltf {
 
 /// Reduces glTF's materials to diffuse ones. Each joins the scene when it is first used.
 class Materials {
  public:
+  struct Use {
+    std::uint32_t surface = 0;
+    /// The numbers of the TEXCOORD attributes that make a Place.
+    std::array<int, 2> sets{};
+  };
+
   Materials(const Document& document, SceneBuilder& builder)
       : document_(document), builder_(builder) {}
 
-  /// The index in the scene of the file's material `index`, or of mid grey for -1.
-  [[nodiscard]] std::uint32_t use(int index, const std::optional<MeanColour>& vertex_colour);
+  /// The file's material `index`. For -1 it is mid grey, or white if the vertices have colours.
+  [[nodiscard]] Use use(int index, const std::optional<Rgba>& vertex_colour);
 
  private:
-  std::uint32_t add(int index, const std::optional<MeanColour>& vertex_colour);
-  MeanColour base_colour(const tinygltf::Material& source);
-  Rgb emission(const tinygltf::Material& source, const std::string& name);
-  float transmittance(const tinygltf::Material& source, const MeanColour& base);
+  /// What all of glTF's references to a texture have, in the core and in extensions.
+  struct Reference {
+    int texture = -1;
+    int set = 0;
+    tinygltf::Value transform;
+  };
 
-  /// White for -1. Nothing if the image is missing or cannot be decoded.
-  std::optional<MeanColour> mean_of(int texture);
+  static Reference reference_in(const tinygltf::TextureInfo& info);
+  static Reference reference_in(const tinygltf::Value& info);
+
+  Use add(int index, const std::optional<Rgba>& vertex_colour);
+  [[nodiscard]] Rgb emission(const tinygltf::Material& source, int index) const;
+  Texture texture_of(const Reference& reference, int first_set);
 
   const Document& document_;
   SceneBuilder& builder_;
-  std::map<int, std::uint32_t> untinted_;
-  std::map<int, std::optional<MeanColour>> images_;
+  std::map<int, Use> untinted_;
+  std::map<int, std::shared_ptr<const ImageFile>> images_;
 };
 
 }  // namespace tessarun::scene::gltf

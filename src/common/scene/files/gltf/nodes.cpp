@@ -63,8 +63,12 @@ std::vector<PlacedNode> placed_nodes(const Document& document) {
     const tinygltf::Node& node = document.item(nodes, next.index, "node");
     if (next.depth >= nodes.size()) document.refuse("a node is its own ancestor");
     next.world = next.world * local_transform(document, node);
-    add_pending(node.children,
-                {.parent = placed.size(), .depth = next.depth + 1, .world = next.world});
+    const auto& visible = member(extension(node.extensions, "KHR_node_visibility"), "visible");
+    next.is_hidden |= visible.IsBool() && !visible.Get<bool>();
+    add_pending(node.children, {.parent = placed.size(),
+                                .depth = next.depth + 1,
+                                .world = next.world,
+                                .is_hidden = next.is_hidden});
     placed.push_back(next);
   }
   return placed;

@@ -20,6 +20,7 @@ struct PlacedNode {
   std::optional<std::size_t> parent;  ///< Its place in the same list.
   std::size_t depth = 0;
   Transform world;
+  bool is_hidden = false;  ///< By KHR_node_visibility, here or above.
 };
 
 /// The nodes of the default scene, depth first, and once for each way to reach them.

@@ -7,7 +7,8 @@ namespace tessarun::scene::gltf {
 Primitive::Primitive(const Document& document, const tinygltf::Primitive& source)
     : document_(&document),
       source_(&source),
-      positions_(document, source.attributes.at("POSITION"), 3) {
+      positions_(document, source.attributes.at("POSITION"), 3),
+      colours_(attribute("COLOR_0", 3)) {
   if (source.indices == -1) return;
   indices_.emplace(document, source.indices, 1);
   const int type = document.model().accessors[source.indices].componentType;
@@ -49,10 +50,26 @@ std::array<Vector, 3> Primitive::corners(std::size_t triangle) const {
   return {positions_.vector(a), positions_.vector(b), positions_.vector(c)};
 }
 
-std::optional<MeanColour> Primitive::mean_vertex_colour() const {
-  const auto attribute = source_->attributes.find("COLOR_0");
-  if (attribute == source_->attributes.end()) return std::nullopt;
-  const Accessor colours(*document_, attribute->second, 3);
+std::optional<Accessor> Primitive::attribute(const std::string& name, int least_width) const {
+  const auto entry = source_->attributes.find(name);
+  if (entry == source_->attributes.end()) return std::nullopt;
+  return Accessor(*document_, entry->second, least_width);
+}
+
+std::optional<Rgba> Primitive::tint(std::size_t triangle) const {
+  if (!colours_) return std::nullopt;
+  Vector colour;
+  double alpha = 0;
+  for (const std::size_t vertex : vertices(triangle)) {
+    colour += colours_->vector(vertex) / 3;
+    alpha += (colours_->width() > 3 ? colours_->number(vertex, 3) : 1) / 3;
+  }
+  return Rgba{colour.as<float>(), static_cast<float>(alpha)};
+}
+
+std::optional<Rgba> Primitive::mean_vertex_colour() const {
+  if (!colours_) return std::nullopt;
+  const Accessor& colours = *colours_;
   Vector total;
   double total_alpha = 0;
   double total_weight = 0;
@@ -66,8 +83,7 @@ std::optional<MeanColour> Primitive::mean_vertex_colour() const {
     }
   }
   if (total_weight == 0) return std::nullopt;
-  return MeanColour{(total / total_weight).as<float>(),
-                    static_cast<float>(total_alpha / total_weight)};
+  return Rgba{(total / total_weight).as<float>(), static_cast<float>(total_alpha / total_weight)};
 }
 
 }  // namespace tessarun::scene::gltf

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "common/scene/files/gltf/accessor.hpp"
-#include "common/scene/files/texture.hpp"
+#include "common/scene/files/image.hpp"
 
 namespace tessarun::scene::gltf {
 
@@ -24,14 +24,21 @@ class Primitive {
   [[nodiscard]] std::array<std::size_t, 3> vertices(std::size_t triangle) const;
   [[nodiscard]] std::array<Vector, 3> corners(std::size_t triangle) const;
 
+  /// Nothing if it has none of this name.
+  [[nodiscard]] std::optional<Accessor> attribute(const std::string& name, int least_width) const;
+
+  /// The mean of COLOR_0 at a triangle's corners. Nothing if there is none.
+  [[nodiscard]] std::optional<Rgba> tint(std::size_t triangle) const;
+
   /// Of COLOR_0, by area. Nothing if there is none.
-  [[nodiscard]] std::optional<MeanColour> mean_vertex_colour() const;
+  [[nodiscard]] std::optional<Rgba> mean_vertex_colour() const;
 
  private:
   const Document* document_;
   const tinygltf::Primitive* source_;
   Accessor positions_;
   std::optional<Accessor> indices_;
+  std::optional<Accessor> colours_;
 };
 
 }  // namespace tessarun::scene::gltf

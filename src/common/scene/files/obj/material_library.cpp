@@ -16,6 +16,8 @@ namespace fs = std::filesystem;
 
 namespace {
 
+constexpr Rgb white{1, 1, 1};
+
 /// A statement whose numbers affect the light.
 struct Quantity {
   std::string_view keyword;
@@ -71,12 +73,25 @@ Vector values_of(const Statement& statement, const Quantity& quantity, const std
   return {values.front(), values[values.size() / 2], values.back()};
 }
 
-/// What follows the options of a statement that names a texture. Empty for any other statement.
-std::string texture_name_in(const Statement& statement) {
+/// A statement that names a texture. Any other has no name.
+struct TextureStatement {
+  std::string name;
+  std::map<std::string, std::vector<std::string>> options;
+
+  [[nodiscard]] double number(const std::string& option, std::size_t index, double usual) const {
+    const auto entry = options.find(option);
+    return entry != options.end() && index < entry->second.size()
+               ? parse_number(entry->second[index]).value_or(usual)
+               : usual;
+  }
+};
+
+TextureStatement texture_in(const Statement& statement, Rules rules = Rules::current) {
   constexpr std::array<std::string_view, 5> others{"bump", "decal", "disp", "norm", "refl"};
   if (!statement.keyword.starts_with("map_") && std::ranges::count(others, statement.keyword) == 0)
     return {};
-  // The most values that each takes. All but the first are numbers, and may be left out.
+  // The most values that each takes. All but the first are numbers, and may be left out,
+  // though the first rules took the name for them.
   static const std::map<std::string, int> options{
       {"-blendu", 1}, {"-blendv", 1},     {"-bm", 1},      {"-boost", 1}, {"-cc", 1},
       {"-clamp", 1},  {"-colorspace", 1}, {"-imfchan", 1}, {"-mm", 2},    {"-o", 3},
@@ -84,19 +99,26 @@ std::string texture_name_in(const Statement& statement) {
   std::string rest = statement.name();
   const auto first_word = [&] { return rest.substr(0, rest.find(' ')); };
   const auto drop_word = [&] { rest.erase(0, rest.find_first_not_of(' ', rest.find(' '))); };
+  TextureStatement texture;
   while (options.contains(first_word())) {
     const int most = options.at(first_word());
+    std::vector<std::string>& values = texture.options[first_word()];
     drop_word();
-    for (int taken = 0; taken < most && (taken == 0 || parse_number(first_word())); ++taken)
+    for (int taken = 0;
+         taken < most && (taken == 0 || rules == Rules::first || parse_number(first_word()));
+         ++taken) {
+      values.push_back(first_word());
       drop_word();
+    }
   }
-  return rest;
+  texture.name = rest;
+  return texture;
 }
 
 /// What an MTL file says of one material. Of a repeated statement, the last counts.
 struct Properties {
   std::map<std::string_view, Vector> values;  ///< By Quantity::keyword.
-  std::map<std::string, std::string> textures;
+  std::map<std::string, const Statement*> statements_by_keyword;
   int illum = 0;
 
   Properties(const std::vector<Statement>& statements, const std::string& name,
@@ -109,8 +131,7 @@ struct Properties {
       const std::string rest = statement.name();
       if (statement.keyword == "illum")
         std::from_chars(rest.data(), rest.data() + rest.size(), illum);
-      if (statement.keyword.starts_with("map_"))
-        textures[statement.keyword] = texture_name_in(statement);
+      statements_by_keyword[statement.keyword] = &statement;
     }
   }
 
@@ -118,22 +139,62 @@ struct Properties {
     return values.contains(keyword) ? values.at(keyword).as<float>() : Rgb{};
   }
 
-  [[nodiscard]] std::string texture(const std::string& keyword) const {
-    return textures.contains(keyword) ? textures.at(keyword) : "";
+  [[nodiscard]] const Statement* find(const std::string& keyword) const {
+    return statements_by_keyword.contains(keyword) ? statements_by_keyword.at(keyword) : nullptr;
   }
 
-  [[nodiscard]] float transmittance() const {
-    const double opacity = values.contains("d")    ? values.at("d").x
-                           : values.contains("Tr") ? 1 - values.at("Tr").x
-                                                   : 1;
-    if (opacity < 1) return static_cast<float>(1 - opacity);
-    const Rgb filter = lowest_of(colour("Tf"), Rgb{1, 1, 1});
-    // Maya writes illum 4 and Tf 1 1 1 for every opaque material.
-    const bool is_glass =
-        (illum == 4 && filter != Rgb{1, 1, 1}) || illum == 6 || illum == 7 || illum == 9;
-    return is_glass ? std::min(luminance(filter), 1.0F) : 0;
+  [[nodiscard]] double opacity() const {
+    return values.contains("d")    ? values.at("d").x
+           : values.contains("Tr") ? 1 - values.at("Tr").x
+                                   : 1;
+  }
+
+  [[nodiscard]] Rgb filter() const { return lowest_of(colour("Tf"), white); }
+
+  /// 3ds Max writes Tf 1 1 1 for every opaque material, and Maya that with illum 4.
+  [[nodiscard]] bool has_glass_model() const {
+    return largest(filter()) > 0 &&
+           ((illum == 4 && filter() != white) || illum == 6 || illum == 7 || illum == 9);
+  }
+
+  /// Ks is a mirror's share under these models, but Blender writes 0.5 for every material.
+  [[nodiscard]] Rgb mirrored() const {
+    const Statement* specular = find("ks");
+    if (specular == nullptr || (illum != 3 && illum != 5 && illum != 8)) return {};
+    std::vector<double> numbers;
+    for (const std::string_view word : specular->words())
+      numbers.push_back(std::clamp(parse_number(word).value_or(0), 0.0, 1.0));
+    if (numbers.empty() || std::ranges::max(numbers) <= 0.5) return {};
+    return Vector{numbers.front(), numbers[numbers.size() / 2], numbers.back()}.as<float>();
   }
 };
+
+void set_transparency(const Properties& source, Surface& surface) {
+  // Scanners write Tr 1 for opaque.
+  const auto opacity = static_cast<float>(
+      source.opacity() == 0 && !source.values.contains("d") ? 1 : source.opacity());
+  const Rgb filter = source.filter();
+  if (surface.alpha_map.file) {
+    // Blender 2.7 writes d 0 where a map replaces it.
+    surface.alpha = opacity > 0 ? opacity : 1;
+  } else if (opacity < 1) {
+    // A window is all glass. What passes less than half the light also reflects, as cloth does.
+    surface.glazing = std::min(1.0F, 2 * (1 - opacity));
+    const Rgb hue = luminance(filter) > 0 ? filter / luminance(filter) : white;
+    surface.transmittance = lowest_of(hue * ((1 - opacity) / surface.glazing), white);
+  } else if (source.find("anisor") != nullptr || source.find("pcr") != nullptr) {
+    // Among Blender's PBR statements, Tf is the share of glass, which has the colour Kd.
+    surface.glazing = luminance(filter);
+  } else if (source.has_glass_model()) {
+    surface.glazing = 1;
+    surface.transmittance = filter;
+  }
+}
+
+float first_transmittance(const Properties& source) {
+  if (source.opacity() < 1) return static_cast<float>(1 - source.opacity());
+  return source.has_glass_model() ? std::min(luminance(source.filter()), 1.0F) : 0;
+}
 
 constexpr std::size_t largest_side_file_bytes = std::size_t{1} << 30;
 
@@ -165,7 +226,7 @@ void MaterialLibrary::read_library(const fs::path& file) {
   std::set<std::string> textures;
   Statement statement;
   for (StatementReader reader(text, file); reader.read(statement);) {
-    textures.insert(texture_name_in(statement));
+    textures.insert(texture_in(statement).name);
     if (statement.keyword == "newmtl") {
       const auto [entry, is_new] =
           definitions_.try_emplace(statement.name(), Definition{file, {}, {}});
@@ -194,43 +255,56 @@ std::optional<std::uint32_t> MaterialLibrary::use(const Statement& usemtl) {
   }
   Definition& definition = entry->second;
   if (!definition.index) {
-    definition.index = builder_.add_material(material_of(name, definition), name);
+    definition.index = builder_.add_surface(surface_of(name, definition));
   }
   return definition.index;
 }
 
-Material MaterialLibrary::material_of(const std::string& name, const Definition& definition) {
+Surface MaterialLibrary::surface_of(const std::string& name, const Definition& definition) {
   const Properties source(definition.statements, name, definition.file);
-  Material material{.reflectance = source.colour("Kd"),
-                    .emission = source.colour("Ke"),
-                    .transmittance = source.transmittance()};
-  if (const auto emissive = mean_of(source.texture("map_ke"), definition)) {
-    material.emission =
-        source.values.contains("Ke") ? material.emission * emissive->colour : emissive->colour;
+  Surface surface{.colour = source.colour("Kd"),
+                  .emission = source.colour("Ke"),
+                  .colour_map = texture_of(source.find("map_kd"), definition),
+                  .emission_map = texture_of(source.find("map_ke"), definition)};
+  if (surface.emission_map.file && !source.values.contains("Ke")) surface.emission = white;
+  if (surface.emission == Rgb{}) surface.emission_map = {};
+  if (builder_.rules() == Rules::first) {
+    surface.transmittance = white * first_transmittance(source);
+  } else {
+    if (!surface.colour_map.file) surface.colour = highest_of(surface.colour, source.mirrored());
+    surface.alpha_map = texture_of(source.find("map_d"), definition);
+    set_transparency(source, surface);
   }
+  if (surface.colour != Rgb{}) return surface;
   // Exporters omit Kd, or write black, where a texture replaces it.
-  const bool is_black = material.reflectance == Rgb{};
-  if (const auto diffuse = mean_of(source.texture("map_kd"), definition)) {
-    material.reflectance = is_black ? diffuse->colour : material.reflectance * diffuse->colour;
-  } else if (is_black && (source.textures.contains("map_kd") ||
-                          (!source.values.contains("Kd") && material.emission == Rgb{}))) {
-    material.reflectance = mid_grey;
+  if (surface.colour_map.file) {
+    surface.colour = white;
+  } else if (source.find("map_kd") != nullptr ||
+             (!source.values.contains("Kd") && surface.emission == Rgb{})) {
+    surface.colour = mid_grey;
     builder_.note("materials without a colour are mid grey", name);
   }
-  return material;
+  return surface;
 }
 
-std::optional<MeanColour> MaterialLibrary::mean_of(const std::string& texture,
-                                                   const Definition& definition) {
-  if (texture.empty()) return std::nullopt;
-  std::optional<MeanColour> mean;
-  if (const auto file = find_named_file(texture, definition.file)) {
-    const auto [entry, is_new] = textures_.try_emplace(*file);
-    if (is_new) entry->second = mean_colour_of(read_file(*file, largest_side_file_bytes), *file);
-    mean = entry->second;
-  }
-  builder_.note_texture(texture.substr(texture.find_last_of("/\\") + 1), mean.has_value());
-  return mean;
+Texture MaterialLibrary::texture_of(const Statement* statement, const Definition& definition) {
+  TextureStatement source =
+      statement != nullptr ? texture_in(*statement, builder_.rules()) : TextureStatement{};
+  if (source.name.empty()) return {};
+  const std::string label = source.name.substr(source.name.find_last_of("/\\") + 1);
+  const auto file = find_named_file(source.name, definition.file);
+  if (!file) return {.file = builder_.add_image({}, label)};
+  const auto [entry, is_new] = images_.try_emplace(*file);
+  if (is_new)
+    entry->second = builder_.add_image({read_file(*file, largest_side_file_bytes), *file}, label);
+  const auto wrap = source.options["-clamp"] == std::vector<std::string>{"on"}
+                        ? Texture::Wrap::clamp
+                        : Texture::Wrap::repeat;
+  // In OBJ, v runs upwards.
+  return {.file = entry->second,
+          .across = {source.number("-s", 0, 1), 0, source.number("-o", 0, 0)},
+          .down = {0, -source.number("-s", 1, 1), 1 - source.number("-o", 1, 0)},
+          .wraps = {wrap, wrap}};
 }
 
 }  // namespace tessarun::scene

@@ -8,7 +8,6 @@
 
 #include "common/scene/files/obj/statements.hpp"
 #include "common/scene/files/scene_builder.hpp"
-#include "common/scene/files/texture.hpp"
 
 namespace tessarun::scene {
 
@@ -31,13 +30,14 @@ class MaterialLibrary {
   };
 
   void read_library(const std::filesystem::path& file);
-  Material material_of(const std::string& name, const Definition& definition);
-  std::optional<MeanColour> mean_of(const std::string& texture, const Definition& definition);
+  Surface surface_of(const std::string& name, const Definition& definition);
+  /// From a `map_` statement, if there is one.
+  Texture texture_of(const Statement* statement, const Definition& definition);
 
   std::filesystem::path obj_file_;
   SceneBuilder& builder_;
   std::map<std::string, Definition> definitions_;
-  std::map<std::filesystem::path, std::optional<MeanColour>> textures_;
+  std::map<std::filesystem::path, std::shared_ptr<const ImageFile>> images_;
 };
 
 }  // namespace tessarun::scene

@@ -14,8 +14,7 @@ namespace {
 
 // Within this size, vertices can be counted in an int.
 constexpr std::size_t largest_obj_bytes = UINT32_MAX - 1;
-constexpr std::array<std::string_view, 7> irrelevant_keywords{"vt", "vn", "vp", "s",
-                                                              "l",  "p",  "mg"};
+constexpr std::array<std::string_view, 6> irrelevant_keywords{"vn", "vp", "s", "l", "p", "mg"};
 
 /// Faces in a row under the same names.
 struct FaceRun {
@@ -28,7 +27,8 @@ struct FaceRun {
 /// Faces are built once all is read, since they may name vertices and materials that come later.
 class ObjReader {
  public:
-  explicit ObjReader(const std::filesystem::path& file) : file_(file), builder_(file) {
+  ObjReader(const std::filesystem::path& file, const Reading& reading)
+      : file_(file), builder_(file, reading) {
     const Bytes text = read_file(file, largest_obj_bytes);
     Statement statement;
     for (StatementReader reader(text, file); reader.read(statement);) add(statement);
@@ -40,7 +40,8 @@ class ObjReader {
     MaterialLibrary library(file_, libraries_, builder_);
     std::optional<std::uint32_t> grey;
     std::vector<Vector> corners;
-    auto index = indices_.begin();
+    std::vector<Place> places;
+    std::size_t first = 0;
     for (std::size_t face = 0; const FaceRun& run : runs_) {
       if (face == run.end_face) continue;
       // Any `o` takes the naming away from `g`.
@@ -49,14 +50,21 @@ class ObjReader {
       builder_.select_object(object);
       auto material = run.material ? library.use(*run.material) : std::nullopt;
       if (!material) {
-        if (!grey) grey = builder_.add_material({.reflectance = mid_grey}, "");
+        if (!grey) grey = builder_.add_surface({});
         material = grey;
         builder_.note("faces without a material are mid grey, in", object);
       }
-      for (; face < run.end_face; ++face) {
-        corners.resize(face_sizes_[face]);
-        for (Vector& corner : corners) corner = vertices_[*index++ - 1];
-        builder_.add_face(corners, *material);
+      const bool is_textured = builder_.is_textured(*material);
+      for (; face < run.end_face; first += face_sizes_[face++]) {
+        corners.clear();
+        places.clear();
+        for (const auto& [vertex, place] : std::span(indices_).subspan(first, face_sizes_[face])) {
+          corners.push_back(vertices_[vertex - 1]);
+          if (is_textured && place > 0 && place <= std::ssize(places_))
+            places.push_back(places_[place - 1]);
+        }
+        if (places.size() < corners.size()) places.clear();
+        builder_.add_face(corners, *material, places);
       }
     }
     return std::move(builder_).finish();
@@ -67,6 +75,8 @@ class ObjReader {
     const std::string& keyword = statement.keyword;
     if (keyword == "v") {
       add_vertex(statement);
+    } else if (keyword == "vt") {
+      add_place(statement);
     } else if (keyword == "f" || keyword == "fo") {
       add_face(statement);
     } else if (keyword == "o") {
@@ -102,6 +112,26 @@ class ObjReader {
     vertices_.push_back({coordinate(0), coordinate(1), coordinate(2)});
   }
 
+  /// Exporters write `nan` for what they could not unwrap, which is no reason to refuse a model.
+  void add_place(const Statement& statement) {
+    const auto words = statement.words();
+    const auto coordinate = [&](std::size_t axis) {
+      const double value = axis < words.size() ? parse_number(words[axis]).value_or(0) : 0;
+      return std::abs(value) <= largest_coordinate ? static_cast<float>(value) : 0;
+    };
+    places_.push_back({coordinate(0), coordinate(1)});
+  }
+
+  /// Of a word such as `3/7/2`. 0 if it names none.
+  [[nodiscard]] int place_index_in(std::string_view word) const {
+    if (word.find('/') == std::string_view::npos) return 0;
+    word.remove_prefix(word.find('/') + 1);
+    const auto so_far = static_cast<int>(places_.size());
+    const int index =
+        integer_within(word.substr(0, word.find('/')), -so_far, INT32_MAX).value_or(0);
+    return index >= 0 ? index : so_far + 1 + index;
+  }
+
   void add_face(const Statement& statement) {
     const auto words = statement.words();
     if (words.size() < 3) {
@@ -115,7 +145,7 @@ class ObjReader {
           integer_within(word.substr(0, word.find('/')), -so_far, INT32_MAX).value_or(0);
       if (index == 0) refuse_index(word, statement.line);
       if (index > highest_.index) highest_ = {.index = index, .line = statement.line};
-      indices_.push_back(index > 0 ? index : so_far + 1 + index);
+      indices_.emplace_back(index > 0 ? index : so_far + 1 + index, place_index_in(word));
     }
     face_sizes_.push_back(static_cast<int>(words.size()));
     ++runs_.back().end_face;
@@ -131,7 +161,8 @@ class ObjReader {
   std::filesystem::path file_;
   SceneBuilder builder_;
   std::vector<Vector> vertices_;
-  std::vector<int> indices_;  ///< From 1.
+  std::vector<Place> places_;
+  std::vector<std::pair<int, int>> indices_;  ///< Of a vertex and a place, from 1.
   std::vector<int> face_sizes_;
   std::vector<FaceRun> runs_{1};
   std::vector<Statement> libraries_;
@@ -143,6 +174,8 @@ class ObjReader {
 
 }  // namespace
 
-Scene read_obj(const std::filesystem::path& path) { return ObjReader(path).finish(); }
+Scene read_obj(const std::filesystem::path& path, const Reading& reading) {
+  return ObjReader(path, reading).finish();
+}
 
 }  // namespace tessarun::scene

@@ -1,18 +1,37 @@
-#include "common/scene/files/texture.hpp"
+#include "common/scene/files/image.hpp"
 
 #ifdef TESSARUN_HAS_STB
-
 #include <stb_image.h>
+#endif
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <limits>
-#include <memory>
 
 #include "common/text/errors.hpp"
 
 namespace tessarun::scene {
 namespace {
+
+const std::array<double, 256>& linear_of_srgb() {
+  static const auto table = [] {
+    std::array<double, 256> levels{};
+    for (std::size_t level = 0; level < levels.size(); ++level) {
+      const double value = static_cast<double>(level) / 255;
+      levels[level] = value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
+    }
+    return levels;
+  }();
+  return table;
+}
+
+Vector linear_of(const std::uint8_t* pixel) {
+  const auto& linear = linear_of_srgb();
+  return {linear[pixel[0]], linear[pixel[1]], linear[pixel[2]]};
+}
+
+#ifdef TESSARUN_HAS_STB
 
 constexpr std::int64_t most_pixels = std::int64_t{16384} * 16384;
 // No format packs tighter than a PNG of one bit a pixel, which deflate shrinks 1032-fold at best.
@@ -48,8 +67,20 @@ struct Feed {
   static int is_at_end(void* user) { return static_cast<Feed*>(user)->rest.empty() ? 1 : 0; }
 };
 
+bool read_header(std::string_view image_file, int& width, int& height) {
+  if (image_file.empty() || image_file.size() > std::numeric_limits<int>::max()) return false;
+  const auto* const bytes = reinterpret_cast<const stbi_uc*>(image_file.data());
+  const auto size = static_cast<int>(image_file.size());
+  int channels = 0;
+  // stb_image reads a PPM or PGM of 16 bits out of bounds.
+  return stbi_info_from_memory(bytes, size, &width, &height, &channels) != 0 &&
+         std::abs(std::int64_t{width} * height) <= most_pixels &&
+         !(image_file.starts_with('P') && stbi_is_16_bit_from_memory(bytes, size) != 0);
+}
+
 /// As RGBA. Null unless the file holds all of them.
 Pixels pixels_of(std::string_view image_file, int& width, int& height) {
+  read_header(image_file, width, height);
   Feed feed{image_file, image_file.starts_with("#?")};
   const stbi_io_callbacks callbacks{Feed::read, Feed::skip, Feed::is_at_end};
   Pixels pixels(nullptr, stbi_image_free);
@@ -60,61 +91,50 @@ Pixels pixels_of(std::string_view image_file, int& width, int& height) {
   return pixels;
 }
 
-std::array<double, 256> linear_of_srgb() {
-  std::array<double, 256> table{};
-  for (std::size_t level = 0; level < table.size(); ++level) {
-    const double value = static_cast<double>(level) / 255;
-    table[level] = value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
-  }
-  return table;
+#else
+
+bool read_header(std::string_view /*image_file*/, int& /*width*/, int& /*height*/) { return false; }
+std::nullptr_t pixels_of(std::string_view /*image_file*/, int& /*width*/, int& /*height*/) {
+  return nullptr;
 }
+
+#endif
 
 }  // namespace
 
-std::optional<MeanColour> mean_colour_of(std::string_view image_file, const std::string& name) {
-  if (image_file.empty() || image_file.size() > std::numeric_limits<int>::max()) return {};
-  const auto* const bytes = reinterpret_cast<const stbi_uc*>(image_file.data());
-  const auto size = static_cast<int>(image_file.size());
+bool Image::can_decode(std::string_view file) {
   int width = 0;
   int height = 0;
-  int channels = 0;
-  if (stbi_info_from_memory(bytes, size, &width, &height, &channels) == 0 ||
-      std::abs(std::int64_t{width} * height) > most_pixels)
-    return {};
-  // stb_image reads a PPM or PGM of 16 bits out of bounds.
-  if (image_file.starts_with('P') && stbi_is_16_bit_from_memory(bytes, size) != 0) return {};
-  const Pixels pixels = pixels_of(image_file, width, height);
-  const std::size_t count = static_cast<std::size_t>(width) * height;
-  if (!pixels || count == 0)
-    throw InputError(name, "this texture is damaged or cut short; restore it, or save it again");
+  return read_header(file, width, height);
+}
 
-  const auto linear = linear_of_srgb();
+Image::Image(std::string_view file, const std::string& name)
+    : pixels_(pixels_of(file, width_, height_)) {
+  if (!pixels_ || size() == 0)
+    throw InputError(name, "this texture is damaged or cut short; restore it, or save it again");
+  for (std::size_t pixel = 0; pixel < size() && !has_alpha_; ++pixel)
+    has_alpha_ = pixels_.get()[4 * pixel + 3] < 255;
+}
+
+Rgba Image::colour_at(std::size_t pixel) const {
+  const std::uint8_t* bytes = pixels_.get() + 4 * pixel;
+  return {linear_of(bytes).as<float>(), static_cast<float>(bytes[3]) / 255};
+}
+
+Rgba Image::mean() const {
   Vector total;
   double total_weight = 0;
   double total_alpha = 0;
-  for (std::size_t index = 0; index < count; ++index) {
-    const stbi_uc* pixel = pixels.get() + STBI_rgb_alpha * index;
+  for (std::size_t index = 0; index < size(); ++index) {
+    const std::uint8_t* pixel = pixels_.get() + 4 * index;
     // An image whose alpha is unused, and 0 throughout, still has a colour.
     const double weight = pixel[3] + 1e-6;
-    total += Vector{linear[pixel[0]], linear[pixel[1]], linear[pixel[2]]} * weight;
+    total += linear_of(pixel) * weight;
     total_weight += weight;
     total_alpha += pixel[3];
   }
-  return MeanColour{(total / total_weight).as<float>(),
-                    static_cast<float>(total_alpha / 255 / static_cast<double>(count))};
+  return {(total / total_weight).as<float>(),
+          static_cast<float>(total_alpha / 255 / static_cast<double>(size()))};
 }
 
 }  // namespace tessarun::scene
-
-#else
-
-namespace tessarun::scene {
-
-std::optional<MeanColour> mean_colour_of(std::string_view /*image_file*/,
-                                         const std::string& /*name*/) {
-  return {};
-}
-
-}  // namespace tessarun::scene
-
-#endif
