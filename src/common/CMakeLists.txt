@@ -75,7 +75,7 @@ add_subdirectory(scene/exports)
 
 add_library(radiosity STATIC
   radiosity/bounces.cpp radiosity/denoise.cpp radiosity/glass.cpp radiosity/kernel.cpp
-  radiosity/lit_backs.cpp radiosity/model.cpp radiosity/shadow_edges.cpp
+  radiosity/lit_backs.cpp radiosity/model.cpp radiosity/shadow_edges.cpp radiosity/sheets.cpp
   radiosity/refinement.cpp radiosity/sampling.cpp radiosity/sensors.cpp radiosity/solution.cpp
   radiosity/solver.cpp radiosity/solution_stats.cpp radiosity/twins.cpp radiosity/vertices.cpp
   radiosity/gather/contacts.cpp radiosity/gather/lights.cpp radiosity/gather/reference_gather.cpp

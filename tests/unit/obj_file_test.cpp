@@ -163,6 +163,8 @@ TEST_F(ObjFile, AFaceWithoutTextureCoordinatesTakesTheMeanLinearColour) {
 
   EXPECT_THAT(read_with_material("map_Kd lost.png").warnings,
               ElementsAre(testing::HasSubstr("left out: 'lost.png'")));
+  EXPECT_EQ(material_of(read_with_material("map_Kd two pixels.ppm\nmap_d two pixels.ppm")).coverage,
+            1);
   write("cut.ppm", two_pixel_image.substr(0, two_pixel_image.size() - 1));
   EXPECT_THAT([&] { return read_with_material("map_Kd cut.ppm"); },
               is_refused_with("cut.ppm: this texture is damaged"));

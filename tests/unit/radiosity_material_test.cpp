@@ -56,6 +56,24 @@ TEST(Backs, ThatNoLightReachesAreNotSolved) {
               testing::ElementsAre("walls", "crate", "ball", "flag", "flag (back)"));
 }
 
+TEST(Backs, AreFoundWhereOnlyALittleOfTheSkyReaches) {
+  Rooms rooms = Rooms().object("walls", grey(0.5));
+  for (const Vector side : {along_x, along_z}) {
+    const Vector across = cross(along_y, side) * 4;
+    for (const double end : {-2, 2}) rooms.quad(side * end - across / 2, along_y * 3, across);
+  }
+  rooms.quad({-2, 0, -2}, along_z * 4, along_x * 4).quad({-2, 3, -2}, along_x * 3.99, along_z * 4);
+  rooms.object("card", grey(0.5)).quad(along_y, along_x / 10, along_z / 10);
+  EXPECT_THAT(radiosity::Model(rooms.scene, {.sky = white_light}).objects,
+              testing::Contains("card (back)"));
+}
+
+TEST(Holes, AreSharedByFacesThatLieInEachOther) {
+  Rooms rooms = black_floor();
+  sheet(rooms, "net", {.coverage = 0.5F}, 1).quad({50, 1, -50}, along_z * 100, along_x * -100);
+  EXPECT_THAT(under_sun(rooms).x, is_about(500, 0.02));
+}
+
 TEST(Backs, EmitOnlyIfTheMaterialSaysSo) {
   for (const std::uint32_t both : {0, 1}) {
     Rooms rooms = black_floor();
@@ -77,6 +95,18 @@ TEST(Holes, PassTheirShareWhileTheRestReflects) {
   const Bake bake(rooms, {.lighting = {.suns = {{along_y, white_light}}},
                           .sensors = {{along_y / 10, -along_y}}});
   EXPECT_THAT(bake.lux_at(0), is_about(0.5 * (800 + 1000), 0.02));
+}
+
+TEST(Glass, CountsOnceAsAFinelyDividedSlabInMillimetres) {
+  Rooms rooms = black_floor().object("pane", red_glass);
+  for (int x = -50; x < 50; x += 5) {
+    for (int z = -50; z < 50; z += 5) {
+      const Vector corner = scene::Triple<int>{x, 10, z}.as<double>();
+      rooms.quad(corner, along_x * 5, along_z * 5)
+          .quad(corner + along_y * 2, along_z * 5, along_x * 5);
+    }
+  }
+  EXPECT_THAT(under_sun(rooms).x, is_about(800));
 }
 
 TEST(Glass, HasColourAndCountsOnceAsABox) {
@@ -139,6 +169,16 @@ TEST(Sun, ASmallPatchIsFoundOnEitherSideOfAVastFloor) {
     // From 5 away, the patch is as good as a point.
     EXPECT_THAT(bake.lux_at(0), is_about(500 * 0.04 * 0.6 * 0.6 / (std::numbers::pi * 25), 0.02));
   }
+}
+
+TEST(Sun, APatchOnARugLightsTheRoomOnlyFromTheRug) {
+  Rooms rooms =
+      Rooms().object("floor", grey(0.9F)).quad({-50, 0, -50}, along_x * 100, along_z * 100);
+  rooms.object("rug", grey(0.1F)).quad({-9, 0, -9}, along_z * 18, along_x * 18);
+  const Bake bake(add_roof(rooms, 0.2),
+                  {.lighting = {.suns = {{along_y, white_light}}, .lit_backs = {{0, 1}}},
+                   .sensors = {{{4, 3, 0}, -along_y}}});
+  EXPECT_THAT(bake.lux_at(0), is_about(100 * 0.04 * 0.6 * 0.6 / (std::numbers::pi * 25), 0.02));
 }
 
 TEST(Sun, AShadowHasASharpEdgeInTheMesh) {

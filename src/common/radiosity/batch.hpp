@@ -2,6 +2,7 @@
 
 // What passes between rank 0 and the workers. "Brightness" is the sum of a colour's channels.
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -37,6 +38,7 @@ struct Reflection {
 /// A leaf so bright that rays are aimed at it, as at a lamp: a patch of sun, say.
 struct HotSpot {
   ElementId leaf = 0;
+  std::uint32_t patch = 0;
   Patch shape;
 };
 
@@ -96,6 +98,11 @@ struct Estimate {
 struct Links {
   ElementId receiver = 0;
   std::array<ElementId, samples_per_group> sources{};
+
+  /// The share of the receiver's view that other faces fill.
+  [[nodiscard]] double enclosure() const {
+    return 1 - static_cast<double>(std::ranges::count(sources, no_element)) / samples_per_group;
+  }
 };
 
 /// Light taken from a leaf by rays that were short for its size, in an integer so that the order of

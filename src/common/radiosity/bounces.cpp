@@ -18,6 +18,8 @@ constexpr int most_steps = 600;
 // After a few plain steps, what is left is mostly the slowest mode, which one long stride removes.
 constexpr int steps_per_stride = 4;
 constexpr float longest_stride = 200;
+// Until then a dark back converges like any face, since it may be the wall of a dim room.
+constexpr int steps_for_dark_backs = 40;
 
 /// Names a cell of a grid, and the axis direction nearest to the normal.
 std::uint64_t cluster_key(Vector centre, Vector32 normal, double cell) {
@@ -74,9 +76,8 @@ bool Bounces::follow(Solution& solution, std::vector<Rgb> change, Change kind, d
   for (const Gatherer& gatherer : gatherers_) {
     flow.reflected.push_back(quad(reflected[gatherer.element]));
     flow.unshot.push_back(quad(change[gatherer.element]));
-    const bool is_back = model_.problem.patches[tree[gatherer.element].patch].layer == Layer::back;
-    flow.dark.push_back((is_back ? dark_back : 0) + 1e-30F);
   }
+  flow.dark.resize(gatherers_.size(), 1e-30F);
   flow.arriving.resize(gatherers_.size());
   flow.gained.resize(gatherers_.size());
   if (kind == Change::correction) spread_over_clusters(flow);
@@ -85,6 +86,11 @@ bool Bounces::follow(Solution& solution, std::vector<Rgb> change, Change kind, d
   const double goal = tolerance * std::max(1 - highest_reflectance_, 0.01F);
   int step = 1;
   for (; step <= most_steps; ++step) {
+    for (std::size_t index = 0; step == steps_for_dark_backs && index < gatherers_.size();
+         ++index) {
+      if (model_.problem.patches[tree[gatherers_[index].element].patch].layer == Layer::back)
+        flow.dark[index] += dark_back;
+    }
     shoot(flow, by_element);
     const Quad stride = step % steps_per_stride == 0 ? best_stride(flow) : Quad{} + 1;
     if (take_step(flow, stride) < goal) break;

@@ -7,14 +7,14 @@
 
 #include <algorithm>
 
-#include "common/scene/ray_scene.hpp"
+#include "common/radiosity/sheets.hpp"
 
 namespace tessarun::radiosity {
 namespace {
 
 constexpr float refractive_index = 1.52F;
-// A slab is no thicker than this share of a face's length, or than this many metres.
-constexpr float thickest_in_lengths = 0.05F;
+// A slab is no thicker than this share of its sheet's width, or than this many metres.
+constexpr double thickest_in_widths = 0.05;
 constexpr double thickest_in_metres = 0.03;
 
 constexpr float through_clear_slab(float outer_cosine, float inner_cosine) {
@@ -43,20 +43,16 @@ Rgb Pane::passed(Vector32 direction) const {
   return {red, channel(transmittance.y), channel(transmittance.z)};
 }
 
-std::vector<scene::Corners32> corners_of(std::span<const Pane> panes) {
-  std::vector<scene::Corners32> triangles(panes.size());
-  std::ranges::transform(panes, triangles.begin(), &Pane::corners);
-  return triangles;
-}
-
-void pair_slab_faces(std::span<Pane> panes, double scale) {
+void pair_slab_faces(std::vector<Pane>& panes, double scale) {
   if (panes.empty()) return;
-  const scene::RayScene rays(corners_of(panes), Isa::portable);
+  const std::vector<scene::Corners32> triangles = corners_of_all(panes);
+  const scene::RayScene rays(triangles, Isa::portable);
+  const Sheets sheets(triangles);
   for (Pane& pane : panes) {
     const auto [a, b, c] = pane.corners;
-    const float thickest =
-        std::max(thickest_in_lengths * std::max({length(b - a), length(c - b), length(a - c)}),
-                 static_cast<float>(std::min(thickest_in_metres / scale, 0.1)));
+    const double width = std::sqrt(sheets.all[sheets.of_triangle[&pane - panes.data()]].area);
+    const auto thickest = static_cast<float>(
+        std::max(thickest_in_widths * width, std::min(thickest_in_metres / scale, 0.1)));
     // Either way, since a slab may be wound inside out.
     for (const Vector32 direction : {-pane.normal, pane.normal}) {
       const auto hit = rays.first_hit((a + b + c) / 3, direction, ray_gap, thickest);

@@ -1,15 +1,17 @@
 // Decides which backs are worth solving for, so that the insides of closed things cost nothing.
 //
-// Patches that join edge to edge, wound alike, make a sheet, and its back is taken whole or not at
-// all. Random walks from the lights mark the sheets whose backs they hit, and leave beacons where
-// they bounce. Then walks start from the back of each other sheet, which is lit if one of them sees
-// a beacon or daylight. The first kind finds large backs behind small lights, and the second small
-// backs. A back that is taken in vain only costs time: it solves to black, and is not written.
+// The back of a sheet is taken whole or not at all. Random walks from the lights mark the sheets
+// whose backs they hit, and leave beacons where they bounce. Then walks start from the back of each
+// other sheet, which is lit if one of them sees a beacon or daylight. The first kind finds large
+// backs behind small lights, and the second small backs. Daylight may come through an opening that
+// no walk finds, so under it any back but a solid's inside counts as lit if it faces a front or a
+// lit back. A back that is taken in vain only costs time: it solves to black, and is not written.
 
 #include "common/radiosity/lit_backs.hpp"
 
 #include <algorithm>
-#include <boost/pending/disjoint_sets.hpp>
+
+#include "common/radiosity/sheets.hpp"
 
 namespace tessarun::radiosity {
 namespace {
@@ -20,32 +22,6 @@ constexpr int bounces_from_lights = 5;
 constexpr double walks_from_backs = 4096;
 constexpr double fewest_walks_from_a_back = 12;
 constexpr int bounces_from_backs = 2;
-
-/// By patch, one patch that stands for its sheet.
-std::vector<std::uint32_t> sheets_of(const std::vector<Patch>& patches) {
-  const auto count = static_cast<std::uint32_t>(patches.size());
-  // An edge sorts just before the same edge the other way round.
-  std::vector<std::pair<std::uint64_t, std::uint32_t>> edges;
-  edges.reserve(3 * patches.size());
-  for (std::uint32_t patch = 0; patch < count; ++patch) {
-    std::uint64_t from = key_of(patches[patch].corners[2]);
-    for (const Vector32 corner : patches[patch].corners) {
-      const std::uint64_t to = key_of(corner);
-      edges.emplace_back((from + to) << 1 | (from < to ? 1U : 0U), patch);
-      from = to;
-    }
-  }
-  std::ranges::sort(edges);
-  boost::disjoint_sets_with_storage<> sets(count);
-  for (std::size_t index = 1; index < edges.size(); ++index) {
-    if ((edges[index - 1].first ^ edges[index].first) == 1)
-      sets.union_set(edges[index - 1].second, edges[index].second);
-  }
-  std::vector<std::uint32_t> sheets(count);
-  for (std::uint32_t patch = 0; patch < count; ++patch)
-    sheets[patch] = static_cast<std::uint32_t>(sets.find_set(patch));
-  return sheets;
-}
 
 /// A place on one side of a surface, just above it.
 struct Spot {
@@ -59,21 +35,26 @@ class BackFinder {
   explicit BackFinder(const TracedScene& traced)
       : traced_(traced),
         problem_(traced.problem()),
-        sheets_(sheets_of(problem_.patches)),
-        is_lit_(sheets_.size()) {}
+        sheets_(corners_of_all(problem_.patches)),
+        is_lit_(sheets_.all.size()) {}
 
   std::vector<std::uint32_t> run(std::span<const ShadowEdge> shadow_edges) {
     place_lights(shadow_edges);
     walk_from_lights();
     walk_from_backs();
+    if (has_daylight()) walk_from_backs();  // For those that face a back which was found later.
     std::vector<std::uint32_t> lit;
-    for (std::uint32_t patch = 0; patch < sheets_.size(); ++patch) {
-      if (is_lit_[sheets_[patch]] || shines_from_back(patch)) lit.push_back(patch);
+    for (std::uint32_t patch = 0; patch < problem_.patches.size(); ++patch) {
+      if (is_lit_[sheets_.of_triangle[patch]] || shines_from_back(patch)) lit.push_back(patch);
     }
     return lit;
   }
 
  private:
+  [[nodiscard]] bool has_daylight() const {
+    return sum(problem_.sky) > 0 || !problem_.suns.empty();
+  }
+
   [[nodiscard]] bool shines_from_back(std::uint32_t patch) const {
     return problem_.emits(patch) && problem_.material_of(patch).emits_from_back != 0;
   }
@@ -91,7 +72,7 @@ class BackFinder {
   /// Emitters, lamps and patches of sun get a third of the first beacons each.
   void place_lights(std::span<const ShadowEdge> shadow_edges) {
     std::array<std::vector<Spot>, 3> kinds;
-    for (std::uint32_t patch = 0; patch < sheets_.size(); ++patch) {
+    for (std::uint32_t patch = 0; patch < problem_.patches.size(); ++patch) {
       if (problem_.emits(patch)) kinds[0].push_back(spot_on(patch, 1));
       if (shines_from_back(patch)) kinds[0].push_back(spot_on(patch, -1));
     }
@@ -100,7 +81,7 @@ class BackFinder {
       if (lamp.outer_cosine < 0) kinds[1].push_back({lamp.position, -lamp.axis, true});
     }
     for (const auto& [line, is_on_back, lit_point] : shadow_edges) {
-      if (is_on_back) is_lit_[sheets_[line.patch]] = true;
+      if (is_on_back) is_lit_[sheets_.of_triangle[line.patch]] = true;
       kinds[2].push_back(
           {lit_point, problem_.patches[line.patch].normal * (is_on_back ? -1.0F : 1.0F)});
     }
@@ -138,7 +119,7 @@ class BackFinder {
         const Step step = step_from(spot);
         if (step.patch == no_element) break;
         if (step.spot.normal != problem_.patches[step.patch].normal)
-          is_lit_[sheets_[step.patch]] = true;
+          is_lit_[sheets_.of_triangle[step.patch]] = true;
         if (!problem_.reflects(step.patch)) break;
         spot = beacons_.emplace_back(step.spot);
       }
@@ -169,23 +150,25 @@ class BackFinder {
       if (bounce == bounces_from_backs) return false;
       const Step step = step_from(spot);
       if (step.patch == no_element) return sum(traced_.sky_towards(step.spot.normal)) > 0;
+      if (has_daylight() && !sheets_.all[sheets_.of_triangle[patch]].is_solid &&
+          (step.spot.normal == problem_.patches[step.patch].normal ||
+           is_lit_[sheets_.of_triangle[step.patch]]))
+        return true;
       spot = step.spot;
     }
     return true;
   }
 
   void walk_from_backs() {
-    std::vector<double> areas(sheets_.size());
     double total = 0;
-    for (std::uint32_t patch = 0; patch < sheets_.size(); ++patch) {
-      areas[sheets_[patch]] += problem_.patches[patch].area;
-      total += problem_.patches[patch].area;
-    }
-    std::vector<double> due(sheets_.size(), 0.5);
-    for (std::uint32_t patch = 0; patch < sheets_.size(); ++patch) {
-      const std::uint32_t sheet = sheets_[patch];
-      due[sheet] += problem_.patches[patch].area *
-                    (walks_from_backs / total + fewest_walks_from_a_back / areas[sheet]);
+    for (const Sheets::Sheet& sheet : sheets_.all) total += sheet.area;
+    std::vector<double> due(sheets_.all.size(), 0.5);
+    for (std::uint32_t patch = 0; patch < problem_.patches.size(); ++patch) {
+      const std::uint32_t sheet = sheets_.of_triangle[patch];
+      const double area = problem_.patches[patch].area;
+      // Single precision can leave a tiny sheet no area.
+      due[sheet] += area * (walks_from_backs / std::max(total, area) +
+                            fewest_walks_from_a_back / std::max(sheets_.all[sheet].area, area));
       for (; due[sheet] >= 1 && !is_lit_[sheet]; --due[sheet])
         is_lit_[sheet] = finds_light_from_back(patch);
     }
@@ -193,7 +176,7 @@ class BackFinder {
 
   const TracedScene& traced_;
   const Problem& problem_;
-  std::vector<std::uint32_t> sheets_;
+  Sheets sheets_;
   std::vector<bool> is_lit_;  ///< By sheet.
   std::vector<Spot> beacons_;
   KeyedRandom random_{1};  ///< The mesh's faces do not depend on the job's seed.

@@ -110,11 +110,6 @@ Solution halved_to_base(const Model& model, const Accuracy& accuracy, ElementTre
           .focus_area = focus_area};
 }
 
-/// The share of a leaf's view that other faces fill.
-double enclosure(const Links& links) {
-  return 1 - static_cast<double>(std::ranges::count(links.sources, no_element)) / samples_per_group;
-}
-
 }  // namespace
 
 Solution first_mesh(const Model& model, const Accuracy& accuracy, std::vector<Contact> contacts) {
@@ -146,10 +141,10 @@ bool refocus(const Model& model, const Accuracy& accuracy, const std::vector<Lin
              Solution& solution) {
   ElementTree& tree = solution.tree;
   double enclosed_area = 0;
-  for (const Links& leaf : links) enclosed_area += tree[leaf.receiver].area * enclosure(leaf);
+  for (const Links& leaf : links) enclosed_area += tree[leaf.receiver].area * leaf.enclosure();
   if (enclosed_area < ray_gap * ray_gap || enclosed_area > solution.focus_area / 8) return false;
   for (const Links& leaf : links) {
-    const double base = enclosed_area / accuracy.base_leaves() / (enclosure(leaf) + 1e-30);
+    const double base = enclosed_area / accuracy.base_leaves() / (leaf.enclosure() + 1e-30);
     tree.set_base_area(leaf.receiver,
                        static_cast<float>(std::min<double>(base, tree[leaf.receiver].base_area)));
   }

@@ -77,7 +77,7 @@ std::vector<HotSpot> hot_spots_of(const Model& model, const Solution& solution,
     Patch shape = model.problem.patches[tree[leaf].patch];
     shape.corners = {a.as<float>(), b.as<float>(), c.as<float>()};
     shape.area = tree[leaf].area;
-    spots.push_back({leaf, shape});
+    spots.push_back({leaf, tree[leaf].patch, shape});
   }
   return spots;
 }

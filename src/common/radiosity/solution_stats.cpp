@@ -83,11 +83,25 @@ std::vector<float> SolutionStats::expected_variances() const {
   return variances;
 }
 
+bool SolutionStats::backs_make_a_room() const {
+  double area = 0;
+  double enclosed = 0;
+  for (const Links& links : solution_.links) {
+    const Element& element = solution_.tree[links.receiver];
+    const std::uint32_t object = model_.triangles[element.patch].object;
+    if (object < model_.backs.size() || sum(mean_radiosity(object)) <= dark_back_) continue;
+    area += element.area;
+    enclosed += element.area * links.enclosure();
+  }
+  return enclosed > 0.8 * area && area > solution_.focus_area / 4;
+}
+
 float SolutionStats::white() const {
   std::vector<std::pair<float, float>> lit;
   double weight = 0;
-  // Backs count only if no front is lit, since daylight on the outside of a room is not its light.
-  for (const bool of_backs : {false, true}) {
+  // One side counts, since daylight on the outside of a room is not its light.
+  const bool is_inside_out = backs_make_a_room();
+  for (const bool of_backs : {is_inside_out, !is_inside_out}) {
     for (const ElementId leaf : leaves_) {
       const Element& element = solution_.tree[leaf];
       const float light = largest(solution_.reflected(model_, leaf));

@@ -62,6 +62,9 @@ class SolutionStats {
     return objects_[model_.triangles[solution_.tree[leaf].patch].object];
   }
 
+  /// Whether the lit backs are the walls of a room, seen from within.
+  [[nodiscard]] bool backs_make_a_room() const;
+
   const Model& model_;
   const Solution& solution_;
   Accuracy accuracy_;

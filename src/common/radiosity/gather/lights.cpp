@@ -35,8 +35,8 @@ std::vector<Lights::Emitter> emitters_of(const Problem& problem, const Sources& 
     add(Lights::Kind::patch, index, patch, problem.material_of(index).emission,
         may_be_covered ? problem.shift_of(index) + face_shift : ray_gap);
   }
-  for (const auto& [leaf, patch] : sources.hot_spots)
-    add(Lights::Kind::hot_spot, leaf, patch, sources.reflections[leaf].reflected, ray_gap);
+  for (const auto& [leaf, patch, shape] : sources.hot_spots)
+    add(Lights::Kind::hot_spot, leaf, shape, sources.reflections[leaf].reflected, ray_gap);
   for (std::uint32_t index = 0; index < problem.lamps.size(); ++index) {
     const Lamp& lamp = problem.lamps[index];
     const float power = 4 * std::numbers::pi_v<float> * sum(lamp.intensity);
@@ -87,6 +87,10 @@ Lights::Lights(const Problem& problem, const Sources& sources)
       share_below_.push_back(below);
       below += emitter.power / group.power;
     }
+  }
+  for (const HotSpot& spot : sources.hot_spots) {
+    if (emitter_of_leaf_[spot.leaf] != no_element)
+      emitters_[emitter_of_leaf_[spot.leaf]].patch = spot.patch;
   }
 }
 

@@ -27,6 +27,7 @@ class Lights {
     float density = 0;
     std::uint32_t group = 0;
     std::uint32_t index = 0;  ///< Of the patch, the lamp or the leaf.
+    std::uint32_t patch = 0;  ///< Of a hot spot.
     Kind kind = Kind::patch;
   };
 

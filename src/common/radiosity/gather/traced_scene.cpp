@@ -1,6 +1,6 @@
 #include "common/radiosity/gather/traced_scene.hpp"
 
-#include "common/radiosity/glass.hpp"
+#include "common/radiosity/sheets.hpp"
 
 namespace tessarun::radiosity {
 namespace {
@@ -41,6 +41,17 @@ std::vector<scene::Corners32> shifted_patches(const Problem& problem) {
   return triangles;
 }
 
+/// The same from both sides, so that faces which lie in each other have their holes in common.
+std::uint32_t key_of_plane(const Patch& patch) {
+  const auto key = [&](Vector32 normal) {
+    const auto whole = [](float value) { return static_cast<std::uint64_t>(std::lround(value)); };
+    return KeyedRandom(whole(dot(normal, patch.corners[0]) / ray_gap),
+                       {whole(normal.x * 256), whole(normal.y * 256), whole(normal.z * 256)})
+        .next();
+  };
+  return static_cast<std::uint32_t>(key(patch.normal) + key(-patch.normal));
+}
+
 std::vector<scene::RayScene::Veil> veils_of(const Problem& problem) {
   std::vector<scene::RayScene::Veil> veils;
   const auto coverage = [&](const Patch& patch) {
@@ -50,9 +61,7 @@ std::vector<scene::RayScene::Veil> veils_of(const Problem& problem) {
                           [&](const Patch& patch) { return coverage(patch) == 1; }))
     return veils;
   for (const Patch& patch : problem.patches) {
-    const auto [a, b, c] = patch.corners;
-    veils.push_back(
-        {coverage(patch), static_cast<std::uint32_t>(key_of(a) + key_of(b) + key_of(c))});
+    veils.push_back({coverage(patch), key_of_plane(patch)});
   }
   return veils;
 }
@@ -63,7 +72,7 @@ TracedScene::TracedScene(Problem problem)
     : problem_(std::move(problem)),
       opaque_(shifted_patches(problem_), problem_.isa, {}, scene::RayScene::Build::quick,
               veils_of(problem_)),
-      panes_(corners_of(problem_.panes), problem_.isa) {}
+      panes_(corners_of_all(problem_.panes), problem_.isa) {}
 
 Rgb TracedScene::transmittance(Vector32 origin, Vector32 direction, float end) const {
   Rgb share{1, 1, 1};

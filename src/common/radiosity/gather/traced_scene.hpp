@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bit>
 #include <numbers>
 
 #include "common/math/random.hpp"
@@ -29,13 +28,6 @@ inline constexpr float far_away = 1e30F;
 /// For a ray that may meet a face with holes.
 [[nodiscard]] inline std::uint32_t ray_id(KeyedRandom& random) {
   return static_cast<std::uint32_t>(random.next());
-}
-
-/// Equal for equal points.
-[[nodiscard]] inline std::uint64_t key_of(Vector32 point) {
-  // Adding 0 turns -0 into 0.
-  const auto [x, y, z] = std::bit_cast<std::array<std::uint32_t, 3>>(point + Vector32{});
-  return KeyedRandom(x, {y, z}).next();
 }
 
 /// A problem that is ready for rays.

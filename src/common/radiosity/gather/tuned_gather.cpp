@@ -282,6 +282,13 @@ class Gathering {
     for (int lane = 0; lane < packet_size; ++lane) {
       const Lights::Emitter& emitter = *points.emitter[lane];
       unshadowed[lane] = emitter.emission * (weights[lane] * emitter.coverage);
+      if (emitter.kind == Lights::Kind::hot_spot && weights[lane] > 0) {
+        // It may be a hole here, or lie under a rug.
+        const auto top = traced_.opaque().first_hit(points.place[lane], -emitter.normal, 0, ray_gap,
+                                                    ray_id(ids_));
+        unshadowed[lane] =
+            top && top->triangle == emitter.patch ? emitter.emission * weights[lane] : Rgb{};
+      }
       if (emitter.kind == Lights::Kind::lamp) {
         const Vector32 to_lamp = direction_of(packet_.ray, lane);
         unshadowed[lane] = traced_.problem().lamps[emitter.index].irradiance(to_lamp, normal) /

@@ -274,6 +274,8 @@ Surface MaterialLibrary::surface_of(const std::string& name, const Definition& d
     if (!surface.colour_map.file) surface.colour = highest_of(surface.colour, source.mirrored());
     surface.alpha_map = texture_of(source.find("map_d"), definition);
     set_transparency(source, surface);
+    // Exporters name one image for both, whether or not it has any alpha.
+    if (surface.alpha_map.file == surface.colour_map.file) surface.alpha_map = {};
   }
   if (surface.colour != Rgb{}) return surface;
   // Exporters omit Kd, or write black, where a texture replaces it.
