@@ -67,15 +67,17 @@ if(NOT has_scenes)
   return()
 endif()
 
-add_library(rays STATIC scene/exclusion.cpp scene/framing.cpp scene/ray_scene.cpp)
+add_library(rays STATIC
+  scene/framing.cpp scene/glass.cpp scene/ray_scene.cpp scene/scene.cpp scene/sheets.cpp)
 target_link_libraries(rays PUBLIC base embree)
 target_compile_definitions(rays PUBLIC TESSARUN_EMBREE_VERSION=${embree_VERSION_MAJOR})
+add_subdirectory(scene/materials)
 add_subdirectory(scene/files)
 add_subdirectory(scene/exports)
 
 add_library(radiosity STATIC
-  radiosity/bounces.cpp radiosity/denoise.cpp radiosity/glass.cpp radiosity/kernel.cpp
-  radiosity/lit_backs.cpp radiosity/model.cpp radiosity/shadow_edges.cpp radiosity/sheets.cpp
+  radiosity/bounces.cpp radiosity/denoise.cpp radiosity/kernel.cpp
+  radiosity/lit_backs.cpp radiosity/model.cpp radiosity/paints.cpp radiosity/shadow_edges.cpp
   radiosity/refinement.cpp radiosity/sampling.cpp radiosity/sensors.cpp radiosity/solution.cpp
   radiosity/solver.cpp radiosity/solution_stats.cpp radiosity/twins.cpp radiosity/vertices.cpp
   radiosity/gather/contacts.cpp radiosity/gather/lights.cpp radiosity/gather/reference_gather.cpp
@@ -83,7 +85,7 @@ add_library(radiosity STATIC
   radiosity/gather/tuned_gather.cpp
   radiosity/mesh/conforming.cpp radiosity/mesh/cuts.cpp radiosity/mesh/element_tree.cpp
   radiosity/mesh/fans.cpp radiosity/mesh/points.cpp)
-target_link_libraries(radiosity PUBLIC rays)
+target_link_libraries(radiosity PUBLIC materials rays)
 set_source_files_properties(radiosity/gather/tuned_gather.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Square roots vectorise only if they need not set errno.
 target_compile_options(radiosity PRIVATE -fno-math-errno)
@@ -110,9 +112,9 @@ add_library(render STATIC
   render/balance/online_trainer.cpp render/balance/cost_map.cpp render/balance/features.cpp
   render/balance/training.cpp render/balance/model.cpp render/balance/recording.cpp
   render/balance/replay.cpp render/balance/splitter.cpp
-  render/tiles/renderer.cpp render/tiles/reference_renderer.cpp
+  render/tiles/looks.cpp render/tiles/renderer.cpp render/tiles/reference_renderer.cpp
   render/sequence/frame_sequence.cpp render/sequence/paths.cpp render/sequence/pillars.cpp render/sequence/scene_probe.cpp
-  render/sequence/render_scene.cpp render/sequence/procedural_lights.cpp render/sequence/waypoints.cpp)
+  render/sequence/facets.cpp render/sequence/render_scene.cpp render/sequence/procedural_lights.cpp render/sequence/waypoints.cpp)
 add_kernels(render render/tiles/renderer)
 target_link_libraries(render PUBLIC film forest rays scene_files)
 # Fused products would make the pixels depend on the instruction set.

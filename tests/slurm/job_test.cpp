@@ -43,8 +43,10 @@ TEST_F(Slurm, EachWorkloadRunsAcrossFourNodes) {
 TEST_F(Slurm, AJobIsRequeuedAfterTheWarningAndAfterALostRank) {
   const std::string id =
       submit({"-N", "2", "-n", "3"}, slow_life + Words{"--checkpoint-every", "0.05", "--json"});
+  const std::string status = scratch.path("tessarun-test-" + id + ".status");
   const auto restart = [&] {
     ASSERT_EQ(settled_state(id), "REQUEUED");
+    std::filesystem::remove(status);  // Slurm may end the script before it has done so.
     std::this_thread::sleep_for(
         std::chrono::seconds(2));  // Nodes refuse a job in the second of its end.
     ASSERT_EQ(on_head({"scontrol", "update", "JobId=" + id, "StartTime=now"}).exit_code, 0);
@@ -52,7 +54,7 @@ TEST_F(Slurm, AJobIsRequeuedAfterTheWarningAndAfterALostRank) {
   await_file(checkpoint_of(id));
   ASSERT_EQ(on_head({"scancel", "--signal", "USR1", id}).exit_code, 0);
   restart();
-  await_file(scratch.path("tessarun-test-" + id + ".status"));
+  await_file(status);
   // The cluster has its own process ids, so this is one of the job's ranks.
   ASSERT_EQ(on_head({"pkill", "-KILL", "--newest", "--exact", "tessarun"}).exit_code, 0);
   restart();

@@ -5,9 +5,9 @@
 
 #include "common/io/files.hpp"
 #include "common/math/random.hpp"
-#include "common/scene/files/image.hpp"
 #include "common/scene/files/polygon.hpp"
 #include "common/scene/files/scene_file.hpp"
+#include "common/scene/materials/image.hpp"
 #include "support/scene_checks.hpp"
 #include "support/scratch.hpp"
 

@@ -5,6 +5,7 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <array>
 #include <boost/endian/conversion.hpp>
 #include <stdexcept>
 
@@ -74,7 +75,8 @@ Bytes encode_png_strip(const PngShape& shape, std::string_view pixels) {
 }
 
 Bytes join_png_strips(const PngShape& shape, int strip_rows, std::span<const Bytes> strips) {
-  const std::string_view pixel_format = shape.channels == 3 ? "\x08\x02\0\0\0"sv : "\x08\0\0\0\0"sv;
+  constexpr std::array<char, 5> colour_types{0, 0, 4, 2, 6};  // By the number of channels.
+  const Bytes pixel_format{8, colour_types[shape.channels], 0, 0, 0};
   constexpr std::string_view zlib_header = "\x78\x01";
   constexpr std::string_view last_empty_block = "\x03\0"sv;
   Bytes file =

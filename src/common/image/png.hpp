@@ -1,4 +1,5 @@
-// PNG files of 8-bit sRGB pixels, grey with one channel or coloured with three. They are compressed
+// PNG files of 8-bit sRGB pixels, grey with one channel, coloured with three, and with alpha
+// as a fourth. They are compressed
 // for speed rather than size.
 #pragma once
 
@@ -26,7 +27,7 @@ struct PngShape {
 
 [[nodiscard]] Bytes encode_png(const PngShape& shape, std::span<const std::uint8_t> pixels);
 
-/// Converts to the channels of `shape`, and sets its size. Throws std::runtime_error.
+/// Converts to the one or three channels of `shape`, and sets its size. Throws std::runtime_error.
 [[nodiscard]] std::vector<std::uint8_t> decode_png(const Bytes& bytes, PngShape& shape);
 
 struct ColourImage {

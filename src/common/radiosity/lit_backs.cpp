@@ -11,7 +11,7 @@
 
 #include <algorithm>
 
-#include "common/radiosity/sheets.hpp"
+#include "common/scene/sheets.hpp"
 
 namespace tessarun::radiosity {
 namespace {
@@ -35,7 +35,7 @@ class BackFinder {
   explicit BackFinder(const TracedScene& traced)
       : traced_(traced),
         problem_(traced.problem()),
-        sheets_(corners_of_all(problem_.patches)),
+        sheets_(scene::corners_of_all(problem_.patches)),
         is_lit_(sheets_.all.size()) {}
 
   std::vector<std::uint32_t> run(std::span<const ShadowEdge> shadow_edges) {
@@ -161,7 +161,7 @@ class BackFinder {
 
   void walk_from_backs() {
     double total = 0;
-    for (const Sheets::Sheet& sheet : sheets_.all) total += sheet.area;
+    for (const scene::Sheets::Sheet& sheet : sheets_.all) total += sheet.area;
     std::vector<double> due(sheets_.all.size(), 0.5);
     for (std::uint32_t patch = 0; patch < problem_.patches.size(); ++patch) {
       const std::uint32_t sheet = sheets_.of_triangle[patch];
@@ -176,7 +176,7 @@ class BackFinder {
 
   const TracedScene& traced_;
   const Problem& problem_;
-  Sheets sheets_;
+  scene::Sheets sheets_;
   std::vector<bool> is_lit_;  ///< By sheet.
   std::vector<Spot> beacons_;
   KeyedRandom random_{1};  ///< The mesh's faces do not depend on the job's seed.

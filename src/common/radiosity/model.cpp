@@ -5,8 +5,8 @@
 #include <map>
 #include <utility>
 
-#include "common/radiosity/glass.hpp"
 #include "common/radiosity/lit_backs.hpp"
+#include "common/scene/glass.hpp"
 #include "common/scene/scene.hpp"
 #include "common/text/errors.hpp"
 #include "common/text/text.hpp"
@@ -77,7 +77,7 @@ class Variants {
 
   std::uint32_t of(std::uint32_t material) {
     const auto [entry, is_new] = made_.try_emplace(material, materials_.size());
-    if (is_new) change_(materials_.emplace_back(scene::Material(materials_[material])));
+    if (is_new) change_(materials_.emplace_back(materials_[material]));
     return entry->second;
   }
 
@@ -100,6 +100,7 @@ void add_patch(Model& model, const scene::Triangle& triangle, Layer layer = Laye
 
 scene::Triangle turned_over(scene::Triangle triangle) {
   std::swap(triangle.corners[1], triangle.corners[2]);
+  triangle.normals = {-triangle.normals[0], -triangle.normals[2], -triangle.normals[1]};
   return triangle;
 }
 
@@ -111,24 +112,21 @@ void add_faces(Model& model, std::span<const scene::Triangle> faces,
   for (const scene::Triangle& face : faces) {
     const scene::Material& material = problem.materials[face.material];
     if (material.glazing == 0) continue;
-    problem.panes.push_back(
-        {.corners = in_single_precision(face.corners),
-         .normal = unit(face.span()).as<float>(),
-         .open = is_first ? material.transmittance.x
-                          : std::max(0.0F, 1 - material.glazing / (1 - material.coverage)),
-         .transmittance = is_first ? Rgb{} : material.transmittance});
+    const Vector32 normal = unit(face.span()).as<float>();
+    problem.panes.push_back(is_first ? Pane{.normal = normal, .open = material.transmittance.x}
+                                     : pane_of(material, normal));
+    problem.panes.back().corners = in_single_precision(face.corners);
   }
-  if (!is_first) pair_slab_faces(problem.panes, model.scale);
+  if (!is_first) pair_slab_faces(problem.panes, model.scale * model.unit_metres);
 
-  Variants halves(problem, [](scene::Material& material) {
-    const float coverage = 1 - std::sqrt(1 - material.coverage);
-    material.emission = material.emission * (material.coverage / coverage);
-    material.coverage = coverage;
-  });
+  Variants halves(problem, scene::share_with_other_face);
   auto pane = problem.panes.begin();
   for (scene::Triangle face : faces) {
-    const bool is_half = problem.materials[face.material].glazing > 0 && pane++->is_half;
-    if (problem.materials[face.material].coverage == 0) continue;
+    const scene::Material material = problem.materials[face.material];
+    if (material.glazing > 0 && material.coverage == 0 && !is_first)
+      model.bare_panes.push_back(*pane);
+    const bool is_half = material.glazing > 0 && pane++->is_half;
+    if (material.coverage == 0) continue;
     if (is_half) face.material = halves.of(face.material);
     add_patch(model, face);
     if (lighting.two_sided) add_patch(model, turned_over(face));
@@ -192,7 +190,11 @@ void darken_twins(Model& model) {
 
 }  // namespace
 
-Model::Model(scene::Scene scene, const LightingOptions& lighting) {
+Model::Model(scene::Scene scene, const LightingOptions& lighting)
+    : is_two_sided(lighting.two_sided),
+      surfaces(std::move(scene.surfaces)),
+      mappings(std::move(scene.mappings)),
+      unit_metres(scene.unit_metres) {
   exclude(scene, lighting.excluded);
   std::ranges::stable_sort(scene.triangles, {}, &scene::Triangle::object);
   objects = std::move(scene.objects);

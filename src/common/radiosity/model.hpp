@@ -31,14 +31,23 @@ struct Model {
   std::vector<double> object_areas;      ///< In unit space; 0 for one without opaque faces.
   std::vector<std::uint32_t> backs;      ///< By object of the file: its back, or no_element.
   std::vector<std::uint32_t> lit_backs;  ///< The front of each patch that is a back.
+  bool is_two_sided = false;             ///< Then each face is followed by its back.
   std::vector<Contact> shadow_edges;
+  /// For pictures. The mappings are in the scene's own coordinates.
+  std::vector<scene::Surface> surfaces;
+  std::vector<scene::Mapping> mappings;
+  std::vector<Pane> bare_panes;  ///< Those without an opaque part.
   std::vector<std::string> warnings;
   Vector centre;
-  double scale = 1;  ///< A power of two, so that scaling loses nothing.
+  double scale = 1;        ///< A power of two, so that scaling loses nothing.
+  double unit_metres = 1;  ///< Of the scene's own coordinates.
 
   /// Throws InputError if an excluded name is unknown, or nothing is left to light or to light it.
   Model(scene::Scene scene, const LightingOptions& lighting);
 
+  [[nodiscard]] bool is_back(std::uint32_t patch) const {
+    return is_two_sided ? patch % 2 == 1 : problem.patches[patch].layer == Layer::back;
+  }
   [[nodiscard]] Vector to_unit_space(Vector point) const { return (point - centre) / scale; }
   [[nodiscard]] Vector to_scene_space(Vector point) const { return point * scale + centre; }
 };

@@ -5,12 +5,14 @@
 #include <cstdint>
 #include <vector>
 
+#include "common/scene/glass.hpp"
 #include "common/scene/scene.hpp"
 #include "common/store/raw_vector.hpp"
 #include "common/system/isa.hpp"
 
 namespace tessarun::radiosity {
 
+using scene::Pane;
 using scene::Rgb;
 using scene::Vector;
 using scene::Vector32;
@@ -35,19 +37,6 @@ struct Patch {
   Layer layer = Layer::front;
 
   [[nodiscard]] Vector32 centre() const { return (corners[0] + corners[1] + corners[2]) / 3; }
-};
-
-/// The rest of a triangle that has glass.
-struct Pane {
-  std::array<Vector32, 3> corners;
-  Vector32 normal;
-  float open = 0;  ///< The share that is holes.
-  Rgb transmittance;
-  /// It is one of the two faces of a slab, which together pass what one sheet would.
-  bool is_half = false;
-
-  /// The share of the light along the unit vector `direction` that gets through.
-  [[nodiscard]] Rgb passed(Vector32 direction) const;
 };
 
 /// As scene::Lamp, in unit space.

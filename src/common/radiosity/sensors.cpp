@@ -39,7 +39,7 @@ bool ends_in_sums(const Table& table) {
 
 }  // namespace
 
-std::vector<Sensor> read_sensors(const std::filesystem::path& path) {
+std::vector<Sensor> read_sensors(const std::filesystem::path& path, std::string_view unit) {
   const Table table(read_file(path, largest_file_bytes), path,
                     {{"x", "px", "posx"},
                      {"y", "py", "posy"},
@@ -47,7 +47,7 @@ std::vector<Sensor> read_sensors(const std::filesystem::path& path) {
                      {"nx", "dx", "vx", "normalx"},
                      {"ny", "dy", "vy", "normaly"},
                      {"nz", "dz", "vz", "normalz"}});
-  table.require_unit("m", {"x", "y", "z"});
+  table.require_unit(unit, {"x", "y", "z"});
   std::vector<Sensor> sensors;
   for (const Table::Row& row : table.rows()) sensors.push_back(sensor_on(table, row));
   if (sensors.empty())

@@ -12,8 +12,10 @@ struct Sensor {
   Vector normal;  ///< A unit vector.
 };
 
-/// Reads lines of `x y z nx ny nz`. Throws InputError.
-[[nodiscard]] std::vector<Sensor> read_sensors(const std::filesystem::path& path);
+/// Reads lines of `x y z nx ny nz`, which may name the scene's unit but no other. Throws
+/// InputError.
+[[nodiscard]] std::vector<Sensor> read_sensors(const std::filesystem::path& path,
+                                               std::string_view unit = "m");
 
 /// The standard error of a reading, as a share of it. It errs on the high side.
 [[nodiscard]] double relative_error(const Illumination& reading);

@@ -85,17 +85,17 @@ class EdgeTracer {
     return {along, hit->triangle, origin - to_sun_ * hit->distance};
   }
 
-  void bridge(const Landing& first, const Landing& last) {
-    if (first.patch == last.patch) return;
-    if ((last.along - first.along) * length(edge_) > clearance) {
-      const Landing middle = landing_at((first.along + last.along) / 2);
-      bridge(first, middle);
-      bridge(middle, last);
+  void bridge(const Landing& from, const Landing& to) {
+    if (from.patch == to.patch) return;
+    if ((to.along - from.along) * length(edge_) > clearance) {
+      const Landing middle = landing_at((from.along + to.along) / 2);
+      bridge(from, middle);
+      bridge(middle, to);
       return;
     }
-    end_run(last.along);
-    first_of_run_ = last;
-    run_start_ = first.along;
+    end_run(to.along);
+    first_of_run_ = to;
+    run_start_ = from.along;
   }
 
   void end_run(float along) {

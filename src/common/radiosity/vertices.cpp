@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "common/radiosity/mesh/conforming.hpp"
+#include "common/radiosity/paints.hpp"
 
 namespace tessarun::radiosity {
 namespace {
@@ -70,7 +71,7 @@ bool is_overlay(const TracedScene& traced, const ElementTree& tree, ElementId le
          dot(problem.patches[hit->triangle].normal, normal) > 0;
 }
 
-/// By patch: all but those that are mostly holes or glass, and backs that no light reached.
+/// By patch: all but the backs that no light reached.
 std::vector<bool> patches_to_write(const Model& model, const Solution& solution,
                                    const SolutionStats& stats) {
   const Problem& problem = model.problem;
@@ -80,13 +81,88 @@ std::vector<bool> patches_to_write(const Model& model, const Solution& solution,
     // A black face gathers no light, so nothing says that its back is unlit.
     const bool is_unlit = problem.reflects(patch) && !problem.emits(patch) &&
                           !stats.is_lit(sum(solution.reflected(model, leaf)));
-    if (problem.material_of(patch).is_drawn() &&
-        !(is_unlit && problem.patches[patch].layer == Layer::back))
-      is_written[patch] = true;
+    if (!is_unlit || problem.patches[patch].layer != Layer::back) is_written[patch] = true;
   }
-  if (std::ranges::count(is_written, true) == 0) is_written.flip();
   return is_written;
 }
+
+/// Gives a fan one vertex for each run of facets that look alike there.
+class MeshBuilder {
+ public:
+  MeshBuilder(const Model& model, std::span<const NoisyLight> light_by_fan, scene::LitMesh& mesh)
+      : model_(model),
+        light_(light_by_fan),
+        mesh_(mesh),
+        painter_(model, mesh),
+        latest_(light_by_fan.size()) {}
+
+  /// Facets come in the order of their objects. The corners are in unit space.
+  void add(std::uint32_t patch, const std::array<Vector, 3>& corners,
+           std::span<const std::uint32_t> fans, Rgb irradiance) {
+    const std::uint32_t object = model_.triangles[patch].object;
+    if (std::exchange(last_object_, object) != object)
+      mesh_.objects.push_back({model_.objects[object]});
+    ++mesh_.objects.back().face_count;
+    const Painter::Coat coat = painter_.coat_of(patch, irradiance);
+    mesh_.styles.push_back({.paint = coat.paint,
+                            .is_back = model_.is_back(patch),
+                            .is_faint = !model_.problem.material_of(patch).is_drawn()});
+    mesh_.faces.push_back({vertex_at(corners[0], fans[0], coat),
+                           vertex_at(corners[1], fans[1], coat),
+                           vertex_at(corners[2], fans[2], coat)});
+  }
+
+  void finish() {
+    if (std::ranges::all_of(mesh_.styles, &scene::LitMesh::Style::is_faint)) {
+      for (scene::LitMesh::Style& style : mesh_.styles) style.is_faint = false;
+    }
+    painter_.add_glass();
+    if (!mesh_.paints.empty()) return;
+    mesh_.radiosity = std::exchange(mesh_.paint_light, {});
+    mesh_.places = {};
+  }
+
+ private:
+  struct Vertex {
+    std::uint32_t index = no_element;
+    Painter::Coat coat;
+  };
+
+  [[nodiscard]] bool serves(const Vertex& vertex, const Painter::Coat& coat,
+                            const Painter::PaintedPoint& point) const {
+    if (vertex.index == no_element || vertex.coat.paint != coat.paint) return false;
+    const scene::Triangle& one = model_.triangles[vertex.coat.patch];
+    const scene::Triangle& other = model_.triangles[coat.patch];
+    const auto is_near = [](float a, float b) { return std::abs(a - b) < 1e-5F; };
+    return one.object == other.object && one.material == other.material &&
+           std::ranges::equal(mesh_.places[vertex.index], point.place, is_near);
+  }
+
+  std::uint32_t vertex_at(Vector corner, std::uint32_t fan, const Painter::Coat& coat) {
+    const Vector position = model_.to_scene_space(corner);
+    const Rgb irradiance = light_[fan].irradiance;
+    const Painter::PaintedPoint point = painter_.at(coat, position, irradiance);
+    Vertex& vertex = latest_[fan];
+    if (serves(vertex, coat, point)) return vertex.index;
+    vertex = {static_cast<std::uint32_t>(mesh_.positions.size()), coat};
+    const scene::Material& material = model_.problem.material_of(coat.patch);
+    mesh_.positions.push_back(position);
+    mesh_.radiosity.push_back((material.emission + material.reflectance * irradiance) *
+                              material.drawn_share());
+    mesh_.illuminance.push_back(model_.problem.reflects(coat.patch) ? luminance(irradiance)
+                                                                    : scene::LitMesh::not_measured);
+    mesh_.places.push_back(point.place);
+    mesh_.paint_light.push_back(point.light);
+    return vertex.index;
+  }
+
+  const Model& model_;
+  std::span<const NoisyLight> light_;
+  scene::LitMesh& mesh_;
+  Painter painter_;
+  std::vector<Vertex> latest_;  ///< By fan.
+  std::uint32_t last_object_ = no_element;
+};
 
 }  // namespace
 
@@ -94,7 +170,7 @@ scene::LitMesh lit_mesh_of(const Model& model, const TracedScene& traced, const 
                            const SolutionStats& stats) {
   const ElementTree& tree = solution.tree;
   const std::vector<Facet> facets = conforming_facets(tree);
-  const Fans fans = find_fans(traced, solution, facets);
+  const Fans fans = find_fans(model, traced, solution, facets);
   std::vector<NoisyLight> light = light_by_fan(model, solution, stats, facets, fans);
   denoise(light, fans.of_corner, static_cast<float>(stats.accuracy().tolerance));
 
@@ -102,40 +178,22 @@ scene::LitMesh lit_mesh_of(const Model& model, const TracedScene& traced, const 
   mesh.up = model.problem.up.as<double>();
   mesh.sky = model.problem.sky;
   mesh.white = stats.white();
-  // A fan has one vertex for each run of facets of the same object and material.
-  struct Vertex {
-    std::uint32_t index = 0;
-    const scene::Triangle* of = nullptr;
-  };
-  std::vector<Vertex> latest(fans.count);
-  std::uint32_t last_object = no_element;
+  mesh.unit_metres = model.unit_metres;
+  MeshBuilder builder(model, light, mesh);
   const std::vector<bool> is_written = patches_to_write(model, solution, stats);
   for (std::size_t index = 0; index < facets.size(); ++index) {
-    if (!is_written[tree[facets[index].leaf].patch]) continue;
-    const scene::Triangle& patch = model.triangles[tree[facets[index].leaf].patch];
-    if (std::exchange(last_object, patch.object) != patch.object)
-      mesh.objects.push_back({model.objects[patch.object]});
-    ++mesh.objects.back().face_count;
-    const Vector lift = is_overlay(traced, tree, facets[index].leaf)
-                            ? unit(patch.span()) * lift_of_overlays
+    const auto& [corners, leaf] = facets[index];
+    const std::uint32_t patch = tree[leaf].patch;
+    if (!is_written[patch]) continue;
+    const Vector lift = is_overlay(traced, tree, leaf)
+                            ? unit(model.triangles[patch].span()) * lift_of_overlays
                             : Vector{};
-    scene::LitMesh::Face& face = mesh.faces.emplace_back();
-    for (int corner = 0; corner < 3; ++corner) {
-      const std::uint32_t fan = fans.of_corner[3 * index + corner];
-      Vertex& vertex = latest[fan];
-      if (vertex.of == nullptr || vertex.of->object != patch.object ||
-          vertex.of->material != patch.material) {
-        const scene::Material& material = model.problem.materials[patch.material];
-        vertex = {static_cast<std::uint32_t>(mesh.positions.size()), &patch};
-        mesh.positions.push_back(
-            model.to_scene_space(tree.points()[facets[index].corners[corner]] + lift));
-        mesh.radiosity.push_back(
-            (material.emission + material.reflectance * light[fan].irradiance) *
-            material.drawn_share());
-      }
-      face[corner] = vertex.index;
-    }
+    const auto& points = tree.points();
+    builder.add(
+        patch, {points[corners[0]] + lift, points[corners[1]] + lift, points[corners[2]] + lift},
+        std::span(fans.of_corner).subspan(3 * index, 3), solution.illuminations[leaf].irradiance);
   }
+  builder.finish();
   return mesh;
 }
 

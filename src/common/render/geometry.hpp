@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "common/scene/materials/filtered_surfaces.hpp"
 #include "common/scene/ray_scene.hpp"
 #include "common/store/raw_vector.hpp"
 
@@ -16,13 +17,30 @@ using scene::Rgb;
 using scene::Vector;
 using scene::Vector32;
 
+inline constexpr std::uint32_t no_finish = ~std::uint32_t{0};
+
 struct Facet {
   /// The normal at each corner or, in a baked scene, the radiosity.
   std::array<Vector32, 3> at_corners;
   Vector32 normal;
   float area = 0;
   std::uint32_t material = 0;
-  std::uint32_t part = 0;  ///< From 1, or 0 if it never moves.
+  std::uint32_t part = 0;            ///< From 1, or 0 if it never moves.
+  std::uint32_t finish = no_finish;  ///< If it has one, that stands for its material.
+  /// Four times the height of the curved surface that its normals describe, over the middle of the
+  /// edge opposite each corner. Shadow rays start there, or a coarse mesh would show its facets at
+  /// the edge of its own shadow (Hanika, 2021).
+  Vector32 bulges;
+};
+
+/// For a facet with textures, vertex colours, holes, glass or a back that emits.
+struct Finish {
+  std::array<scene::Place, 3> places{};
+  std::array<scene::Rgba, 3> tints;
+  std::array<Vector32, 2> gradients;  ///< See scene::gradients_of().
+  std::uint32_t surface = 0;
+  bool is_opaque = true;
+  bool is_half = false;  ///< As scene::Pane.
 };
 
 struct Material {
@@ -38,13 +56,18 @@ struct Geometry {
   std::vector<std::uint32_t> part_starts;
   /// A radiosity result shows its own light, and the backs of its faces are invisible.
   bool is_baked = false;
+  std::vector<Finish> finishes;
+  scene::FilteredSurfaces surfaces;
+  bool is_opaque = true;  ///< All its finishes are.
 
   [[nodiscard]] scene::RayScene::Rays camera_rays() const {
     return is_baked ? scene::RayScene::Rays::fronts : scene::RayScene::Rays::coherent;
   }
 
   void serialize(auto& archive, unsigned /*version*/) {
-    serialize_raw(archive, triangles, facets, materials, part_starts, is_baked);
+    serialize_raw(archive, triangles, facets, materials, part_starts, is_baked, finishes,
+                  is_opaque);
+    archive& surfaces;
   }
 };
 

@@ -196,10 +196,10 @@ void RayScene::move_parts(std::span<const Transform> transforms) {
 }
 
 std::optional<RayScene::Hit> RayScene::first_hit(Vector32 origin, Vector32 direction, float from,
-                                                 float to, std::uint32_t id) const {
+                                                 float to, std::uint32_t id, Rays rays) const {
   RTCRayHit query{ray_of(origin, direction, from, to, id), {}};
   query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
-  cast(rtcIntersect1, Rays::scattered, query, scene_.get());
+  cast(rtcIntersect1, rays, query, scene_.get());
   if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID) return std::nullopt;
   return Hit{.triangle = triangle_of(query.hit.instID[0], query.hit.primID),
              .distance = query.ray.tfar,

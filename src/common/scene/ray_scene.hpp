@@ -22,6 +22,8 @@ namespace tessarun::scene {
 using Corners32 = std::array<Vector32, 3>;
 
 inline constexpr int packet_size = 16;
+/// Times the distance of a hit, it clears the rounding errors of that distance.
+inline constexpr float past_a_hit = 1.000002F;
 inline constexpr std::uint32_t no_triangle = RTC_INVALID_GEOMETRY_ID;
 
 [[nodiscard]] inline Vector32 direction_of(const RTCRay16& rays, int lane) {
@@ -52,6 +54,9 @@ class RayScene {
     float distance;  ///< In lengths of the ray's direction.
     float u;
     float v;
+
+    /// Where the ray starts again, to find the next face and no neighbour of this one.
+    [[nodiscard]] float beyond() const { return distance * past_a_hit + 1e-30F; }
   };
 
   /// `fronts` are coherent, and pass through the backs of faces.
@@ -81,7 +86,8 @@ class RayScene {
   void move_parts(std::span<const Transform> transforms);
 
   [[nodiscard]] std::optional<Hit> first_hit(Vector32 origin, Vector32 direction, float from,
-                                             float to, std::uint32_t id = 0) const;
+                                             float to, std::uint32_t id = 0,
+                                             Rays rays = Rays::scattered) const;
   [[nodiscard]] bool is_blocked(Vector32 origin, Vector32 direction, float from, float to,
                                 std::uint32_t id = 0) const;
 
@@ -115,5 +121,11 @@ class RayScene {
   std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)> device_;
   SceneHandle scene_;
 };
+
+[[nodiscard]] inline std::optional<RayScene::Hit> hit_of(const RTCRayHit16& packet, int lane) {
+  if (packet.hit.primID[lane] == no_triangle) return std::nullopt;
+  return RayScene::Hit{packet.hit.primID[lane], packet.ray.tfar[lane], packet.hit.u[lane],
+                       packet.hit.v[lane]};
+}
 
 }  // namespace tessarun::scene

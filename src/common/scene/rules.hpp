@@ -15,8 +15,8 @@ enum class Stance : std::uint8_t { resting, unfolded };
 struct Reading {
   Rules rules = Rules::current;
   Stance stance = Stance::resting;
-  /// Whether a face is cut where its texture changes colour, and not only where it has holes.
-  bool cuts_by_colour = true;
+  /// Whether a textured face is cut into pieces of even material. If not, it has only its Mapping.
+  bool cuts_by_texture = true;
 };
 
 }  // namespace tessarun::scene

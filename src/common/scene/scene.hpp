@@ -6,34 +6,30 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "common/scene/vector.hpp"
+#include "common/scene/materials/mapping.hpp"
 
 namespace tessarun::scene {
 
-/// A surface is a fine mixture of an opaque part, glass and holes.
-struct Material {
-  Rgb reflectance;     ///< Of the opaque part, on both sides; 0 to 1.
-  Rgb emission;        ///< Of the opaque part's front.
-  float coverage = 1;  ///< The share that is opaque.
-  float glazing = 0;   ///< The share that is glass.
-  Rgb transmittance;   ///< Of the glass, at normal incidence.
-  std::uint32_t emits_from_back = 0;
-
-  /// Pictures draw a face whole or not at all.
-  [[nodiscard]] bool is_drawn() const {
-    return coverage + glazing >= 0.25F && (coverage > glazing || largest(emission) > 0);
-  }
-  /// The opaque share of what is not holes. Requires some.
-  [[nodiscard]] float drawn_share() const { return coverage / (coverage + glazing); }
-};
+inline constexpr std::uint32_t no_mapping = ~std::uint32_t{0};
 
 /// Its front is the side from which the corners run counter-clockwise.
 struct Triangle {
   std::array<Vector, 3> corners;
   std::uint32_t material = 0;
   std::uint32_t object = 0;
+  std::uint32_t mapping = no_mapping;
+  /// The file's, as unit vectors on the side of the front. All 0 if it gives none.
+  std::array<Vector32, 3> normals{};
+
+  [[nodiscard]] bool has_normals() const { return normals[0] != Vector32{}; }
+  /// The file's, at a point of the face; 0 if it gives none.
+  [[nodiscard]] Vector32 normal_at(Vector point) const {
+    const Vector32 normal = blend(normals, weights_at(corners, point));
+    return length(normal) > 0 ? unit(normal) : Vector32{};
+  }
 
   /// Along the normal, and twice as long as the area.
   [[nodiscard]] Vector span() const {
@@ -59,11 +55,21 @@ struct Sun {
   Rgb irradiance;    ///< On a surface that faces it.
 };
 
+/// Of length.
+struct Unit {
+  std::string_view symbol = "m";
+  double metres = 1;
+};
+
 /// In the file's own coordinates. All numbers are finite, and no triangle has zero area.
 struct Scene {
   std::vector<Triangle> triangles;
   std::vector<Material> materials;
+  /// For pictures, which show the textures and vertex colours that a Material averages.
+  std::vector<Surface> surfaces;
+  std::vector<Mapping> mappings;
   std::vector<std::string> objects;  ///< Distinct names, in the order of the file.
+  double unit_metres = 1;
   std::vector<Lamp> lamps;
   std::vector<Sun> suns;
   /// The node of the Rig that carries each object, lamp and sun; 0 in a file without nodes.
@@ -77,6 +83,9 @@ struct Scene {
   /// Likewise, for what the user would want to know even of a quiet run.
   std::vector<std::string> warnings;
 };
+
+/// Makes the lamps as bright as their files mean, in a scene whose unit is this many metres.
+void set_unit(Scene& scene, double metres);
 
 /// Takes out the faces of the objects named. Throws InputError if the scene lacks one of them.
 void exclude(Scene& scene, const std::vector<std::string>& names);

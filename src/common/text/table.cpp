@@ -49,6 +49,15 @@ bool may_group_thousands(std::string_view cell) {
   return cell.size() == comma + 4 && cell.find_first_of("123456789") < comma;
 }
 
+std::string symbol_of(std::string_view unit) {
+  std::string letters = letters_of(unit);
+  if (is_one_of(letters, {"metre", "metres", "meter", "meters"})) return "m";
+  if (is_one_of(letters, {"sec", "second", "seconds"})) return "s";
+  if (is_one_of(letters, {"inch", "inches"})) return "in";
+  return letters == "feet" ? "ft" : letters;
+}
+
+/// A bare `in` is more often a word.
 bool is_length_but_metres(std::string_view text) {
   return is_one_of(letters_of(text), {"mm", "cm", "km", "ft", "feet", "inch", "inches"});
 }
@@ -292,21 +301,20 @@ void Table::assume_columns(const Names& names) {
 }
 
 void Table::require_unit(std::string_view unit, const Names& columns) const {
-  if (unit == "m" && !unit_of_all_.cells.empty()) {
-    refuse(unit_of_all_, fmt::format("lengths are in {}, and units are not converted; give them in "
-                                     "the scene's own unit, and name none but m",
-                                     quoted_word(letters_of(unit_of_all_.cells.front()))));
-  }
+  const auto remedy = [&](std::string_view given) {
+    return fmt::format("is in {}, and units are not converted; give it in {}",
+                       quoted_word(letters_of(given)),
+                       unit == "s" ? "seconds"
+                                   : fmt::format("the scene's own unit, which is {} unless --unit "
+                                                 "names another",
+                                                 unit));
+  };
+  if (unit != "s" && !unit_of_all_.cells.empty() && symbol_of(unit_of_all_.cells.front()) != unit)
+    refuse(unit_of_all_, "each length " + remedy(unit_of_all_.cells.front()));
   for (const Column& column : heading_.columns) {
-    const std::string given = letters_of(column.unit);
-    const bool is_right = unit == "m"
-                              ? is_one_of(given, {"m", "metre", "metres", "meter", "meters"})
-                              : is_one_of(given, {"s", "sec", "second", "seconds"});
-    if (given.empty() || is_right || std::ranges::count(columns, column.name) == 0) continue;
-    refuse({heading_.line, {}},
-           fmt::format("{} is in {}, and units are not converted; give it in {}", column.name,
-                       quoted_word(given),
-                       unit == "m" ? "the scene's own unit, and name none but m" : "seconds"));
+    if (!letters_of(column.unit).empty() && symbol_of(column.unit) != unit &&
+        std::ranges::count(columns, column.name) > 0)
+      refuse({heading_.line, {}}, fmt::format("{} {}", column.name, remedy(column.unit)));
   }
 }
 

@@ -42,7 +42,7 @@ class Table {
   /// Replaces the order of the known columns. A heading overrules it.
   void assume_columns(const Names& names);
 
-  /// Refuses a table that gives one of `columns` a unit, other than metres ("m") or seconds ("s").
+  /// Refuses a table that gives one of `columns` another unit than this, such as "mm" or "s".
   void require_unit(std::string_view unit, const Names& columns) const;
 
   /// Empty if the cell is, or if there is no such column.

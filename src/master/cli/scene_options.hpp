@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "common/scene/camera.hpp"
+#include "common/scene/scene.hpp"
 #include "common/text/errors.hpp"
 #include "common/text/text.hpp"
 #include "master/cli/option.hpp"
@@ -24,6 +25,15 @@ template <class Real>
 [[nodiscard]] inline Option up_option(scene::Vector& up) {
   return choice_option("--up", up, {{"x", {1, 0, 0}}, {"y", {0, 1, 0}}, {"z", {0, 0, 1}}},
                        "The axis that points at the sky (default: y)");
+}
+
+[[nodiscard]] inline Option unit_option(scene::Unit& unit) {
+  std::vector<std::pair<std::string, scene::Unit>> choices;
+  for (const scene::Unit choice : std::initializer_list<scene::Unit>{
+           {"m", 1}, {"cm", 0.01}, {"mm", 0.001}, {"km", 1000}, {"in", 0.0254}, {"ft", 0.3048}})
+    choices.emplace_back(choice.symbol, choice);
+  return choice_option("--unit", unit, choices,
+                       "Of the scene's coordinates, and of all places given in them (default: m)");
 }
 
 [[nodiscard]] inline Option exclude_option(std::vector<std::string>& names) {

@@ -79,7 +79,7 @@ Options RadiosityOptions::declare() {
       tuning(integer_option("--batches-in-flight", batches_in_flight, 1, 100'000,
                             "The most batches that one worker holds (default: 8)")),
       tuning(flag_option("--dedicated-master", dedicated_master, "Rank 0 casts no batches"))};
-  return results + lighting_options(lighting) + effort;
+  return results + lighting_options(lighting) + Options{unit_option(unit)} + effort;
 }
 
 radiosity::Accuracy RadiosityOptions::accuracy() const {

@@ -9,6 +9,7 @@ namespace tessarun::master {
 /// The flags of `radiosity solve`.
 struct RadiosityOptions {
   std::filesystem::path scene;
+  scene::Unit unit;
   radiosity::LightingOptions lighting;
   std::filesystem::path sensors;
 

@@ -37,7 +37,7 @@ void report_objects(const RadiosityOptions& options, const radiosity::Model& mod
       "object,area,radiosity_r,radiosity_g,radiosity_b,"
       "back_area,back_radiosity_r,back_radiosity_g,back_radiosity_b\n";
   const auto add_side = [&](std::uint32_t object) -> Json::Members {
-    const double area = model.object_areas[object] * model.scale * model.scale;
+    const double area = model.object_areas[object] * std::pow(model.scale * model.unit_metres, 2);
     const Vector light = stats.mean_radiosity(object);
     rows.push_back(
         fmt::format(row, printable(model.objects[object]), area, light.x, light.y, light.z));

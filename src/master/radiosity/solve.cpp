@@ -19,6 +19,7 @@ namespace {
 
 radiosity::Model model_of(scene::Scene scene, const Job& job, const RadiosityOptions& options) {
   try {
+    set_unit(scene, options.unit.metres);
     radiosity::Model model(std::move(scene), options.lighting);
     for (const std::string& warning : model.warnings) job.log.warn(warning);
     model.problem.seed = job.options.seed;
@@ -46,6 +47,7 @@ Identity identity_of(const RadiosityOptions& options,
       .add("--sky", text_of(lighting.sky))
       .add("--sun", suns.empty() ? "not given" : suns)
       .add("--up", text_of(lighting.up))
+      .add("--unit", options.unit.symbol, "m")
       .add_hash("--sensors", places)
       .add("--tolerance", options.accuracy().tolerance)
       .add("--max-samples", options.accuracy().most_samples)
@@ -73,7 +75,8 @@ class RadiositySolver final : public ResumableDriver {
       return model_ ? *model_ : model_.emplace(model_of(std::move(scene), job, options_));
     };
     std::vector<radiosity::Sensor> sensors;
-    if (!options_.sensors.empty()) sensors = radiosity::read_sensors(options_.sensors);
+    if (!options_.sensors.empty())
+      sensors = radiosity::read_sensors(options_.sensors, options_.unit.symbol);
     Unsealed* const saved = open_checkpoint(
         job,
         {.format = radiosity_checkpoint_format,

@@ -41,15 +41,23 @@ Options RenderInput::path_options() {
           picture_size_option(options_.width, options_.height, "Of a frame (default: 1280x720)"),
           amount_option("--fov", options_.fov_degrees, 1, 170,
                         "The vertical field of view in degrees (default: the path's)"),
-          up_option(up_)};
+          up_option(up_),
+          unit_option(options_.unit)};
 }
 
 Options RenderInput::light_options() {
+  const auto shadows_option = [this](const char* name, bool casts, const char* help) {
+    return Option{name, "", help, Option::Role::flag, [this, casts](const std::string& text) {
+                    options_.shadows = (parse_choice(text, {"true", "false"}) == 0) == casts;
+                  }};
+  };
   return {
       integer_option(
           "--lights", options_.lights, 0, 100'000,
           "Moving lights to add (default: 1000 for the pillars, 64 for a scene without lights)"),
-      flag_option("--shadows", options_.shadows, "Cast a shadow ray to every light in range"),
+      shadows_option("--shadows", true,
+                     "Cast a shadow ray to every light in range (default: unless any are added)"),
+      shadows_option("--no-shadows", false, "Cast none"),
       integer_option("--samples", options_.samples, 1, 256,
                      "Rays for each pixel, which smooth the edges (default: 1)"),
       exposure_option(options_.exposure_stops),
@@ -80,7 +88,8 @@ void RenderInput::prepare(const Job& job, const SealedFormat& checkpoint_format)
   if (scene_file_ != render::pillars_name) rules_ = released::rules_of(job, checkpoint_format);
   released::warn_of(rules_, job.log);
   scene_ = render::read_render_scene(scene_file_, has_path_file ? "" : options_.animation,
-                                     excluded_, rules_);
+                                     excluded_, rules_, options_.unit.metres);
+  if (rules_ == scene::Rules::first && !options_.shadows) options_.shadows = false;
   job.outputs.protect(scene_.side_files);
   for (const std::string& note : scene_.notes) job.log.info(note);
   for (const std::string& warning : scene_.warnings) job.log.warn(warning);
@@ -112,6 +121,7 @@ Identity RenderInput::identity() const {
   return identity.add(released::rules_field, released::name_of(rules_), "current")
       .add("--exclude", text_of(excluded_))
       .add("--up", text_of(scene_.up))
+      .add("--unit", options_.unit.symbol, "m")
       .add("--path", options_.path.empty() ? usual_path
                      : is_named            ? options_.path.string()
                                            : "a file")
@@ -125,7 +135,7 @@ Identity RenderInput::identity() const {
       .add("--fov", or_chosen(options_.fov_degrees, 0))
       .add("--lights", sequence_->generated_lights())
       .add("--seed", options_.seed)
-      .add("--shadows", options_.shadows)
+      .add("--shadows", sequence_->shading().shadows)
       .add("--samples", options_.samples)
       .add("--exposure", options_.exposure_stops)
       .add("--white", or_chosen(options_.white, 0))

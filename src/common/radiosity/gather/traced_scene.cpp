@@ -1,6 +1,6 @@
 #include "common/radiosity/gather/traced_scene.hpp"
 
-#include "common/radiosity/sheets.hpp"
+#include "common/scene/sheets.hpp"
 
 namespace tessarun::radiosity {
 namespace {
@@ -72,7 +72,7 @@ TracedScene::TracedScene(Problem problem)
     : problem_(std::move(problem)),
       opaque_(shifted_patches(problem_), problem_.isa, {}, scene::RayScene::Build::quick,
               veils_of(problem_)),
-      panes_(corners_of_all(problem_.panes), problem_.isa) {}
+      panes_(scene::corners_of_all(problem_.panes), problem_.isa) {}
 
 Rgb TracedScene::transmittance(Vector32 origin, Vector32 direction, float end) const {
   Rgb share{1, 1, 1};

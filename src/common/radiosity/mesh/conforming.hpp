@@ -23,7 +23,7 @@ struct Fans {
   std::uint32_t count = 0;
 };
 
-[[nodiscard]] Fans find_fans(const TracedScene& traced, const Solution& solution,
-                             const std::vector<Facet>& facets);
+[[nodiscard]] Fans find_fans(const Model& model, const TracedScene& traced,
+                             const Solution& solution, const std::vector<Facet>& facets);
 
 }  // namespace tessarun::radiosity

@@ -6,6 +6,20 @@ namespace tessarun::radiosity {
 namespace {
 
 constexpr float crease_cosine = 0.85F;
+// Where a file gives normals, it says which edges are smooth. But light that is averaged round an
+// edge near a right angle spreads over both faces, however large they are.
+constexpr float smoothed_crease_cosine = 0.45F;
+constexpr float same_normal_cosine = 0.995F;
+
+bool is_crease(const Model& model, std::uint32_t one, std::uint32_t other, Vector point) {
+  const float cosine = dot(model.problem.patches[one].normal, model.problem.patches[other].normal);
+  const scene::Triangle& first = model.triangles[one];
+  const scene::Triangle& second = model.triangles[other];
+  if (cosine > same_normal_cosine || !first.has_normals() || !second.has_normals())
+    return cosine < crease_cosine;
+  return cosine < smoothed_crease_cosine ||
+         dot(first.normal_at(point), second.normal_at(point)) < same_normal_cosine;
+}
 
 std::uint32_t next_corner(std::uint32_t corner) { return corner - corner % 3 + (corner + 1) % 3; }
 
@@ -33,7 +47,7 @@ bool is_open(const TracedScene& traced, Vector from, Vector to, Vector32 normal,
 
 }  // namespace
 
-Fans find_fans(const TracedScene& traced, const Solution& solution,
+Fans find_fans(const Model& model, const TracedScene& traced, const Solution& solution,
                const std::vector<Facet>& facets) {
   const ElementTree& tree = solution.tree;
   const auto light_at = [&](std::uint32_t corner) {
@@ -43,8 +57,9 @@ Fans find_fans(const TracedScene& traced, const Solution& solution,
   const auto point_at = [&](std::uint32_t corner) {
     return facets[corner / 3].corners[corner % 3];
   };
+  const auto patch_at = [&](std::uint32_t corner) { return tree[facets[corner / 3].leaf].patch; };
   const auto normal_at = [&](std::uint32_t corner) {
-    return traced.problem().patches[tree[facets[corner / 3].leaf].patch].normal;
+    return traced.problem().patches[patch_at(corner)].normal;
   };
 
   // Each edge is named by the corner where it starts, and sorted next to the same edge's others.
@@ -61,7 +76,9 @@ Fans find_fans(const TracedScene& traced, const Solution& solution,
     const std::uint32_t start = one->second;
     for (auto other = one + 1; other != edges.end() && other->first == one->first; ++other) {
       const std::uint32_t end = other->second;
-      if (point_at(start) == point_at(end) || dot(normal_at(start), normal_at(end)) < crease_cosine)
+      const Vector middle = (tree.points()[point_at(start)] + tree.points()[point_at(end)]) / 2;
+      if (point_at(start) == point_at(end) ||
+          is_crease(model, patch_at(start), patch_at(end), middle))
         continue;
       const bool light_steps = std::max(light_at(start), light_at(end)) >
                                1.5F * std::min(light_at(start), light_at(end));

@@ -99,7 +99,7 @@ void FrameSequence::follow_waypoints() {
     throw InputError(fmt::format("--path cannot be {}; give orbit, fly, camera or a file",
                                  quoted_word(options_.path.string())));
   }
-  Waypoints waypoints = read_waypoints(options_.path);
+  Waypoints waypoints = read_waypoints(options_.path, options_.unit.symbol);
   fit_frames_to(waypoints.points.front().time, waypoints.points.back().time);
   for (const auto& [time, position, target] : waypoints.points) {
     path_keyframes_ += to_bytes(
@@ -158,12 +158,13 @@ Camera FrameSequence::in_unit_space(Camera camera) const {
 
 void FrameSequence::choose_lighting() {
   const bool is_baked = scene_.geometry.is_baked;
-  if (is_baked && (options_.lights > 0 || options_.shadows)) {
+  if (is_baked && (options_.lights > 0 || options_.shadows == true)) {
     throw InputError(
         "a baked scene has its light and shadows already; leave out --lights and --shadows");
   }
   if (options_.lights < 0)
     options_.lights = is_baked || scene_.has_lights() ? 0 : lights_for_dark_scene;
+  if (!options_.shadows) options_.shadows = scene_.has_lights() && options_.lights == 0;
   if (options_.ambient < 0)
     options_.ambient = options_.lights > 0 || scene_.has_lights() ? 0.03 : 0.8;
   if (options_.white == 0) options_.white = is_baked ? scene_.white : measure_white();
@@ -175,7 +176,7 @@ void FrameSequence::choose_lighting() {
               .up = scene_.up.as<float>(),
               .background = is_baked ? scene_.sky : night_sky * white,
               .samples = options_.samples,
-              .shadows = options_.shadows,
+              .shadows = options_.shadows == true,
               .method = options_.method};
 }
 
@@ -184,7 +185,7 @@ double FrameSequence::measure_white() const {
   if (!scene_.has_lights()) return 1;
   constexpr int views = 5;
   constexpr int side = tile_side;
-  const Shading shading{.shadows = options_.shadows};
+  const Shading shading{.shadows = options_.shadows == true};
   std::vector<float> levels;
   LightList lights;
   for (int index = 0; index < views; ++index) {

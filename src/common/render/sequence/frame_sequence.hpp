@@ -13,6 +13,7 @@ namespace tessarun::render {
 struct SequenceOptions {
   std::filesystem::path path;  ///< orbit, fly, camera, or a CSV or glTF file.
   std::optional<scene::Camera> fixed_camera;
+  scene::Unit unit;
   std::string camera_name;
   std::string animation;
   int frames = 0;
@@ -25,7 +26,7 @@ struct SequenceOptions {
   double exposure_stops = 0;
   double ambient = -1;  ///< As a share of white; below 0 is chosen.
   int samples = 1;
-  bool shadows = false;
+  std::optional<bool> shadows;
   Method method = Method::tuned;
   std::uint64_t seed = 1;
 };

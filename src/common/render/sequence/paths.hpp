@@ -33,6 +33,7 @@ struct Waypoints {
 };
 
 /// Throws InputError.
-[[nodiscard]] Waypoints read_waypoints(const std::filesystem::path& path);
+[[nodiscard]] Waypoints read_waypoints(const std::filesystem::path& path,
+                                       std::string_view unit = "m");
 
 }  // namespace tessarun::render

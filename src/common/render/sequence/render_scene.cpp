@@ -2,79 +2,19 @@
 
 #include <fmt/core.h>
 
-#include <tuple>
 #include <utility>
 
+#include "common/render/sequence/facets.hpp"
 #include "common/scene/files/scene_file.hpp"
 #include "common/text/errors.hpp"
 
 namespace tessarun::render {
 namespace {
 
-constexpr float crease_cosine = 0.82F;  // 35 degrees.
-// Smoothing is quadratic in the faces at a vertex.
-constexpr std::size_t most_faces_to_smooth = 256;
-
 void fit_unit_space(const scene::Bounds& bounds, RenderScene& render_scene) {
   render_scene.centre = bounds.centre();
   render_scene.scale =
       bounds.diagonal() > 0 ? std::exp2(std::ceil(std::log2(bounds.diagonal()))) : 1;
-}
-
-/// Returns null for a face that is too small for single precision.
-Facet* add_face(const std::array<Vector, 3>& corners, RenderScene& render_scene) {
-  const std::array placed{render_scene.to_unit_space(corners[0]),
-                          render_scene.to_unit_space(corners[1]),
-                          render_scene.to_unit_space(corners[2])};
-  const Vector span = cross(placed[1] - placed[0], placed[2] - placed[0]);
-  if (length(span) < 1e-24) return nullptr;
-  const Vector32 normal = unit(span).as<float>();
-  render_scene.geometry.triangles.push_back(
-      {placed[0].as<float>(), placed[1].as<float>(), placed[2].as<float>()});
-  return &render_scene.geometry.facets.emplace_back(
-      Facet{{normal, normal, normal}, normal, static_cast<float>(length(span) / 2)});
-}
-
-/// A corner of a face, with its face's normal times its angle.
-struct Corner {
-  std::tuple<std::uint32_t, float, float, float> part_and_place;
-  std::uint32_t number;
-  Vector32 pull;
-};
-
-std::vector<Corner> corners_by_place(const Geometry& geometry) {
-  std::vector<Corner> corners;
-  corners.reserve(3 * geometry.triangles.size());
-  for (std::uint32_t number = 0; number < 3 * geometry.triangles.size(); ++number) {
-    const scene::Corners32& face = geometry.triangles[number / 3];
-    const Facet& facet = geometry.facets[number / 3];
-    const Vector32 at = face[number % 3];
-    const float angle =
-        std::atan2(2 * facet.area, dot(face[(number + 1) % 3] - at, face[(number + 2) % 3] - at));
-    corners.push_back({{facet.part, at.x, at.y, at.z}, number, facet.normal * angle});
-  }
-  std::ranges::stable_sort(corners, {}, &Corner::part_and_place);
-  return corners;
-}
-
-void smooth_normals(Geometry& geometry) {
-  const std::vector<Corner> corners = corners_by_place(geometry);
-  for (auto first = corners.begin(); first != corners.end();) {
-    const auto end = std::find_if(first, corners.end(), [&](const Corner& corner) {
-      return corner.part_and_place != first->part_and_place;
-    });
-    const std::span fan(std::exchange(first, end), end);
-    if (fan.size() > most_faces_to_smooth) continue;
-    for (const Corner& corner : fan) {
-      Facet& facet = geometry.facets[corner.number / 3];
-      Vector32 total = facet.normal * 1e-6F;
-      for (const Corner& other : fan) {
-        if (dot(geometry.facets[other.number / 3].normal, facet.normal) > crease_cosine)
-          total += other.pull;
-      }
-      facet.at_corners[corner.number % 3] = unit(total);
-    }
-  }
 }
 
 /// Makes a part of each object that can move, and returns each object's.
@@ -102,7 +42,7 @@ scene::Transform RenderScene::in_unit_space(const scene::Transform& move) const 
   return {move.axes, to_unit_space(move.of_point(centre))};
 }
 
-RenderScene render_scene_of(scene::Scene scene, scene::Rig rig) {
+RenderScene render_scene_of(scene::Scene scene, scene::Rig rig, Edges edges) {
   RenderScene render_scene{.rig = std::move(rig),
                            .lamps = std::move(scene.lamps),
                            .lamp_nodes = std::move(scene.lamp_nodes),
@@ -112,7 +52,8 @@ RenderScene render_scene_of(scene::Scene scene, scene::Rig rig) {
                            .notes = std::move(scene.notes),
                            .warnings = std::move(scene.warnings)};
   std::erase_if(scene.triangles, [&](const scene::Triangle& face) {
-    return !scene.materials[face.material].is_drawn();
+    const scene::Material& material = scene.materials[face.material];
+    return face.mapping == scene::no_mapping && material.coverage + material.glazing == 0;
   });
   scene::Bounds bounds;
   for (const scene::Triangle& face : scene.triangles) {
@@ -128,22 +69,20 @@ RenderScene render_scene_of(scene::Scene scene, scene::Rig rig) {
   const std::vector<std::uint32_t> parts = assign_parts(scene, render_scene);
   std::ranges::stable_sort(scene.triangles, {},
                            [&](const scene::Triangle& face) { return parts[face.object]; });
+  FacetBuilder builder(render_scene, std::move(scene.surfaces));
   for (const scene::Triangle& face : scene.triangles) {
     geometry.part_starts.resize(parts[face.object],
                                 static_cast<std::uint32_t>(geometry.facets.size()));
-    if (Facet* facet = add_face(face.corners, render_scene)) {
-      facet->material = face.material;
-      facet->part = parts[face.object];
-    }
+    builder.add(face, scene, parts[face.object]);
   }
   geometry.part_starts.resize(render_scene.part_nodes.size(),
                               static_cast<std::uint32_t>(geometry.facets.size()));
-  if (geometry.facets.empty()) throw InputError("it has no opaque face to draw");
+  if (geometry.facets.empty()) throw InputError("it has no face to draw");
   for (const scene::Material& material : scene.materials)
     geometry.materials.push_back(
         {material.reflectance,
          material.is_drawn() ? material.emission * material.drawn_share() : Rgb{}});
-  smooth_normals(geometry);
+  builder.finish(edges, scene.unit_metres);
   return render_scene;
 }
 
@@ -153,18 +92,16 @@ RenderScene render_scene_of(const scene::LitMesh& mesh) {
                            .sky = mesh.sky,
                            .white = mesh.white};
   fit_unit_space(scene::bounds_of(mesh.positions), render_scene);
-  for (const auto [a, b, c] : mesh.faces) {
-    if (Facet* facet =
-            add_face({mesh.positions[a], mesh.positions[b], mesh.positions[c]}, render_scene)) {
-      facet->at_corners = {mesh.radiosity[a], mesh.radiosity[b], mesh.radiosity[c]};
-    }
-  }
+  FacetBuilder builder(render_scene, mesh.paints);
+  for (std::size_t face = 0; face < mesh.faces.size(); ++face) builder.add(mesh, face);
+  builder.finish(Edges::sharp, 1);
   if (render_scene.geometry.facets.empty()) throw InputError("it has no face to draw");
   return render_scene;
 }
 
 RenderScene read_render_scene(const std::filesystem::path& path, const std::string& animation,
-                              const std::vector<std::string>& excluded, scene::Rules rules) {
+                              const std::vector<std::string>& excluded, scene::Rules rules,
+                              double unit_metres) {
   if (path == pillars_name && !excluded.empty())
     throw InputError(path, "it is all one object, so --exclude cannot apply");
   if (path == pillars_name) return render_scene_of(pillars());
@@ -172,16 +109,23 @@ RenderScene read_render_scene(const std::filesystem::path& path, const std::stri
     throw InputError(path, fmt::format("the one built-in scene is {}", pillars_name));
   }
   const std::optional<scene::LitMesh> baked = scene::read_lit_mesh(path);
-  // Cuts would show in the smoothed normals.
   const scene::Reading reading{
-      .rules = rules, .stance = scene::Stance::unfolded, .cuts_by_colour = false};
+      .rules = rules, .stance = scene::Stance::unfolded, .cuts_by_texture = false};
   scene::Scene scene = baked ? scene::Scene{} : scene::read_scene(path, reading);
   scene::Rig rig = baked ? scene::Rig{} : scene::read_rig(path, animation);
   try {
     if (baked && !excluded.empty())
       throw InputError("its light is baked; give --exclude to radiosity solve instead");
     exclude(scene, excluded);
-    return baked ? render_scene_of(*baked) : render_scene_of(std::move(scene), std::move(rig));
+    if (baked) return render_scene_of(*baked);
+    set_unit(scene, unit_metres);
+    const bool is_first = rules == scene::Rules::first;
+    std::erase_if(scene.triangles, [&](const scene::Triangle& face) {
+      return is_first && !scene.materials[face.material].is_drawn();
+    });
+    // glTF says that faces without normals are flat.
+    return render_scene_of(std::move(scene), std::move(rig),
+                           scene::is_gltf(path) && !is_first ? Edges::sharp : Edges::smoothed);
   } catch (const InputError& error) {
     throw InputError(path, error.what());
   }

@@ -41,15 +41,20 @@ struct RenderScene {
   [[nodiscard]] bool has_lights() const { return !lamps.empty() || !suns.empty(); }
 };
 
-/// Leaves out glass and holes, and smooths gentle edges. Throws InputError if no face is left.
-[[nodiscard]] RenderScene render_scene_of(scene::Scene scene, scene::Rig rig = {});
+/// What becomes of gentle edges between faces to which the file gives no normals.
+enum class Edges : std::uint8_t { smoothed, sharp };
+
+/// Throws InputError if no face is left, or a texture is damaged.
+[[nodiscard]] RenderScene render_scene_of(scene::Scene scene, scene::Rig rig = {},
+                                          Edges edges = Edges::smoothed);
 [[nodiscard]] RenderScene render_scene_of(const scene::LitMesh& mesh);
 
 /// A scene file, a radiosity result or `pillars_name`. Throws InputError.
 [[nodiscard]] RenderScene read_render_scene(const std::filesystem::path& path,
                                             const std::string& animation,
                                             const std::vector<std::string>& excluded = {},
-                                            scene::Rules rules = scene::Rules::current);
+                                            scene::Rules rules = scene::Rules::current,
+                                            double unit_metres = 1);
 
 /// A court of about 100,000 triangles under the open sky, some parts far more detailed than others.
 [[nodiscard]] scene::Scene pillars();

@@ -35,7 +35,7 @@ Waypoints::Point Waypoints::at(double time) const {
           last.target + (next->target - last.target) * share};
 }
 
-Waypoints read_waypoints(const std::filesystem::path& path) {
+Waypoints read_waypoints(const std::filesystem::path& path, std::string_view unit) {
   const Table table(read_file(path, largest_file_bytes), path,
                     {{"time", "t", "sec", "seconds", "times", "timeseconds"},
                      {"x", "px", "posx", "positionx", "camx", "camerax", "eyex"},
@@ -45,7 +45,7 @@ Waypoints read_waypoints(const std::filesystem::path& path) {
                      {"ty", "targety", "looky", "lookaty"},
                      {"tz", "targetz", "lookz", "lookatz"}});
   table.require_unit("s", {"time"});
-  table.require_unit("m", {"x", "y", "z", "tx", "ty", "tz"});
+  table.require_unit(unit, {"x", "y", "z", "tx", "ty", "tz"});
   Waypoints waypoints;
   std::vector<Waypoints::Point>& points = waypoints.points;
   for (const Table::Row& row : table.rows()) {

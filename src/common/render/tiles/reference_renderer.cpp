@@ -1,13 +1,13 @@
 #include "common/image/srgb.hpp"
-#include "common/render/tiles/renderer.hpp"
+#include "common/render/tiles/looks.hpp"
 
 namespace tessarun::render {
 namespace {
 
 using Hit = scene::RayScene::Hit;
 
-std::optional<Hit> first_visible(const RenderContext& context, Vector32 direction) {
-  for (float from = 0;;) {
+std::optional<Hit> first_visible(const RenderContext& context, Vector32 direction, float from) {
+  for (;;) {
     const auto hit =
         context.rays.first_hit(context.frame.view.lens.eye, direction, from, HUGE_VALF);
     if (!hit || !context.geometry.is_baked) return hit;
@@ -27,32 +27,60 @@ Vector irradiance_from(const Light& light, Vector position, Vector normal) {
          (std::max(dot(normal, towards), 0.0) / squared * window * cone * cone);
 }
 
-Vector light_along(const RenderContext& context, Vector32 direction) {
+Vector irradiance_at(const RenderContext& context, const Hit& hit, Vector32 direction) {
   const Shading& shading = context.shading;
-  const auto hit = first_visible(context, direction);
-  if (!hit) return shading.background.as<double>();
-  const Facet facet = context.frame.moved(context.geometry.facets[hit->triangle]);
+  const Facet facet = context.frame.moved(context.geometry.facets[hit.triangle]);
   const auto& [a, b, c] = facet.at_corners;
-  const Vector blend = (a * (1 - hit->u - hit->v) + b * hit->u + c * hit->v).as<double>();
+  const float w = 1 - hit.u - hit.v;
+  const Vector blend = (a * w + b * hit.u + c * hit.v).as<double>();
   if (context.geometry.is_baked) return blend;
 
-  const bool is_front = dot(facet.normal, direction) <= 0;
-  const Vector normal = is_front ? unit(blend) : -unit(blend);
-  const Vector32 position = context.frame.view.lens.eye + direction * hit->distance;
+  const float side = dot(facet.normal, direction) <= 0 ? 1 : -1;
+  const Vector normal = unit(blend) * side;
+  const Vector32 position = context.frame.view.lens.eye + direction * hit.distance;
+  const float bulge = dot(facet.bulges, {hit.u * hit.v, hit.v * w, w * hit.u});
   const Vector32 lifted =
-      position + facet.normal * ((is_front ? shadow_gap : -shadow_gap) * (1 + hit->distance));
+      position +
+      facet.normal * (side * (shadow_gap * (1 + hit.distance) + std::max(side * bulge, 0.0F)));
   Vector irradiance =
       Vector{1, 1, 1} *
       (shading.ambient * (0.625 + 0.375 * dot(normal, shading.ambient_source.as<double>())));
   for (const Light& light : context.frame.view.lights) {
-    const Vector given = irradiance_from(light, position.as<double>(), normal);
-    if (sum(given) == 0) continue;
-    if (!shading.shadows || !context.rays.is_blocked(lifted, light.position - lifted, 0, 0.9999F))
-      irradiance += given;
+    Vector given = irradiance_from(light, position.as<double>(), normal);
+    if (sum(given) > 0 && shading.shadows) {
+      const Vector32 to_light = light.position - lifted;
+      given = given * passed_from(context, lifted, to_light,
+                                  context.rays.first_hit(lifted, to_light, 0, shadow_reach))
+                          .as<double>();
+    }
+    irradiance += given;
   }
+  return irradiance;
+}
+
+Look look_of(const RenderContext& context, const Hit& hit, Vector32 direction) {
+  const Facet facet = context.frame.moved(context.geometry.facets[hit.triangle]);
+  if (facet.finish != no_finish) return look_at(context, hit, direction);
+  if (context.geometry.is_baked) return {.albedo = {1, 1, 1}};
   const Material& material = context.geometry.materials[facet.material];
-  return material.albedo.as<double>() * irradiance +
-         (is_front ? material.emission.as<double>() : Vector{});
+  return {material.albedo, dot(facet.normal, direction) <= 0 ? material.emission : Rgb{}};
+}
+
+Vector light_along(const RenderContext& context, Vector32 direction) {
+  Vector light;
+  Vector share{1, 1, 1};
+  float from = 0;
+  for (int layer = 0; layer < scene::most_layers && largest(share) >= scene::least_visible_share;
+       ++layer) {
+    const auto hit = first_visible(context, direction, from);
+    if (!hit) return light + share * context.shading.background.as<double>();
+    const auto [albedo, emission, passed] = look_of(context, *hit, direction);
+    light += share * (albedo.as<double>() * irradiance_at(context, *hit, direction) +
+                      emission.as<double>());
+    share = share * passed.as<double>();
+    from = hit->beyond();
+  }
+  return light;
 }
 
 }  // namespace

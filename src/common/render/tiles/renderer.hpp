@@ -52,6 +52,8 @@ using LightList = std::vector<const Light*>;
 
 /// A shadow ray starts this far off its surface, times 1 plus the surface's depth.
 inline constexpr float shadow_gap = 4e-6F;
+/// The share of the way to a light that a shadow ray goes.
+inline constexpr float shadow_reach = 0.9999F;
 /// Keeps a light that lies on a surface finite.
 inline constexpr float least_distance_squared = 1e-12F;
 

@@ -6,4 +6,4 @@
 #include <cstring>
 
 #include "common/image/srgb.hpp"
-#include "common/render/tiles/renderer.hpp"
+#include "common/render/tiles/looks.hpp"

@@ -2,7 +2,9 @@
 
 // Deferred shading of one tile. Embree traces its packets of 4 x 4 pixels into a G-buffer, which
 // holds a vector of pixels for each quantity and stays in the first cache. The box around the hits
-// picks the tile's lights, and each vector of pixels then meets them one by one.
+// picks the tile's lights, and each vector of pixels then meets them one by one. Where
+// glass or a veil lets rays on, the packets that have any are traced and shaded again as the next
+// layer.
 //
 // Every operation is exactly rounded and none is fused, so all widths give the same bits.
 //
@@ -62,6 +64,13 @@ class TunedRenderer {
     Trio emission;
   };
 
+  /// A sample's way through the layers.
+  struct Path {
+    Trio light;
+    Trio share;  ///< Of the next layer's light.
+    Floats next_start;
+  };
+
   static Floats spread(float value) { return value - Floats{}; }
   static Trio spread(Vector32 value) { return {spread(value.x), spread(value.y), spread(value.z)}; }
   static Floats dot(const Trio& a, const Trio& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
@@ -83,6 +92,9 @@ class TunedRenderer {
     std::memcpy(&value, from, sizeof value);
     return value;
   }
+  static Trio load_trio(const std::array<PacketLooks::Column, 3>& columns, int first) {
+    return {load(&columns[0][first]), load(&columns[1][first]), load(&columns[2][first])};
+  }
   static void store(float* to, Floats value) { std::memcpy(to, &value, sizeof value); }
 
   static void aim(RTCRay16& rays, int lane, const Trio& origin, const Trio& direction, Floats end) {
@@ -101,33 +113,56 @@ class TunedRenderer {
         tile_(tile),
         columns_(parts_of(tile.width, packet_side)),
         packets_(columns_ * parts_of(tile.height, packet_side)),
-        lights_(lights) {}
+        lights_(lights) {
+    if (!context.geometry.finishes.empty()) looks_.emplace();
+  }
 
   [[nodiscard]] int left_of(int packet) const { return tile_.x + packet % columns_ * packet_side; }
   [[nodiscard]] int top_of(int packet) const { return tile_.y + packet / columns_ * packet_side; }
 
   void add_sample(int sample) {
-    low_ = spread(Vector32{1e9F, 1e9F, 1e9F});
-    high_ = Trio{} - low_;
-    for (int packet = 0; packet < packets_; ++packet)
-      trace(packet, context_.shading.sample_place(sample));
-    list_lights();
+    static_assert(tile_groups / groups <= 64);
+    std::uint64_t packets = ~std::uint64_t{0} >> (64 - packets_);
+    for (int layer = 0; packets != 0 && layer < scene::most_layers; ++layer)
+      packets = add_layer(packets, context_.shading.sample_place(sample), layer == 0);
     const Floats gain = spread(context_.shading.gain);
-    for (int packet = 0; packet < packets_; ++packet) {
-      const std::array<Trio, groups> irradiance =
-          context_.shading.shadows ? shadowed_light(packet) : open_light(packet);
-      for (int group = 0; group < groups; ++group) {
-        const int index = packet * groups + group;
-        const Trio light =
-            (surfaces_[index].albedo * irradiance[group] + surfaces_[index].emission) * gain;
-        const Trio shown = smaller(light, spread(Vector32{1, 1, 1}));
-        linear_[index] = sample == 0 ? light : linear_[index] + light;
-        shown_[index] = sample == 0 ? shown : shown_[index] + shown;
-      }
+    for (int index = 0; index < packets_ * groups; ++index) {
+      const Trio light = paths_[index].light * gain;
+      const Trio shown = smaller(light, spread(Vector32{1, 1, 1}));
+      linear_[index] = sample == 0 ? light : linear_[index] + light;
+      shown_[index] = sample == 0 ? shown : shown_[index] + shown;
     }
   }
 
-  void trace(int packet, std::array<float, 2> place) {
+  /// Takes a bit for each packet to trace, and returns those that go on.
+  std::uint64_t add_layer(std::uint64_t packets, std::array<float, 2> place, bool is_first) {
+    low_ = spread(Vector32{1e9F, 1e9F, 1e9F});
+    high_ = Trio{} - low_;
+    for (std::uint64_t left = packets; left != 0; left &= left - 1)
+      trace(std::countr_zero(left), place, is_first);
+    list_lights();
+    std::uint64_t open = 0;
+    for (; packets != 0; packets &= packets - 1) {
+      const int packet = std::countr_zero(packets);
+      const std::array<Trio, groups> irradiance =
+          context_.shading.shadows ? shadowed_light(packet) : open_light(packet);
+      for (int group = 0; group < groups; ++group) {
+        const Surface& surface = surfaces_[packet * groups + group];
+        Path& path = paths_[packet * groups + group];
+        const Trio light = surface.albedo * irradiance[group] + surface.emission;
+        path.light = is_first ? light : path.light + light;
+        if (!context_.geometry.is_opaque && Lanes::bits(goes_on(path)) != 0)
+          open |= std::uint64_t{1} << packet;
+      }
+    }
+    return open;
+  }
+
+  static Ints goes_on(const Path& path) {
+    return larger(larger(path.share.x, path.share.y), path.share.z) >= scene::least_visible_share;
+  }
+
+  void trace(int packet, std::array<float, 2> place, bool is_first) {
     static constexpr std::array<float, 16> columns{0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3};
     static constexpr std::array<float, 16> rows{0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3};
     const Lens& lens = context_.frame.view.lens;
@@ -138,10 +173,40 @@ class TunedRenderer {
       aim(query.ray, lane, spread(lens.eye),
           spread(lens.top_left) + spread(lens.across) * x + spread(lens.down) * y,
           spread(HUGE_VALF));
+      if (is_first) continue;
+      const Path& path = paths_[packet * groups + lane / width];
+      store(&query.ray.tnear[lane], path.next_start);
+      store(&query.ray.tfar[lane], goes_on(path) != 0 ? spread(HUGE_VALF) : spread(-1));
     }
     context_.rays.intersect(query, context_.geometry.camera_rays());
-    for (int group = 0; group < groups; ++group)
-      resolve(query, group * width, surfaces_[packet * groups + group]);
+    if (looks_) look_at(context_, query, *looks_);
+    for (int group = 0; group < groups; ++group) {
+      Surface& surface = surfaces_[packet * groups + group];
+      resolve(query, group * width, surface);
+      if (looks_)
+        finish(*looks_, query, group * width, is_first, surface, paths_[packet * groups + group]);
+    }
+  }
+
+  /// Puts the looks in the place of the materials, and dims the surface by the layers before it.
+  void finish(const PacketLooks& looks, const RTCRayHit16& query, int first, bool is_first,
+              Surface& surface, Path& path) const {
+    const auto has_finish = load<Ints>(&looks.has_finish[first]);
+    const Trio albedo = load_trio(looks.albedo, first);
+    if (context_.geometry.is_baked) {
+      surface.emission = choose(has_finish, surface.emission * albedo, surface.emission);
+    } else {
+      surface.albedo = choose(has_finish, albedo, surface.albedo);
+      surface.emission = choose(has_finish, load_trio(looks.emission, first), surface.emission);
+    }
+    if (context_.geometry.is_opaque) return;
+    const Trio share =
+        is_first ? spread(Vector32{1, 1, 1}) : choose(goes_on(path), path.share, Trio{});
+    surface.albedo = surface.albedo * share;
+    surface.emission = surface.emission * share;
+    path.share = choose(has_finish, share * load_trio(looks.passed, first), Trio{});
+    path.next_start =
+        has_finish != 0 ? load(&query.ray.tfar[first]) * scene::past_a_hit + 1e-30F : Floats{};
   }
 
   /// Neighbouring pixels mostly share a triangle, so each is fetched once and spread over them.
@@ -152,6 +217,7 @@ class TunedRenderer {
     const Floats v = load(&query.hit.v[first]);
     Trio blend{};
     Trio face{};
+    Floats bulge{};
     Trio albedo{};
     Trio emission = spread(context_.shading.background);
     for (unsigned left = Lanes::bits(hits); left != 0;) {
@@ -164,6 +230,9 @@ class TunedRenderer {
       const Material& material = context_.geometry.materials[facet->material];
       blend = choose(same, spread(a) * (1 - u - v) + spread(b) * u + spread(c) * v, blend);
       face = choose(same, spread(facet->normal), face);
+      if (context_.shading.shadows)
+        bulge = same != 0 ? dot(spread(facet->bulges), {u * v, v * (1 - u - v), (1 - u - v) * u})
+                          : bulge;
       albedo = choose(same, spread(material.albedo), albedo);
       emission = choose(same, spread(material.emission), emission);
     }
@@ -179,7 +248,8 @@ class TunedRenderer {
     const Floats side = is_back != 0 ? spread(-1) : spread(1);
     const Trio position = spread(context_.frame.view.lens.eye) + direction * depth;
     surface = {.position = position,
-               .lifted = position + face * (side * shadow_gap * (1 + depth)),
+               .lifted = position + face * (side * (shadow_gap * (1 + depth) +
+                                                    larger(side * bulge, Floats{}))),
                .normal = blend * (side / Lanes::root(larger(dot(blend, blend), spread(1e-12F)))),
                .albedo = albedo,
                .emission = choose(is_back, Trio{}, emission)};
@@ -244,11 +314,19 @@ class TunedRenderer {
         lit |= Lanes::bits(shares[group] > 0);
       }
       if (lit == 0) continue;
-      RTCRay16 rays;
+      RTCRayHit16 query;
+      RTCRay16& rays = query.ray;
       for (int group = 0; group < groups; ++group) {
         const Trio& start = surfaces[group].lifted;
         aim(rays, group * width, start, spread(light->position) - start,
-            shares[group] > 0 ? spread(0.9999F) : spread(-1));
+            shares[group] > 0 ? spread(shadow_reach) : spread(-1));
+      }
+      if (!context_.geometry.is_opaque) {
+        const std::array<PacketLooks::Column, 3> passed = passed_from(context_, query);
+        for (int group = 0; group < groups; ++group)
+          irradiance[group] = irradiance[group] + spread(light->intensity) * shares[group] *
+                                                      load_trio(passed, group * width);
+        continue;
       }
       context_.rays.occlude(rays, scene::RayScene::Rays::coherent);
       for (int group = 0; group < groups; ++group) {
@@ -301,6 +379,8 @@ class TunedRenderer {
   std::array<Surface, tile_groups> surfaces_;
   std::array<Trio, tile_groups> linear_;  ///< Summed over the samples.
   std::array<Trio, tile_groups> shown_;
+  std::array<Path, tile_groups> paths_;
+  std::optional<PacketLooks> looks_;  ///< Of the latest packet, if the scene has finishes.
   Facet moved_;
   const RenderContext& context_;
   Rect tile_;

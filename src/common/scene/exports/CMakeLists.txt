@@ -1,5 +1,6 @@
-add_library(scene_exports STATIC glb.cpp overview.cpp page.cpp placement.cpp ply.cpp preview.cpp)
-target_link_libraries(scene_exports PUBLIC base image PRIVATE page rays)
+add_library(scene_exports STATIC
+  glb.cpp glb_materials.cpp overview.cpp page.cpp placement.cpp ply.cpp preview.cpp)
+target_link_libraries(scene_exports PUBLIC image materials PRIVATE page rays)
 
 find_file(TESSARUN_THREE_JS three.min.js PATHS /usr/share/javascript/three DOC "three.js, for HTML pages")
 if(NOT TESSARUN_THREE_JS)

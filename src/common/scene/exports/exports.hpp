@@ -12,10 +12,11 @@
 
 namespace tessarun::scene {
 
-/// In the scene's own coordinates, with the radiosity unclamped.
+/// In the scene's own coordinates, with the radiosity unclamped and without paints.
 void write_ply(const std::filesystem::path& path, const LitMesh& mesh);
 
-/// Binary glTF, turned so that `up` is +Y, with unlit vertex colours that clamp at `white`.
+/// Binary glTF, in metres and turned so that `up` is +Y. Its materials are unlit, and its vertex
+/// colours clamp at `white`.
 /// Throws InputError if the mesh exceeds the format's 4 GB.
 void write_glb(const std::filesystem::path& path, const LitMesh& mesh);
 

@@ -84,8 +84,10 @@ class ViewRater {
   static std::vector<Corners32> corners_around(const LitMesh& mesh, Vector origin) {
     std::vector<Corners32> corners;
     corners.reserve(mesh.faces.size());
-    for (const LitMesh::Face& face : mesh.faces) {
-      const auto [a, b, c] = corners_of(mesh, face);
+    for (std::size_t face = 0; face < mesh.faces.size(); ++face) {
+      // One that hides little shrinks to a point.
+      const auto [a, b, c] = mesh.style_of(face).is_faint ? std::array{origin, origin, origin}
+                                                          : corners_of(mesh, mesh.faces[face]);
       corners.push_back(
           {(a - origin).as<float>(), (b - origin).as<float>(), (c - origin).as<float>()});
     }

@@ -26,8 +26,9 @@ std::string header_of(const LitMesh& mesh, std::string_view coordinate_type) {
       "element face {6}\n"
       "property list uchar int vertex_indices\n"
       "end_header\n",
-      up.x, up.y, up.z, mesh.white, mesh.positions.size(), coordinate_type, mesh.faces.size(),
-      mesh.sky.x, mesh.sky.y, mesh.sky.z);
+      up.x, up.y, up.z, mesh.white, mesh.positions.size(), coordinate_type,
+      mesh.faces.size() - std::ranges::count_if(mesh.styles, &LitMesh::Style::is_faint), mesh.sky.x,
+      mesh.sky.y, mesh.sky.z);
 }
 
 }  // namespace
@@ -53,9 +54,10 @@ void write_ply(const std::filesystem::path& path, const LitMesh& mesh) {
                                     image::srgb_byte(shown.z)});
     write_if_full();
   }
-  for (const LitMesh::Face& face : mesh.faces) {
+  for (std::size_t face = 0; face < mesh.faces.size(); ++face) {
+    if (mesh.style_of(face).is_faint) continue;
     append_binary(block, std::uint8_t{3});
-    append_binary(block, face);
+    append_binary(block, mesh.faces[face]);
     write_if_full();
   }
   file.write(block);

@@ -1,17 +1,8 @@
 add_library(scene_files STATIC
-  ../rig.cpp lit_ply.cpp polygon.cpp scene_builder.cpp scene_file.cpp image.cpp
-  surface.cpp texture_sampling.cpp gltf/absent.cpp
-  obj/material_library.cpp obj/obj_file.cpp  obj/statements.cpp)
-target_link_libraries(scene_files PUBLIC base)
-
-
-
-if(stb_FOUND)
-  target_link_libraries(scene_files PRIVATE PkgConfig::stb)
-  target_compile_definitions(scene_files PUBLIC TESSARUN_HAS_STB)
-else()
-  message(STATUS "stb is missing (libstb-dev): this build cannot read textures")
-endif()
+  ../rig.cpp lit_ply.cpp polygon.cpp scene_builder.cpp scene_file.cpp
+  surface_sampler.cpp texture_sampling.cpp gltf/absent.cpp
+  obj/material_library.cpp obj/obj_file.cpp obj/statements.cpp)
+target_link_libraries(scene_files PUBLIC materials)
 
 if(tinygltf_FOUND)
   target_sources(scene_files PRIVATE

@@ -19,6 +19,15 @@ bool has_area(const Triangle& triangle) {
   return length(triangle.span()) > longest_side * rounding_error_of(triangle.corners);
 }
 
+/// Exporters write 0 or `nan` for normals that they lack, and some wind faces against the normals.
+void set_normals(Triangle& triangle, std::array<Vector, 3> normals) {
+  for (Vector& normal : normals) normal = unit(normal);
+  const double facing = dot(normals[0] + normals[1] + normals[2], triangle.span());
+  if (!std::isnormal(facing) || std::ranges::count(normals, Vector{}) > 0) return;
+  for (int corner = 0; corner < 3; ++corner)
+    triangle.normals[corner] = (normals[corner] * std::copysign(1.0, facing)).as<float>();
+}
+
 std::string list_of(const std::vector<std::string>& names) {
   constexpr std::size_t most_shown = 4;
   std::unordered_set<std::string_view> seen;
@@ -34,8 +43,8 @@ std::string list_of(const std::vector<std::string>& names) {
 }  // namespace
 
 std::uint32_t SceneBuilder::add_surface(Surface surface) {
-  surfaces_.push_back(std::move(surface));
-  return static_cast<std::uint32_t>(surfaces_.size() - 1);
+  scene_.surfaces.push_back(std::move(surface));
+  return static_cast<std::uint32_t>(scene_.surfaces.size() - 1);
 }
 
 std::shared_ptr<const ImageFile> SceneBuilder::add_image(ImageFile file, std::string_view label) {
@@ -51,7 +60,7 @@ void SceneBuilder::select_object(const std::string& name) {
 }
 
 void SceneBuilder::add_face(std::span<const Vector> corners, std::uint32_t surface,
-                            std::span<const Place> places, const std::optional<Rgba>& tint) {
+                            const CornerValues& values) {
   for (const Vector corner : corners) {
     if (!is_finite(corner) || largest(highest_of(corner, -corner)) > largest_coordinate) {
       throw InputError(
@@ -64,12 +73,9 @@ void SceneBuilder::add_face(std::span<const Vector> corners, std::uint32_t surfa
   const std::size_t count_before = scene_.triangles.size();
   const Triangulation cut = triangulate(corners);
   for (const auto& [a, b, c] : cut.triangles) {
-    const auto index = static_cast<std::uint32_t>(scene_.triangles.size());
-    if (!add_triangle({.corners = {corners[a], corners[b], corners[c]}, .material = surface}) ||
-        (places.empty() && !tint))
-      continue;
-    mapped_.push_back({index, {.tint = tint.value_or(Rgba{})}});
-    if (!places.empty()) mapped_.back().mapping.places = {places[a], places[b], places[c]};
+    if (add_triangle({.corners = {corners[a], corners[b], corners[c]}, .material = surface}) &&
+        reading_.rules != Rules::first)
+      add_values(values, {a, b, c});
   }
   if (scene_.triangles.size() == count_before) ++faces_without_area_;
   if (cut.crosses_itself) note("faces that cross themselves were cut by guess, in", object_name_);
@@ -94,6 +100,22 @@ bool SceneBuilder::add_triangle(Triangle triangle) {
   return true;
 }
 
+void SceneBuilder::add_values(const CornerValues& values,
+                              const std::array<std::size_t, 3>& corners) {
+  const auto chosen = [&](auto all) {
+    return std::array{all[corners[0]], all[corners[1]], all[corners[2]]};
+  };
+  Triangle& triangle = scene_.triangles.back();
+  if (!values.normals.empty()) set_normals(triangle, chosen(values.normals));
+  if (values.places.empty() && values.tints.empty()) return;
+  triangle.mapping = static_cast<std::uint32_t>(scene_.mappings.size());
+  Mapping& mapping = scene_.mappings.emplace_back(Mapping{.corners = triangle.corners,
+                                                          .surface = triangle.material,
+                                                          .has_places = !values.places.empty()});
+  if (mapping.has_places) mapping.places = chosen(values.places);
+  if (!values.tints.empty()) mapping.tints = chosen(values.tints);
+}
+
 void SceneBuilder::note(std::string_view remark, std::string_view name) {
   auto entry = std::ranges::find(remarks_, remark, &Remark::text);
   if (entry == remarks_.end()) entry = remarks_.insert(entry, {std::string(remark), {}});
@@ -113,7 +135,7 @@ Scene SceneBuilder::finish() && {
                                 ? "no face has any area; check the scale of the export"
                                 : "there are no faces; export the model as a polygon mesh");
   }
-  sample_textures(scene_, surfaces_, std::move(mapped_), reading_);
+  sample_textures(scene_, reading_);
   for (const Remark& remark : remarks_) {
     scene_.notes.push_back(remark.text + ": " + list_of(remark.names));
   }

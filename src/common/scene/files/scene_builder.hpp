@@ -18,6 +18,14 @@ inline constexpr std::size_t most_triangles = 20'000'000;
 inline constexpr double largest_coordinate = 1e18;
 inline constexpr double brightest_light = 1e30;
 
+/// What a face's corners have beside their positions. Each is empty, or has a value for each
+/// corner.
+struct CornerValues {
+  std::span<const Place> places;
+  std::span<const Rgba> tints;
+  std::span<const Vector> normals;  ///< Of any length.
+};
+
 /// Collects what a reader finds, and keeps the promises of Scene for every format.
 class SceneBuilder {
  public:
@@ -27,9 +35,7 @@ class SceneBuilder {
   [[nodiscard]] Rules rules() const { return reading_.rules; }
 
   [[nodiscard]] std::uint32_t add_surface(Surface surface);
-  [[nodiscard]] bool is_textured(std::uint32_t surface) const {
-    return surfaces_[surface].is_textured();
-  }
+  [[nodiscard]] const Surface& surface(std::uint32_t index) const { return scene_.surfaces[index]; }
 
   /// Null if it is missing or in a format that is not read, which earns a warning under `label`.
   [[nodiscard]] std::shared_ptr<const ImageFile> add_image(ImageFile file, std::string_view label);
@@ -37,10 +43,9 @@ class SceneBuilder {
   /// The faces that follow belong to it. An object exists once it has a triangle.
   void select_object(const std::string& name);
 
-  /// Cuts the polygon into triangles, and drops those without area. `places` is empty, or has one
-  /// for each corner.
+  /// Cuts the polygon into triangles, and drops those without area.
   void add_face(std::span<const Vector> corners, std::uint32_t surface,
-                std::span<const Place> places = {}, const std::optional<Rgba>& tint = {});
+                const CornerValues& values = {});
 
   /// It carries the objects and lights that follow.
   void select_node(std::size_t node) { node_ = node; }
@@ -73,12 +78,12 @@ class SceneBuilder {
 
   /// Returns false if it has no area.
   bool add_triangle(Triangle triangle);
+  /// To the latest triangle, which is made of these of a face's corners.
+  void add_values(const CornerValues& values, const std::array<std::size_t, 3>& corners);
 
   std::filesystem::path file_;
   Reading reading_;
   Scene scene_;  ///< Until the end, its triangles name surfaces in place of materials.
-  std::vector<Surface> surfaces_;
-  std::vector<MappedTriangle> mapped_;
   std::string object_name_;
   bool object_is_listed_ = false;
   std::uint32_t object_ = 0;

@@ -13,6 +13,8 @@
 #include <unordered_map>
 #include <utility>
 
+#include "common/scene/files/surface_sampler.hpp"
+
 namespace tessarun::scene {
 namespace {
 
@@ -38,14 +40,6 @@ struct Piece {
 
 double difference(Vector a, Vector b) { return largest(highest_of(a - b, b - a)); }
 
-Place blend(const std::array<Place, 3>& places, double u, double v) {
-  Place place{};
-  for (std::size_t axis = 0; axis < place.size(); ++axis)
-    place[axis] = static_cast<float>(places[0][axis] * (1 - u - v) + places[1][axis] * u +
-                                     places[2][axis] * v);
-  return place;
-}
-
 std::array<Piece, 2> halves_of(Piece piece) {
   const auto [a, b, c] = piece.corners;
   const std::array opposite{length(c - b), length(a - c), length(b - a)};
@@ -54,7 +48,7 @@ std::array<Piece, 2> halves_of(Piece piece) {
   std::ranges::rotate(piece.places, piece.places.begin() + apex);
   std::array halves{piece, piece};
   halves[0].corners[2] = halves[1].corners[1] = (piece.corners[1] + piece.corners[2]) / 2;
-  halves[0].places[2] = halves[1].places[1] = blend(piece.places, 0.5, 0.5);
+  halves[0].places[2] = halves[1].places[1] = blend(piece.places, {0, 0.5, 0.5});
   return halves;
 }
 
@@ -62,7 +56,6 @@ struct FaceCutter {
   const SurfaceSampler& sampler;
   double cell_area;
   double samples;
-  bool cuts_by_colour;
   Rgba tint;
   std::vector<Piece> pieces;
 
@@ -90,8 +83,9 @@ struct FaceCutter {
     double v = 0.3;
     for (int sample = 0; sample < count; ++sample) {
       // The far half of the square is folded onto the triangle.
-      total.add(sampler.at(u + v > 1 ? blend(places, 1 - u, 1 - v) : blend(places, u, v), tint),
-                1.0 / count);
+      const Weights weights =
+          u + v > 1 ? Weights{u + v - 1, 1 - u, 1 - v} : Weights{1 - u - v, u, v};
+      total.add(sampler.at(blend(places, weights), tint), 1.0 / count);
       u += 0.7548776662466927;
       v += 0.5698402909980532;
       u -= std::floor(u);
@@ -100,14 +94,14 @@ struct FaceCutter {
     return total;
   }
 
-  [[nodiscard]] bool are_alike(const Mixture& a, const Mixture& b) const {
+  [[nodiscard]] static bool are_alike(const Mixture& a, const Mixture& b) {
     if (std::max(std::abs(a.coverage - b.coverage), std::abs(a.glazing - b.glazing)) >
         step_in_transparency)
       return false;
-    return !cuts_by_colour || (difference(a.reflected, b.reflected) <= step_in_reflectance &&
-                               difference(a.transmitted, b.transmitted) <= step_in_reflectance &&
-                               difference(a.emitted, b.emitted) <=
-                                   step_in_emission * largest(highest_of(a.emitted, b.emitted)));
+    return difference(a.reflected, b.reflected) <= step_in_reflectance &&
+           difference(a.transmitted, b.transmitted) <= step_in_reflectance &&
+           difference(a.emitted, b.emitted) <=
+               step_in_emission * largest(highest_of(a.emitted, b.emitted));
   }
 };
 
@@ -132,48 +126,53 @@ class MaterialSet {
   std::unordered_map<Key, std::uint32_t, boost::hash<Key>> indices_;
 };
 
-/// The faces all have this surface. Each becomes its first piece, and the rest go last.
-void sample_faces(Scene& scene, std::span<const MappedTriangle> faces, const Surface& surface,
+/// The faces all have this surface, and mappings. Each becomes its first piece, and the rest go
+/// last.
+void sample_faces(Scene& scene, std::span<const std::uint32_t> faces, const Surface& surface,
                   FaceCutter cutter, MaterialSet& materials) {
   std::optional<Mixture> whole;
-  for (const auto& [index, mapping] : faces) {
-    const Triangle face = scene.triangles[index];
-    cutter.tint = mapping.tint;
+  for (const std::uint32_t index : faces) {
+    Triangle face = scene.triangles[index];
+    const Mapping& mapping = scene.mappings[face.mapping];
+    cutter.tint = mapping.mean_tint();
     cutter.pieces.clear();
-    if (mapping.places) {
-      cutter.cut({face.corners, *mapping.places}, length(face.span()));
+    if (mapping.has_places) {
+      cutter.cut({face.corners, mapping.places}, length(face.span()));
     } else if (surface.is_textured()) {
       if (!whole) whole = cutter.sampler.mean({});
       cutter.pieces.push_back({.corners = face.corners, .mixture = *whole});
-      cutter.pieces.back().mixture.reflected = whole->reflected * mapping.tint.colour.as<double>();
+      cutter.pieces.back().mixture.reflected = whole->reflected * cutter.tint.colour.as<double>();
+      face.mapping = no_mapping;
     } else {
       cutter.pieces.push_back(
-          {.corners = face.corners, .mixture = cutter.sampler.mean(mapping.tint)});
+          {.corners = face.corners, .mixture = cutter.sampler.mean(cutter.tint)});
     }
     for (const Piece& piece : cutter.pieces) {
-      const std::uint32_t material =
-          materials.index_of(piece.mixture.material(surface.emits_from_back));
-      Triangle& triangle = &piece == cutter.pieces.data() ? scene.triangles[index]
+      Triangle& triangle = &piece == cutter.pieces.data() ? scene.triangles[index] = face
                                                           : scene.triangles.emplace_back(face);
       triangle.corners = piece.corners;
-      triangle.material = material;
+      triangle.material = materials.index_of(piece.mixture.material(surface.emits_from_back));
+      for (int corner = 0; corner < 3 && cutter.pieces.size() > 1; ++corner)
+        triangle.normals[corner] = face.normal_at(piece.corners[corner]);
     }
   }
 }
 
 }  // namespace
 
-void sample_textures(Scene& scene, std::span<const Surface> surfaces,
-                     std::vector<MappedTriangle> mapped, const Reading& reading) {
-  std::vector<std::vector<MappedTriangle>> faces(surfaces.size());
+void sample_textures(Scene& scene, const Reading& reading) {
+  const std::vector<Surface>& surfaces = scene.surfaces;
+  std::vector<std::vector<std::uint32_t>> faces(surfaces.size());
   std::vector<double> areas(surfaces.size());
-  std::vector<std::size_t> unmapped(surfaces.size());
-  for (const Triangle& triangle : scene.triangles) ++unmapped[triangle.material];
-  for (const MappedTriangle& face : std::exchange(mapped, {})) {
-    const Triangle& triangle = scene.triangles[face.triangle];
-    faces[triangle.material].push_back(face);
-    areas[triangle.material] += length(triangle.span());
-    --unmapped[triangle.material];
+  std::vector<bool> has_plain_faces(surfaces.size());
+  for (std::uint32_t index = 0; index < scene.triangles.size(); ++index) {
+    const Triangle& triangle = scene.triangles[index];
+    if (triangle.mapping == no_mapping) {
+      has_plain_faces[triangle.material] = true;
+    } else if (reading.cuts_by_texture || !scene.mappings[triangle.mapping].has_places) {
+      faces[triangle.material].push_back(index);
+      areas[triangle.material] += length(triangle.span());
+    }
   }
   const auto textured = static_cast<double>(std::ranges::count_if(surfaces, &Surface::is_textured));
   const double cells = std::clamp(cells_in_all / (textured + 1), fewest_cells, most_cells);
@@ -183,18 +182,18 @@ void sample_textures(Scene& scene, std::span<const Surface> surfaces,
   ImageCache cache;
   for (std::size_t index = 0; index < surfaces.size(); ++index) {
     const Surface& surface = surfaces[index];
-    const SurfaceSampler sampler(surface, cache);
     if (reading.rules == Rules::first) {
-      scene.materials[index] = sampler.by_first_rules();
+      scene.materials[index] = SurfaceSampler(surface, cache).by_first_rules();
       continue;
     }
-    if (unmapped[index] > 0)
+    if (!has_plain_faces[index] && faces[index].empty()) continue;
+    const SurfaceSampler sampler(surface, cache);
+    if (has_plain_faces[index])
       scene.materials[index] = sampler.mean({}).material(surface.emits_from_back);
     sample_faces(scene, faces[index], surface,
                  {.sampler = sampler,
                   .cell_area = areas[index] / cells,
-                  .samples = surface.emission_map.file ? most_samples_of_emitters : most_samples,
-                  .cuts_by_colour = reading.cuts_by_colour},
+                  .samples = surface.emission_map.file ? most_samples_of_emitters : most_samples},
                  materials);
   }
 }

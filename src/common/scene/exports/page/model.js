@@ -14,6 +14,17 @@ class Model {
     this.positions = new Float32Array(Model.takeBytes('positions'));
     this.radiosity = new Float32Array(Model.takeBytes('radiosity'));
     this.faces = new Uint32Array(Model.takeBytes('faces'));
+    // Negative where it was not measured.
+    this.illuminance = new Float32Array(Model.takeBytes('lux'));
+    if (this.illuminance.length === 0) {
+      this.illuminance = new Float32Array(this.positions.length / 3).fill(-1);
+    }
+    // These are empty for a mesh without paints.
+    this.paints = description.paints;
+    this.images = [...document.getElementById('images').children];
+    this.paintLight = new Float32Array(Model.takeBytes('paint-light'));
+    this.points = new Float32Array(Model.takeBytes('points'));
+    this.facePaints = new Uint32Array(Model.takeBytes('face-paints'));
     const box = new THREE.Box3().setFromArray(this.positions);
     this.radius = box.getSize(new THREE.Vector3()).length() / 2 || 1;
   }
@@ -27,7 +38,19 @@ class Model {
     return bytes.buffer;
   }
 
-  /** The nearest front face on a THREE.Ray, as {name, distance, radiosity}, or null. */
+  /** A face without paint has one with no properties. */
+  paintOf(face) {
+    return this.paints[this.facePaints[face]] ?? Model.NO_PAINT;
+  }
+
+  /** An illuminance that few vertices exceed. */
+  brightLux() {
+    const step = Math.ceil(this.illuminance.length / 10000);
+    const lit = this.illuminance.filter((lux, vertex) => vertex % step === 0 && lux > 0).sort();
+    return lit[Math.floor(0.9 * lit.length)] ?? this.white;
+  }
+
+  /** The nearest front on a THREE.Ray that is not glass, as {name, distance, radiosity, lux}, or null. */
   probe(ray) {
     const [a, b, c, point, weights] = Array.from({length: 5}, () => new THREE.Vector3());
     const load = (values, face) => {
@@ -40,7 +63,7 @@ class Model {
     for (let face = 0; 3 * face < this.faces.length; ++face) {
       load(this.positions, face);
       if (!ray.intersectTriangle(a, b, c, true, point)) continue;
-      if (point.distanceTo(ray.origin) >= distance) continue;
+      if (point.distanceTo(ray.origin) >= distance || this.paintOf(face).transmittance) continue;
       distance = point.distanceTo(ray.origin);
       nearest = face;
       THREE.Triangle.getBarycoord(point, a, b, c, weights);
@@ -52,6 +75,10 @@ class Model {
         a.multiplyScalar(weights.x).addScaledVector(b, weights.y).addScaledVector(c, weights.z);
     let end = 0;
     const {name} = this.objects.find((object) => nearest < (end += object.faceCount));
-    return {name, distance, radiosity};
+    const lux = new THREE.Vector3().fromArray(
+        Array.from(this.faces.subarray(3 * nearest, 3 * nearest + 3), (at) => this.illuminance[at]));
+    return {name, distance, radiosity, lux: lux.dot(weights)};
   }
 }
+
+Model.NO_PAINT = {};

@@ -17,6 +17,7 @@ class Walker {
     this.hurried = false;
     this.lastTime = 0;
     this.reset();
+    this.startPose = this.pose;
 
     // Scenes come in any unit, so the distance to what is first seen sets the pace.
     const ahead = model.probe(new THREE.Ray(this.camera.position, this.forward()));
@@ -30,6 +31,16 @@ class Walker {
     const [x, y, z] = this.model.start.forward;
     this.camera.position.fromArray(this.model.start.position);
     this.camera.rotation.set(Math.atan2(y, Math.hypot(x, z)), Math.atan2(-x, -z), 0);
+  }
+
+  /** Its position, heading and pitch. */
+  get pose() {
+    return [...this.camera.position.toArray(), this.camera.rotation.y, this.camera.rotation.x];
+  }
+
+  set pose([x, y, z, heading, pitch]) {
+    this.camera.position.set(x, y, z);
+    this.camera.rotation.set(pitch, heading, 0);
   }
 
   forward() {
@@ -84,7 +95,6 @@ class Walker {
     addEventListener('keydown', (event) => {
       this.hurried = event.shiftKey;
       if (!(event.code in KEY_STEPS) || event.ctrlKey || event.metaKey || event.altKey) return;
-      if (event.target.type === 'range' && !event.code.startsWith('Key')) return;
       event.preventDefault();
       if (this.held.size === 0) this.lastTime = performance.now();
       this.held.add(event.code);

@@ -26,6 +26,10 @@ class Deformation {
   [[nodiscard]] bool is_skinned() const { return !influences_.empty(); }
 
   [[nodiscard]] Vector moved(Vector position, std::size_t vertex) const;
+  /// Only the skin turns a normal.
+  [[nodiscard]] Vector turned(Vector normal, std::size_t vertex) const {
+    return is_skinned() ? moved(normal, vertex) - moved({}, vertex) : normal;
+  }
 
  private:
   struct Target {

@@ -117,7 +117,7 @@ class Assembler {
   void add_triangles(const Primitive& primitive, const Materials::Use& material,
                      const Deformation& deformation, const Transform& transform) {
     std::array<std::optional<Accessor>, 2> sets;
-    for (int set = 0; set < 2 && builder_.is_textured(material.surface); ++set)
+    for (int set = 0; set < 2 && builder_.surface(material.surface).is_textured(); ++set)
       sets[set] = primitive.attribute(fmt::format("TEXCOORD_{}", material.sets[set]), 2);
     const auto coordinate = [&](int set, std::size_t vertex, int axis) {
       const std::optional<Accessor>& places = sets[set];
@@ -125,25 +125,36 @@ class Assembler {
                                                     -largest_coordinate, largest_coordinate))
                     : 0;
     };
+    const std::optional<Accessor> given_normals =
+        builder_.rules() == Rules::first ? std::nullopt : primitive.attribute("NORMAL", 3);
+    // A flattening transform leaves normals that are not finite, which count as none.
+    const Transform turn = deformation.is_skinned() ? Transform{} : transform.for_normals();
     const bool mirrors = transform.mirrors();
     for (std::size_t triangle = 0; triangle < primitive.triangle_count(); ++triangle) {
-      const auto vertices = primitive.vertices(triangle);
+      auto vertices = primitive.vertices(triangle);
       auto corners = primitive.corners(triangle);
+      if (mirrors) {
+        std::swap(vertices[1], vertices[2]);
+        std::swap(corners[1], corners[2]);
+      }
       std::array<Place, 3> places{};
+      std::array<Rgba, 3> tints;
+      std::array<Vector, 3> normals;
       for (int corner = 0; corner < 3; ++corner) {
         const std::size_t vertex = vertices[corner];
         corners[corner] = deformation.moved(corners[corner], vertex);
         if (!deformation.is_skinned()) corners[corner] = transform.of_point(corners[corner]);
         places[corner] = {coordinate(0, vertex, 0), coordinate(0, vertex, 1),
                           coordinate(1, vertex, 0), coordinate(1, vertex, 1)};
-      }
-      if (mirrors) {
-        std::swap(corners[1], corners[2]);
-        std::swap(places[1], places[2]);
+        tints[corner] = primitive.tint(vertex).value_or(Rgba{});
+        if (given_normals)
+          normals[corner] =
+              turn.of_direction(deformation.turned(given_normals->vector(vertex), vertex));
       }
       builder_.add_face(corners, material.surface,
-                        std::span(places).first(sets[0] || sets[1] ? 3 : 0),
-                        primitive.tint(triangle));
+                        {.places = std::span(places).first(sets[0] || sets[1] ? 3 : 0),
+                         .tints = std::span(tints).first(primitive.tint(vertices[0]) ? 3 : 0),
+                         .normals = std::span(normals).first(given_normals ? 3 : 0)});
     }
   }
 

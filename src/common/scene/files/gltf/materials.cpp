@@ -137,7 +137,8 @@ Texture Materials::texture_of(const Reference& reference, int first_set) {
           .uses_second_set = reference.set != first_set,
           .across = {scale[0] * std::cos(angle), scale[1] * std::sin(angle), offset[0]},
           .down = {-scale[0] * std::sin(angle), scale[1] * std::cos(angle), offset[1]},
-          .wraps = {wrap_of(sampler.wrapS), wrap_of(sampler.wrapT)}};
+          .wraps = {wrap_of(sampler.wrapS), wrap_of(sampler.wrapT)},
+          .is_blocky = sampler.magFilter == TINYGLTF_TEXTURE_FILTER_NEAREST};
 }
 
 }  // namespace tessarun::scene::gltf

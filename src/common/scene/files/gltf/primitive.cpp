@@ -56,15 +56,10 @@ std::optional<Accessor> Primitive::attribute(const std::string& name, int least_
   return Accessor(*document_, entry->second, least_width);
 }
 
-std::optional<Rgba> Primitive::tint(std::size_t triangle) const {
+std::optional<Rgba> Primitive::tint(std::size_t vertex) const {
   if (!colours_) return std::nullopt;
-  Vector colour;
-  double alpha = 0;
-  for (const std::size_t vertex : vertices(triangle)) {
-    colour += colours_->vector(vertex) / 3;
-    alpha += (colours_->width() > 3 ? colours_->number(vertex, 3) : 1) / 3;
-  }
-  return Rgba{colour.as<float>(), static_cast<float>(alpha)};
+  return Rgba{colours_->vector(vertex).as<float>(),
+              static_cast<float>(colours_->width() > 3 ? colours_->number(vertex, 3) : 1)};
 }
 
 std::optional<Rgba> Primitive::mean_vertex_colour() const {

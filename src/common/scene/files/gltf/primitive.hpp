@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "common/scene/files/gltf/accessor.hpp"
-#include "common/scene/files/image.hpp"
+#include "common/scene/materials/image.hpp"
 
 namespace tessarun::scene::gltf {
 
@@ -27,8 +27,8 @@ class Primitive {
   /// Nothing if it has none of this name.
   [[nodiscard]] std::optional<Accessor> attribute(const std::string& name, int least_width) const;
 
-  /// The mean of COLOR_0 at a triangle's corners. Nothing if there is none.
-  [[nodiscard]] std::optional<Rgba> tint(std::size_t triangle) const;
+  /// COLOR_0. Nothing if there is none.
+  [[nodiscard]] std::optional<Rgba> tint(std::size_t vertex) const;
 
   /// Of COLOR_0, by area. Nothing if there is none.
   [[nodiscard]] std::optional<Rgba> mean_vertex_colour() const;

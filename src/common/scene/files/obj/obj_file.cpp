@@ -14,7 +14,7 @@ namespace {
 
 // Within this size, vertices can be counted in an int.
 constexpr std::size_t largest_obj_bytes = UINT32_MAX - 1;
-constexpr std::array<std::string_view, 6> irrelevant_keywords{"vn", "vp", "s", "l", "p", "mg"};
+constexpr std::array<std::string_view, 5> irrelevant_keywords{"vp", "s", "l", "p", "mg"};
 
 /// Faces in a row under the same names.
 struct FaceRun {
@@ -39,8 +39,6 @@ class ObjReader {
   Scene finish() && {
     MaterialLibrary library(file_, libraries_, builder_);
     std::optional<std::uint32_t> grey;
-    std::vector<Vector> corners;
-    std::vector<Place> places;
     std::size_t first = 0;
     for (std::size_t face = 0; const FaceRun& run : runs_) {
       if (face == run.end_face) continue;
@@ -54,29 +52,37 @@ class ObjReader {
         material = grey;
         builder_.note("faces without a material are mid grey, in", object);
       }
-      const bool is_textured = builder_.is_textured(*material);
-      for (; face < run.end_face; first += face_sizes_[face++]) {
-        corners.clear();
-        places.clear();
-        for (const auto& [vertex, place] : std::span(indices_).subspan(first, face_sizes_[face])) {
-          corners.push_back(vertices_[vertex - 1]);
-          if (is_textured && place > 0 && place <= std::ssize(places_))
-            places.push_back(places_[place - 1]);
-        }
-        if (places.size() < corners.size()) places.clear();
-        builder_.add_face(corners, *material, places);
-      }
+      for (; face < run.end_face; first += face_sizes_[face++])
+        build_face(std::span(indices_).subspan(first, face_sizes_[face]), *material);
     }
     return std::move(builder_).finish();
   }
 
  private:
+  void build_face(std::span<const std::array<int, 3>> indices, std::uint32_t surface) {
+    auto& [corners, places, normals] = latest_face_;
+    corners.clear();
+    places.clear();
+    normals.clear();
+    for (const auto& [vertex, place, normal] : indices) {
+      corners.push_back(vertices_[vertex - 1]);
+      if (place > 0 && place <= std::ssize(places_)) places.push_back(places_[place - 1]);
+      if (normal > 0 && normal <= std::ssize(normals_)) normals.push_back(normals_[normal - 1]);
+    }
+    if (places.size() < corners.size() || !builder_.surface(surface).is_textured()) places.clear();
+    if (normals.size() < corners.size()) normals.clear();
+    builder_.add_face(corners, surface, {.places = places, .normals = normals});
+  }
+
   void add(const Statement& statement) {
     const std::string& keyword = statement.keyword;
     if (keyword == "v") {
       add_vertex(statement);
     } else if (keyword == "vt") {
-      add_place(statement);
+      const Vector32 place = numbers_in(statement).as<float>();
+      places_.push_back({place.x, place.y});
+    } else if (keyword == "vn") {
+      normals_.push_back(numbers_in(statement));
     } else if (keyword == "f" || keyword == "fo") {
       add_face(statement);
     } else if (keyword == "o") {
@@ -113,20 +119,22 @@ class ObjReader {
   }
 
   /// Exporters write `nan` for what they could not unwrap, which is no reason to refuse a model.
-  void add_place(const Statement& statement) {
+  static Vector numbers_in(const Statement& statement) {
     const auto words = statement.words();
     const auto coordinate = [&](std::size_t axis) {
       const double value = axis < words.size() ? parse_number(words[axis]).value_or(0) : 0;
-      return std::abs(value) <= largest_coordinate ? static_cast<float>(value) : 0;
+      return std::abs(value) <= largest_coordinate ? value : 0;
     };
-    places_.push_back({coordinate(0), coordinate(1)});
+    return {coordinate(0), coordinate(1), coordinate(2)};
   }
 
-  /// Of a word such as `3/7/2`. 0 if it names none.
-  [[nodiscard]] int place_index_in(std::string_view word) const {
-    if (word.find('/') == std::string_view::npos) return 0;
-    word.remove_prefix(word.find('/') + 1);
-    const auto so_far = static_cast<int>(places_.size());
+  /// The one after so many slashes, in a word such as `3/7/2`. 0 if it names none.
+  static int index_in(std::string_view word, int slashes, std::size_t count_so_far) {
+    for (; slashes > 0; --slashes) {
+      if (word.find('/') == std::string_view::npos) return 0;
+      word.remove_prefix(word.find('/') + 1);
+    }
+    const auto so_far = static_cast<int>(count_so_far);
     const int index =
         integer_within(word.substr(0, word.find('/')), -so_far, INT32_MAX).value_or(0);
     return index >= 0 ? index : so_far + 1 + index;
@@ -145,7 +153,8 @@ class ObjReader {
           integer_within(word.substr(0, word.find('/')), -so_far, INT32_MAX).value_or(0);
       if (index == 0) refuse_index(word, statement.line);
       if (index > highest_.index) highest_ = {.index = index, .line = statement.line};
-      indices_.emplace_back(index > 0 ? index : so_far + 1 + index, place_index_in(word));
+      indices_.push_back({index > 0 ? index : so_far + 1 + index, index_in(word, 1, places_.size()),
+                          index_in(word, 2, normals_.size())});
     }
     face_sizes_.push_back(static_cast<int>(words.size()));
     ++runs_.back().end_face;
@@ -162,7 +171,8 @@ class ObjReader {
   SceneBuilder builder_;
   std::vector<Vector> vertices_;
   std::vector<Place> places_;
-  std::vector<std::pair<int, int>> indices_;  ///< Of a vertex and a place, from 1.
+  std::vector<Vector> normals_;
+  std::vector<std::array<int, 3>> indices_;  ///< Of a vertex, a place and a normal, from 1.
   std::vector<int> face_sizes_;
   std::vector<FaceRun> runs_{1};
   std::vector<Statement> libraries_;
@@ -170,6 +180,11 @@ class ObjReader {
     int index = 0;
     std::size_t line = 0;
   } highest_;
+  struct {
+    std::vector<Vector> corners;
+    std::vector<Place> places;
+    std::vector<Vector> normals;
+  } latest_face_;  ///< Kept for its memory.
 };
 
 }  // namespace

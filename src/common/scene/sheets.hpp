@@ -5,7 +5,7 @@
 
 #include "common/scene/ray_scene.hpp"
 
-namespace tessarun::radiosity {
+namespace tessarun::scene {
 
 /// Triangles that join edge to edge, wound alike, make a sheet.
 struct Sheets {
@@ -14,7 +14,7 @@ struct Sheets {
     bool is_solid = true;  ///< It is closed, and its back is its inside.
   };
 
-  explicit Sheets(std::span<const scene::Corners32> triangles);
+  explicit Sheets(std::span<const Corners32> triangles);
 
   std::vector<std::uint32_t> of_triangle;
   std::vector<Sheet> all;
@@ -22,10 +22,10 @@ struct Sheets {
 
 /// Of patches or panes.
 template <class Face>
-[[nodiscard]] std::vector<scene::Corners32> corners_of_all(const std::vector<Face>& faces) {
-  std::vector<scene::Corners32> triangles(faces.size());
+[[nodiscard]] std::vector<Corners32> corners_of_all(const std::vector<Face>& faces) {
+  std::vector<Corners32> triangles(faces.size());
   std::ranges::transform(faces, triangles.begin(), &Face::corners);
   return triangles;
 }
 
-}  // namespace tessarun::radiosity
+}  // namespace tessarun::scene

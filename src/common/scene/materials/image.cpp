@@ -1,4 +1,4 @@
-#include "common/scene/files/image.hpp"
+#include "common/scene/materials/image.hpp"
 
 #ifdef TESSARUN_HAS_STB
 #include <stb_image.h>
@@ -13,18 +13,6 @@
 
 namespace tessarun::scene {
 namespace {
-
-const std::array<double, 256>& linear_of_srgb() {
-  static const auto table = [] {
-    std::array<double, 256> levels{};
-    for (std::size_t level = 0; level < levels.size(); ++level) {
-      const double value = static_cast<double>(level) / 255;
-      levels[level] = value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
-    }
-    return levels;
-  }();
-  return table;
-}
 
 Vector linear_of(const std::uint8_t* pixel) {
   const auto& linear = linear_of_srgb();
@@ -101,6 +89,18 @@ std::nullptr_t pixels_of(std::string_view /*image_file*/, int& /*width*/, int& /
 #endif
 
 }  // namespace
+
+const std::array<double, 256>& linear_of_srgb() {
+  static const auto table = [] {
+    std::array<double, 256> levels{};
+    for (std::size_t level = 0; level < levels.size(); ++level) {
+      const double value = static_cast<double>(level) / 255;
+      levels[level] = value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
+    }
+    return levels;
+  }();
+  return table;
+}
 
 bool Image::can_decode(std::string_view file) {
   int width = 0;

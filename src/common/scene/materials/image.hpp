@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -12,7 +13,16 @@ namespace tessarun::scene {
 struct Rgba {
   Rgb colour{1, 1, 1};  ///< Linear.
   float alpha = 1;
+
+  /// Kept within 0 and 1.
+  [[nodiscard]] Rgba operator*(const Rgba& other) const {
+    return {lowest_of(highest_of(colour * other.colour, {}), {1, 1, 1}),
+            std::clamp(alpha * other.alpha, 0.0F, 1.0F)};
+  }
 };
+
+/// By the byte that encodes it in sRGB.
+[[nodiscard]] const std::array<double, 256>& linear_of_srgb();
 
 /// The decoded pixels of a texture.
 class Image {
@@ -29,6 +39,8 @@ class Image {
   [[nodiscard]] bool has_alpha() const { return has_alpha_; }
 
   // Pixels are numbered along the rows, from the top.
+  /// Red, green, blue and alpha of each.
+  [[nodiscard]] const std::uint8_t* bytes() const { return pixels_.get(); }
   /// Of an image that holds sRGB.
   [[nodiscard]] Rgba colour_at(std::size_t pixel) const;
   /// The red channel of one that holds plain shares.

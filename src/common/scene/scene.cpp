@@ -9,6 +9,12 @@
 
 namespace tessarun::scene {
 
+void set_unit(Scene& scene, double metres) {
+  scene.unit_metres = metres;
+  for (Lamp& lamp : scene.lamps)
+    lamp.intensity = lamp.intensity / static_cast<float>(metres * metres);
+}
+
 void exclude(Scene& scene, const std::vector<std::string>& names) {
   std::vector<bool> is_excluded(scene.objects.size());
   for (const std::string& name : names) {

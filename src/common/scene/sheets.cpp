@@ -1,4 +1,4 @@
-#include "common/radiosity/sheets.hpp"
+#include "common/scene/sheets.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -6,25 +6,25 @@
 
 #include "common/math/random.hpp"
 
-namespace tessarun::radiosity {
+namespace tessarun::scene {
 namespace {
 
-std::uint64_t key_of(scene::Vector32 point) {
+std::uint64_t key_of(Vector32 point) {
   // Adding 0 turns -0 into 0.
-  const auto [x, y, z] = std::bit_cast<std::array<std::uint32_t, 3>>(point + scene::Vector32{});
+  const auto [x, y, z] = std::bit_cast<std::array<std::uint32_t, 3>>(point + Vector32{});
   return KeyedRandom(x, {y, z}).next();
 }
 
 }  // namespace
 
-Sheets::Sheets(std::span<const scene::Corners32> triangles) {
+Sheets::Sheets(std::span<const Corners32> triangles) {
   const auto count = static_cast<std::uint32_t>(triangles.size());
   // An edge sorts just before the same edge the other way round.
   std::vector<std::pair<std::uint64_t, std::uint32_t>> edges;
   edges.reserve(3 * triangles.size());
   for (std::uint32_t triangle = 0; triangle < count; ++triangle) {
     std::uint64_t from = key_of(triangles[triangle][2]);
-    for (const scene::Vector32 corner : triangles[triangle]) {
+    for (const Vector32 corner : triangles[triangle]) {
       const std::uint64_t to = key_of(corner);
       edges.emplace_back((from + to) << 1 | (from < to ? 1U : 0U), triangle);
       from = to;
@@ -41,18 +41,18 @@ Sheets::Sheets(std::span<const scene::Corners32> triangles) {
     ++joined_edges[other.second];
   }
 
-  std::vector<std::uint32_t> sheet_of_set(count, scene::no_triangle);
+  std::vector<std::uint32_t> sheet_of_set(count, no_triangle);
   std::vector<double> volumes;
   for (std::uint32_t triangle = 0; triangle < count; ++triangle) {
     std::uint32_t& sheet = sheet_of_set[sets.find_set(triangle)];
-    if (sheet == scene::no_triangle) {
+    if (sheet == no_triangle) {
       sheet = static_cast<std::uint32_t>(all.size());
       all.emplace_back();
       volumes.push_back(0);
     }
     of_triangle.push_back(sheet);
     const auto [a, b, c] = triangles[triangle];
-    const scene::Vector span = cross((b - a).as<double>(), (c - a).as<double>());
+    const Vector span = cross((b - a).as<double>(), (c - a).as<double>());
     all[sheet].area += length(span) / 2;
     all[sheet].is_solid &= joined_edges[triangle] == 3;
     volumes[sheet] += dot(a.as<double>(), span);
@@ -61,4 +61,4 @@ Sheets::Sheets(std::span<const scene::Corners32> triangles) {
     all[sheet].is_solid &= volumes[sheet] > 0;
 }
 
-}  // namespace tessarun::radiosity
+}  // namespace tessarun::scene

@@ -3,19 +3,20 @@
 // the loss on the longer path at a slant. The product is scaled to the file's share at normal
 // incidence.
 
-#include "common/radiosity/glass.hpp"
+#include "common/scene/glass.hpp"
 
 #include <algorithm>
 
-#include "common/radiosity/sheets.hpp"
+#include "common/scene/sheets.hpp"
 
-namespace tessarun::radiosity {
+namespace tessarun::scene {
 namespace {
 
 constexpr float refractive_index = 1.52F;
 // A slab is no thicker than this share of its sheet's width, or than this many metres.
 constexpr double thickest_in_widths = 0.05;
 constexpr double thickest_in_metres = 0.03;
+constexpr float thinnest = 5e-6F;
 
 constexpr float through_clear_slab(float outer_cosine, float inner_cosine) {
   const auto through = [](float a, float b) { return 2 * a * b / (a * a + b * b); };
@@ -43,22 +44,29 @@ Rgb Pane::passed(Vector32 direction) const {
   return {red, channel(transmittance.y), channel(transmittance.z)};
 }
 
-void pair_slab_faces(std::vector<Pane>& panes, double scale) {
+void share_with_other_face(Material& material) {
+  if (material.coverage == 0) return;
+  const float coverage = 1 - std::sqrt(1 - material.coverage);
+  material.emission = material.emission * (material.coverage / coverage);
+  material.coverage = coverage;
+}
+
+void pair_slab_faces(std::vector<Pane>& panes, double metres) {
   if (panes.empty()) return;
-  const std::vector<scene::Corners32> triangles = corners_of_all(panes);
-  const scene::RayScene rays(triangles, Isa::portable);
+  const std::vector<Corners32> triangles = corners_of_all(panes);
+  const RayScene rays(triangles, Isa::portable);
   const Sheets sheets(triangles);
   for (Pane& pane : panes) {
     const auto [a, b, c] = pane.corners;
     const double width = std::sqrt(sheets.all[sheets.of_triangle[&pane - panes.data()]].area);
     const auto thickest = static_cast<float>(
-        std::max(thickest_in_widths * width, std::min(thickest_in_metres / scale, 0.1)));
+        std::max(thickest_in_widths * width, std::min(thickest_in_metres / metres, 0.1)));
     // Either way, since a slab may be wound inside out.
     for (const Vector32 direction : {-pane.normal, pane.normal}) {
-      const auto hit = rays.first_hit((a + b + c) / 3, direction, ray_gap, thickest);
+      const auto hit = rays.first_hit((a + b + c) / 3, direction, thinnest, thickest);
       pane.is_half |= hit && dot(panes[hit->triangle].normal, pane.normal) < -0.9F;
     }
   }
 }
 
-}  // namespace tessarun::radiosity
+}  // namespace tessarun::scene

@@ -2,13 +2,12 @@
 #pragma once
 
 #include <array>
-#include <map>
 #include <memory>
 #include <optional>
 
 #include "common/io/bytes.hpp"
-#include "common/scene/files/image.hpp"
-#include "common/scene/scene.hpp"
+#include "common/scene/materials/image.hpp"
+#include "common/scene/materials/material.hpp"
 
 namespace tessarun::scene {
 
@@ -31,6 +30,14 @@ struct Texture {
   Vector across{1, 0, 0};
   Vector down{0, 1, 0};
   std::array<Wrap, 2> wraps{};
+  bool is_blocky = false;  ///< Its pixels are enlarged as squares.
+
+  /// Shares of the image, from its left and from its top. A `step` is a difference of places.
+  [[nodiscard]] std::array<double, 2> point_at(const Place& place, bool is_step = false) const {
+    const int first = uses_second_set ? 2 : 0;
+    const Vector given{place[first], place[first + 1], is_step ? 0.0 : 1.0};
+    return {dot(across, given), dot(down, given)};
+  }
 };
 
 struct Surface {
@@ -72,41 +79,17 @@ struct Mixture {
   [[nodiscard]] Material material(bool emits_from_back) const;
 };
 
-/// Keeps the latest decoded images, since materials often share one and a scene's may not all fit.
-class ImageCache {
- public:
-  /// Nothing for no texture. Throws InputError if it is damaged.
-  [[nodiscard]] std::optional<Image> image_of(const Texture& texture);
-
- private:
-  std::map<const ImageFile*, Image> images_;
-  std::size_t pixels_ = 0;
+/// What a surface's textures hold at one point. The defaults stand for no texture.
+struct Texels {
+  Rgba colour;  ///< With the alpha map's alpha, if there is one.
+  Rgb emission{1, 1, 1};
+  float glazing = 1;
 };
 
-/// A surface with its textures decoded.
-class SurfaceSampler {
- public:
-  /// The surface must outlive it. Throws InputError.
-  SurfaceSampler(const Surface& surface, ImageCache& cache);
+/// The one rule, for both workloads, by which textures and vertex colours make a material.
+[[nodiscard]] Mixture mixture_of(const Surface& surface, const Texels& texels, const Rgba& tint);
 
-  /// From the nearest pixels.
-  [[nodiscard]] Mixture at(const Place& place, const Rgba& tint) const;
-  /// Over the whole of its textures, for a face that has no place in them.
-  [[nodiscard]] Mixture mean(const Rgba& tint) const;
-  /// How many pixels of its finest texture a triangle spans, about.
-  [[nodiscard]] double pixels_in(const std::array<Place, 3>& places) const;
-
-  /// The one material of all its faces under the first rules.
-  [[nodiscard]] Material by_first_rules() const;
-
- private:
-  /// In the order of Surface::maps().
-  using Pixels = std::array<std::size_t, 4>;
-
-  [[nodiscard]] Mixture of_pixels(const Pixels& pixels, const Rgba& tint) const;
-
-  const Surface& surface_;
-  std::array<std::optional<Image>, 4> images_;
-};
+/// The surface without textures that comes to this material.
+[[nodiscard]] Surface surface_of(const Material& material);
 
 }  // namespace tessarun::scene

@@ -1,0 +1,170 @@
+#include "common/render/sequence/facets.hpp"
+
+#include <tuple>
+#include <utility>
+
+#include "common/scene/glass.hpp"
+
+namespace tessarun::render {
+namespace {
+
+constexpr float crease_cosine = 0.82F;  // 35 degrees.
+// Smoothing is quadratic in the faces at a vertex.
+constexpr std::size_t most_faces_to_smooth = 256;
+// In unit space. A large flat face whose normals lean towards a bevel is no dome.
+constexpr float largest_bulge = 0.02F;
+
+/// A corner of a face, with its face's normal times its angle.
+struct Corner {
+  std::tuple<std::uint32_t, float, float, float> part_and_place;
+  std::uint32_t number;
+  Vector32 pull;
+};
+
+std::vector<Corner> corners_by_place(const Geometry& geometry) {
+  std::vector<Corner> corners;
+  corners.reserve(3 * geometry.triangles.size());
+  for (std::uint32_t number = 0; number < 3 * geometry.triangles.size(); ++number) {
+    const scene::Corners32& face = geometry.triangles[number / 3];
+    const Facet& facet = geometry.facets[number / 3];
+    const Vector32 at = face[number % 3];
+    const float angle =
+        std::atan2(2 * facet.area, dot(face[(number + 1) % 3] - at, face[(number + 2) % 3] - at));
+    corners.push_back({{facet.part, at.x, at.y, at.z}, number, facet.normal * angle});
+  }
+  std::ranges::stable_sort(corners, {}, &Corner::part_and_place);
+  return corners;
+}
+
+void smooth_normals(Geometry& geometry, const std::vector<bool>& has_normals) {
+  const std::vector<Corner> corners = corners_by_place(geometry);
+  for (auto first = corners.begin(); first != corners.end();) {
+    const auto end = std::find_if(first, corners.end(), [&](const Corner& corner) {
+      return corner.part_and_place != first->part_and_place;
+    });
+    const std::span fan(std::exchange(first, end), end);
+    if (fan.size() > most_faces_to_smooth) continue;
+    for (const Corner& corner : fan) {
+      if (has_normals[corner.number / 3]) continue;
+      Facet& facet = geometry.facets[corner.number / 3];
+      Vector32 total = facet.normal * 1e-6F;
+      for (const Corner& other : fan) {
+        if (dot(geometry.facets[other.number / 3].normal, facet.normal) > crease_cosine)
+          total += other.pull;
+      }
+      facet.at_corners[corner.number % 3] = unit(total);
+    }
+  }
+}
+
+Vector32 bulges_of(const scene::Corners32& corners, const Facet& facet) {
+  const auto& normals = facet.at_corners;
+  if (std::ranges::any_of(
+          normals, [&](Vector32 normal) { return dot(normal, facet.normal) < crease_cosine; }))
+    return {};
+  const auto between = [&](int from, int to) {
+    return std::clamp(dot(corners[to] - corners[from], normals[to] - normals[from]), -largest_bulge,
+                      largest_bulge);
+  };
+  return {between(1, 2), between(2, 0), between(0, 1)};
+}
+
+}  // namespace
+
+Facet* FacetBuilder::add_facet(const std::array<Vector, 3>& corners) {
+  latest_corners_ = {scene_.to_unit_space(corners[0]), scene_.to_unit_space(corners[1]),
+                     scene_.to_unit_space(corners[2])};
+  const auto [a, b, c] = latest_corners_;
+  const Vector span = cross(b - a, c - a);
+  if (length(span) < 1e-24) return nullptr;
+  const Vector32 normal = unit(span).as<float>();
+  geometry_.triangles.push_back({a.as<float>(), b.as<float>(), c.as<float>()});
+  return &geometry_.facets.emplace_back(
+      Facet{{normal, normal, normal}, normal, static_cast<float>(length(span) / 2)});
+}
+
+Finish& FacetBuilder::add_finish(std::uint32_t surface) {
+  geometry_.facets.back().finish = static_cast<std::uint32_t>(geometry_.finishes.size());
+  return geometry_.finishes.emplace_back(
+      Finish{.gradients = gradients_of(latest_corners_), .surface = surface});
+}
+
+std::uint32_t FacetBuilder::used(std::uint32_t given) {
+  const auto [entry, is_new] = used_by_given_.try_emplace(given, used_.size());
+  if (is_new) used_.push_back(given_[given]);
+  return entry->second;
+}
+
+std::uint32_t FacetBuilder::used(std::uint32_t index, const scene::Material& material) {
+  const auto [entry, is_new] = used_by_material_.try_emplace(index, used_.size());
+  if (is_new) used_.push_back(surface_of(material));
+  return entry->second;
+}
+
+void FacetBuilder::add(const scene::Triangle& face, const scene::Scene& from, std::uint32_t part) {
+  Facet* const facet = add_facet(face.corners);
+  if (facet == nullptr) return;
+  facet->material = face.material;
+  facet->part = part;
+  has_normals_.push_back(face.has_normals());
+  if (face.has_normals()) {
+    facet->at_corners = face.normals;
+    facet->bulges = bulges_of(geometry_.triangles.back(), *facet);
+  }
+  const scene::Material& material = from.materials[face.material];
+  if (face.mapping != scene::no_mapping) {
+    const scene::Mapping& mapping = from.mappings[face.mapping];
+    Finish& finish = add_finish(used(mapping.surface));
+    // A piece of a triangle has other corners than its mapping.
+    for (int corner = 0; corner < 3; ++corner) {
+      const scene::Weights weights = weights_at(mapping.corners, face.corners[corner]);
+      finish.places[corner] = scene::blend(mapping.places, weights);
+      finish.tints[corner] = blend(mapping.tints, weights);
+    }
+  } else if (material.coverage < 1 ||
+             (material.emits_from_back != 0 && sum(material.emission) > 0)) {
+    add_finish(used(face.material, material));
+  }
+}
+
+void FacetBuilder::add(const scene::LitMesh& mesh, std::size_t face) {
+  const auto [a, b, c] = mesh.faces[face];
+  Facet* const facet = add_facet({mesh.positions[a], mesh.positions[b], mesh.positions[c]});
+  if (facet == nullptr) return;
+  const std::vector<Rgb>& light = mesh.shown_light();
+  facet->at_corners = {light[a], light[b], light[c]};
+  if (const std::uint32_t paint = mesh.style_of(face).paint; paint != scene::LitMesh::no_paint)
+    add_finish(used(paint)).places = {mesh.places[a], mesh.places[b], mesh.places[c]};
+}
+
+void FacetBuilder::pair_slab_faces(double metres) {
+  std::vector<scene::Pane> panes;
+  std::vector<Finish*> finishes;
+  for (std::size_t index = 0; index < geometry_.facets.size(); ++index) {
+    const Facet& facet = geometry_.facets[index];
+    if (facet.finish == no_finish) continue;
+    Finish& finish = geometry_.finishes[facet.finish];
+    if (geometry_.surfaces[finish.surface].glazing == 0) continue;
+    panes.push_back({.corners = geometry_.triangles[index], .normal = facet.normal});
+    finishes.push_back(&finish);
+  }
+  scene::pair_slab_faces(panes, metres);
+  for (std::size_t pane = 0; pane < panes.size(); ++pane)
+    finishes[pane]->is_half = panes[pane].is_half;
+}
+
+void FacetBuilder::finish(Edges edges, double unit_metres) {
+  if (edges == Edges::smoothed && std::ranges::count(has_normals_, false) > 0)
+    smooth_normals(geometry_, has_normals_);
+  geometry_.surfaces = scene::FilteredSurfaces(std::move(used_));
+  for (Finish& finish : geometry_.finishes) {
+    const bool fades = geometry_.surfaces[finish.surface].alpha &&
+                       std::ranges::min(finish.tints, {}, &scene::Rgba::alpha).alpha < 0.999F;
+    finish.is_opaque = geometry_.surfaces.is_opaque(finish.surface) && !fades;
+    geometry_.is_opaque &= finish.is_opaque;
+  }
+  // A bake's panes have their share of a slab already.
+  if (!geometry_.is_baked) pair_slab_faces(scene_.scale * unit_metres);
+}
+
+}  // namespace tessarun::render

@@ -1,0 +1,79 @@
+#include "common/scene/materials/portable_image.hpp"
+
+#ifdef TESSARUN_HAS_STB
+#include <stb_image_write.h>
+#endif
+
+#include "common/image/png.hpp"
+#include "common/image/srgb.hpp"
+
+namespace tessarun::scene {
+namespace {
+
+constexpr std::string_view png_type = "image/png";
+constexpr std::string_view jpeg_type = "image/jpeg";
+
+std::string_view media_type_of(const ImageFile& file) {
+  if (file.bytes.starts_with("\x89PNG")) return png_type;
+  return file.bytes.starts_with("\xff\xd8") ? jpeg_type : "";
+}
+
+/// Without stb no texture is read, so none comes here.
+Bytes jpeg_of([[maybe_unused]] const image::PngShape& shape,
+              [[maybe_unused]] const std::vector<std::uint8_t>& pixels) {
+  Bytes file;
+#ifdef TESSARUN_HAS_STB
+  constexpr int quality = 90;
+  const auto append = [](void* to, void* data, int size) {
+    static_cast<Bytes*>(to)->append(static_cast<const char*>(data), size);
+  };
+  if (stbi_write_jpg_to_func(append, &file, shape.width, shape.height, shape.channels,
+                             pixels.data(), quality) == 0)
+    throw std::runtime_error("stb failed to write a JPEG");
+#endif
+  return file;
+}
+
+/// The pixel of `source` under one of an image of another size.
+const std::uint8_t* pixel_under(const Image& source, const image::PngShape& shape, std::size_t x,
+                                std::size_t y) {
+  return source.bytes() + 4 * (y * source.height() / shape.height * source.width() +
+                               x * source.width() / shape.width);
+}
+
+}  // namespace
+
+PortableImage portable_image_of(const Surface& surface, float gain) {
+  const ImageFile& file = *main_texture_of(surface).file;
+  const std::string_view type = media_type_of(file);
+  const ImageFile* const alpha_file = surface.alpha_map.file.get();
+  if (gain == 1 && alpha_file == nullptr && !type.empty()) return {file.bytes, type};
+
+  const Image source(file.bytes, file.name);
+  std::optional<Image> alphas;
+  if (alpha_file != nullptr)
+    alphas = alpha_file == &file ? source : Image(alpha_file->bytes, alpha_file->name);
+  // A plain colour may come as a few pixels beside a fine alpha map.
+  const Image& finest = alphas && alphas->size() > source.size() ? *alphas : source;
+  const image::PngShape shape{finest.width(), finest.height(),
+                              alphas || (surface.alpha && source.has_alpha()) ? 4 : 3};
+  std::array<std::uint8_t, 256> brightened{};
+  for (int level = 0; level < 256; ++level)
+    brightened[level] = image::srgb_byte(
+        surface.colour_map.file ? static_cast<float>(linear_of_srgb()[level]) * gain : 1);
+  std::vector<std::uint8_t> pixels;
+  pixels.reserve(finest.size() * shape.channels);
+  const Image& holder = alphas ? *alphas : source;
+  for (int y = 0; y < shape.height; ++y) {
+    for (int x = 0; x < shape.width; ++x) {
+      for (const std::uint8_t level : std::span(pixel_under(source, shape, x, y), 3))
+        pixels.push_back(brightened[level]);
+      if (shape.channels == 4)
+        pixels.push_back(pixel_under(holder, shape, x, y)[holder.has_alpha() ? 3 : 0]);
+    }
+  }
+  if (type == jpeg_type && shape.channels == 3) return {jpeg_of(shape, pixels), jpeg_type};
+  return {image::encode_png(shape, pixels), png_type};
+}
+
+}  // namespace tessarun::scene
