@@ -94,7 +94,7 @@ Vector Bake::mean_of(const std::string& object) const {
 }
 
 double Bake::lux_at(std::size_t sensor) const {
-  return luminance(solver.state().readings.at(sensor).irradiance);
+  return luminance(solver.reading(sensor).irradiance);
 }
 
 scene::LitMesh Bake::mesh() const {

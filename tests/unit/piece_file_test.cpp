@@ -36,8 +36,7 @@ TEST(PieceFile, ReadsEveryWayOfSavingTheSamePieces) {
            "piece;left;top;right;bottom\n2;2\n1;0;0;1;2\n2;1;0;0;3\n3;0;2;4;0\n4;4;3;0;0",
            "# n s e w\n0 2 1 0\n0 3 0 1\n2 0 4 0\n3 0 0 4",
            "a,b,c,d\n0,1.0e+00,2,0\n0,0,3,1\n2,4,0,0\n3,0,0,4",
-           "2.0 2.0\n00 01 02 00\n0 0 3 1\n2 4 0 0\n3\xC2\xA0"
-           "0 0 4\n",
+           "2.0 2.0\n00 01 02 00\n0 0 3 1\n2 4 0 0\n3\302\2400 0 4\n",
        }) {
     EXPECT_EQ(parse(text), expected) << text;
   }

@@ -34,7 +34,7 @@ Vector under_sun(const Rooms& rooms, Vector direction = along_y, Method method =
                           .sensors = {{{0.1, 0, 0.3}, along_y}},
                           .accuracy = {.tolerance = 0.01},
                           .method = method});
-  return bake.solver.state().readings.front().irradiance.as<double>();
+  return bake.solver.reading(0).irradiance.as<double>();
 }
 
 TEST(Backs, ARoomWoundOutwardsHoldsTheSameLight) {

@@ -15,11 +15,28 @@ namespace tessarun::radiosity {
 namespace {
 
 constexpr int most_steps = 600;
+// A large scene has many crevices, each with a slow mode of its own that no stride removes. They
+// hold little light, and are left to the later passes once the steps have cost this many visits.
+constexpr std::size_t most_visits = 12'000'000;
+constexpr int fewest_steps_allowed = 24;
+// If the last pass still adds this share to the light, the passes have not converged.
+constexpr double most_final_gain = 0.05;
 // After a few plain steps, what is left is mostly the slowest mode, which one long stride removes.
 constexpr int steps_per_stride = 4;
 constexpr float longest_stride = 200;
 // Until then a dark back converges like any face, since it may be the wall of a dim room.
 constexpr int steps_for_dark_backs = 40;
+
+/// Exported materials are often pure white, and in a crevice a few links can close into a loop
+/// where more rays would find a way out. Light in such a loop would grow without end. So these
+/// links lose some light, and the passes make up for it.
+Rgb over_links(Rgb reflectance, bool is_small) {
+  constexpr float nearly_white = 0.995F;
+  const auto damped = [&](float share) {
+    return share > nearly_white ? (is_small ? 0.9F : nearly_white) : share;
+  };
+  return {damped(reflectance.x), damped(reflectance.y), damped(reflectance.z)};
+}
 
 /// Names a cell of a grid, and the axis direction nearest to the normal.
 std::uint64_t cluster_key(Vector centre, Vector32 normal, double cell) {
@@ -28,7 +45,8 @@ std::uint64_t cluster_key(Vector centre, Vector32 normal, double cell) {
   if (size.z > size[axis]) axis = 2;
   std::uint64_t key = 2 * axis + (normal[axis] > 0 ? 1 : 0);
   for (const double coordinate : {centre.x, centre.y, centre.z}) {
-    key = key << 20 | (static_cast<std::uint64_t>((coordinate + 1) / cell) & 0xfffff);
+    key = key << 20 |
+          (static_cast<std::uint64_t>(std::llround(std::floor((coordinate + 1) / cell))) & 0xfffff);
   }
   return key;
 }
@@ -41,7 +59,10 @@ Bounces::Bounces(const Model& model, const Solution& solution, float base_area) 
   const double cell = 2 * std::sqrt(base_area);
   for (const Links& links : solution.links) {
     const Element& element = tree[links.receiver];
-    const Rgb reflectance = model.problem.material_of(element.patch).reflectance;
+    const Rgb given = model.problem.material_of(element.patch).reflectance;
+    const Rgb reflectance = model.rules == scene::Rules::first
+                                ? given
+                                : over_links(given, element.area < base_area / 16);
     const std::uint64_t key = cluster_key(tree.centre_of(links.receiver),
                                           model.problem.patches[element.patch].normal, cell);
     const std::uint32_t cluster = clusters.try_emplace(key, clusters.size()).first->second;
@@ -84,9 +105,15 @@ bool Bounces::follow(Solution& solution, std::vector<Rgb> change, Change kind, d
 
   std::vector<Quad> by_element(solution.linked_elements + 1);
   const double goal = tolerance * std::max(1 - highest_reflectance_, 0.01F);
+  const bool is_first = model_.rules == scene::Rules::first;
+  const int steps_allowed =
+      is_first ? most_steps
+               : std::clamp(static_cast<int>(most_visits / (gatherers_.size() + 1)),
+                            fewest_steps_allowed, most_steps);
   int step = 1;
-  for (; step <= most_steps; ++step) {
-    for (std::size_t index = 0; step == steps_for_dark_backs && index < gatherers_.size();
+  for (; step <= steps_allowed; ++step) {
+    for (std::size_t index = 0;
+         step == std::min(steps_for_dark_backs, steps_allowed / 2) && index < gatherers_.size();
          ++index) {
       if (model_.problem.patches[tree[gatherers_[index].element].patch].layer == Layer::back)
         flow.dark[index] += dark_back;
@@ -109,7 +136,23 @@ bool Bounces::follow(Solution& solution, std::vector<Rgb> change, Change kind, d
       gained[tree.first_child(id)] = gained[tree.first_child(id) + 1] = gained[id];
     }
   }
-  return step <= most_steps;
+  return is_first ? step <= most_steps : share_gained(flow) < most_final_gain;
+}
+
+/// In the mean over the surfaces, where noise cancels.
+double Bounces::share_gained(const Flow& flow) const {
+  double shares = 0;
+  double weights = 1e-30;
+  for (std::size_t index = 0; index < gatherers_.size(); ++index) {
+    const Gatherer& gatherer = gatherers_[index];
+    const Quad gain = flow.gained[index];
+    const Quad light = flow.reflected[index];
+    const float gained = dot(Rgb{gain[0], gain[1], gain[2]}, gatherer.reflectance);
+    const float level = std::abs(light[0] + light[1] + light[2]) + flow.dark[index];
+    shares += gatherer.importance * std::clamp(gained / level, -1.0F, 1.0F);
+    weights += gatherer.importance;
+  }
+  return shares / weights;
 }
 
 /// Most of a later pass's change is noise, which a few links would pass on nearly whole. So each

@@ -49,6 +49,7 @@ class Bounces {
   void shoot(Flow& flow, std::vector<Quad>& by_element) const;
   [[nodiscard]] Quad best_stride(const Flow& flow) const;
   [[nodiscard]] double take_step(Flow& flow, Quad stride) const;
+  [[nodiscard]] double share_gained(const Flow& flow) const;
 
   std::vector<Gatherer> gatherers_;
   std::vector<std::array<ElementId, samples_per_group>> sources_;  ///< By gatherer.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "common/radiosity/lit_backs.hpp"
+#include "common/radiosity/upright.hpp"
 #include "common/scene/glass.hpp"
 #include "common/scene/scene.hpp"
 #include "common/text/errors.hpp"
@@ -38,26 +39,56 @@ void check_light(const Problem& problem) {
     throw InputError("a light gives over 1e15 lux; scale all the lights down");
 }
 
+/// Where most faces lie.
+struct Core {
+  Vector middle;
+  double radius = 0;
+
+  explicit Core(std::span<const scene::Triangle> faces) {
+    std::vector<double> values(faces.size());
+    const auto quantile = [&](double share, auto value_of) {
+      std::ranges::transform(faces, values.begin(), value_of);
+      const auto place =
+          values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size()));
+      std::ranges::nth_element(values, place);
+      return *place;
+    };
+    const auto median = [&](int axis) {
+      return quantile(0.5, [&](const auto& face) { return face.corners[0][axis]; });
+    };
+    middle = {median(0), median(1), median(2)};
+    radius = quantile(0.8, [this](const auto& face) { return reach_of(face); });
+  }
+
+  [[nodiscard]] double reach_of(const scene::Triangle& face) const {
+    return std::max({length(face.corners[0] - middle), length(face.corners[1] - middle),
+                     length(face.corners[2] - middle)});
+  }
+};
+
+/// The solver's gaps and smallest sizes are shares of unit space. So for a building on wide ground,
+/// unit space closes in on the building, as far as the ground's own rounding errors allow.
+void fit_unit_space(Model& model, std::span<const scene::Triangle> faces) {
+  scene::Bounds bounds;
+  for (const scene::Triangle& face : faces) {
+    for (const Vector& corner : face.corners) bounds.include(corner);
+  }
+  model.centre = bounds.centre();
+  model.scale = std::exp2(std::ceil(std::log2(bounds.diagonal())));
+  if (faces.empty() || model.rules == scene::Rules::first) return;
+  const Core core(faces);
+  if (core.radius > model.scale / 32) return;
+  model.centre = core.middle;
+  model.scale /=
+      std::min(std::exp2(std::floor(std::log2(model.scale / 16 / core.radius))), farthest_face);
+}
+
 /// Rays keep a gap from faces that is a share of the whole scene's size, so one stray face far away
 /// can make the gap larger than the building.
 void check_spread(Model& model) {
-  std::vector<double> values(model.triangles.size());
-  const auto quantile = [&](double share, auto value_of) {
-    std::ranges::transform(model.triangles, values.begin(), value_of);
-    const auto place =
-        values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size()));
-    std::ranges::nth_element(values, place);
-    return *place;
-  };
-  const auto median = [&](int axis) {
-    return quantile(0.5, [&](const auto& face) { return face.corners[0][axis]; });
-  };
-  const Vector middle{median(0), median(1), median(2)};
-  const auto reach = [&](const scene::Triangle& face) {
-    return std::max({length(face.corners[0] - middle), length(face.corners[1] - middle),
-                     length(face.corners[2] - middle)});
-  };
-  const double radius = quantile(0.8, reach);
+  const Core core(model.triangles);
+  const double radius = core.radius;
+  const auto reach = [&](const scene::Triangle& face) { return core.reach_of(face); };
   if (radius > 100 * ray_gap) return;
   const std::string message = fmt::format(
       "most faces lie within {:.3g} of one point, but {} reaches so far that details under {:.2g} "
@@ -67,6 +98,33 @@ void check_spread(Model& model) {
       2 * ray_gap * model.scale);
   if (radius < 10 * ray_gap) throw InputError(message);
   model.warnings.push_back(message);
+}
+
+void check_up(Model& model) {
+  if (const std::optional<int> axis = other_up_axis(model.problem)) {
+    model.warnings.push_back(fmt::format(
+        "the model seems to stand with {0} up, but the daylight takes {1} for up; if so, give --up "
+        "{0}, and the sun in those axes",
+        "xyz"[*axis], "xyz"[3 - *axis]));
+  }
+}
+
+/// In a furnished room most contacts lie among the small faces of the furniture, where cuts would
+/// multiply the mesh and move no light that can be seen. So a large scene's finer faces are left
+/// whole, as long as they are small against a leaf of the default quality.
+float finest_detail_of(const Problem& problem) {
+  constexpr std::size_t faces_always_cut = 10'000;
+  constexpr double leaves_by_default = 5000;
+  if (problem.patches.size() <= faces_always_cut) return 0;
+  std::vector<float> edges;
+  double area = 0;
+  for (const Patch& patch : problem.patches) {
+    edges.push_back(patch.longest_edge());
+    area += patch.area;
+  }
+  const auto place = edges.begin() + std::ptrdiff_t(std::max(faces_always_cut, edges.size() / 8));
+  std::ranges::nth_element(edges, place, std::greater());
+  return std::min(*place, static_cast<float>(std::sqrt(area / leaves_by_default) / 4));
 }
 
 /// Makes each changed copy of a material once.
@@ -191,7 +249,8 @@ void darken_twins(Model& model) {
 }  // namespace
 
 Model::Model(scene::Scene scene, const LightingOptions& lighting)
-    : is_two_sided(lighting.two_sided),
+    : rules(lighting.rules),
+      is_two_sided(lighting.two_sided),
       surfaces(std::move(scene.surfaces)),
       mappings(std::move(scene.mappings)),
       unit_metres(scene.unit_metres) {
@@ -201,13 +260,7 @@ Model::Model(scene::Scene scene, const LightingOptions& lighting)
   object_areas.resize(objects.size());
   backs.resize(objects.size(), no_element);
 
-  scene::Bounds bounds;
-  for (const scene::Triangle& triangle : scene.triangles) {
-    for (const Vector& corner : triangle.corners) bounds.include(corner);
-  }
-  centre = bounds.centre();
-  scale = std::exp2(std::ceil(std::log2(bounds.diagonal())));
-
+  fit_unit_space(*this, scene.triangles);
   for (scene::Triangle& triangle : scene.triangles) {
     for (Vector& corner : triangle.corners) corner = to_unit_space(corner);
   }
@@ -240,7 +293,9 @@ Model::Model(scene::Scene scene, const LightingOptions& lighting)
   problem.up = lighting.up.as<float>();
   check_light(problem);
   check_spread(*this);
+  if (sum(lighting.sky) > 0 || !lighting.suns.empty()) check_up(*this);
   if (is_current) {
+    problem.finest_detail = finest_detail_of(problem);
     survey_light(*this, lighting);
     for (const std::uint32_t patch : emitters_on_emitters(*this))
       problem.patches[patch].layer = Layer::on_emitter;

@@ -31,7 +31,8 @@ struct Model {
   std::vector<double> object_areas;      ///< In unit space; 0 for one without opaque faces.
   std::vector<std::uint32_t> backs;      ///< By object of the file: its back, or no_element.
   std::vector<std::uint32_t> lit_backs;  ///< The front of each patch that is a back.
-  bool is_two_sided = false;             ///< Then each face is followed by its back.
+  scene::Rules rules;
+  bool is_two_sided = false;  ///< Then each face is followed by its back.
   std::vector<Contact> shadow_edges;
   /// For pictures. The mappings are in the scene's own coordinates.
   std::vector<scene::Surface> surfaces;

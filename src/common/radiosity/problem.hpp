@@ -1,6 +1,7 @@
 #pragma once
 
-// The solver works in unit space: the scene is centred, and its diagonal is between 1/2 and 1.
+// The solver works in unit space: the scene is centred, and its diagonal is between 1/2 and 1. Only
+// wide ground round a small building reaches farther.
 
 #include <cstdint>
 #include <vector>
@@ -16,6 +17,9 @@ using scene::Pane;
 using scene::Rgb;
 using scene::Vector;
 using scene::Vector32;
+
+/// From the origin, at most.
+inline constexpr double farthest_face = 8;
 
 /// Rays see each face about this far along its normal, so that of two faces back to back they hit
 /// the one that faces them. Problem::shift_of() orders the faces that lie in each other.
@@ -37,6 +41,10 @@ struct Patch {
   Layer layer = Layer::front;
 
   [[nodiscard]] Vector32 centre() const { return (corners[0] + corners[1] + corners[2]) / 3; }
+  [[nodiscard]] float longest_edge() const {
+    const auto& [a, b, c] = corners;
+    return std::max({length(b - a), length(c - b), length(a - c)});
+  }
 };
 
 /// As scene::Lamp, in unit space.
@@ -76,6 +84,8 @@ struct Problem {
   std::vector<Sun> suns;
   Rgb sky;  ///< What the upper hemisphere gives a surface that faces `up`.
   Vector32 up;
+  /// An element whose edges are all shorter is not cut at contacts.
+  float finest_detail = 0;
   std::uint64_t seed = 1;
   Method method = Method::tuned;
   /// Embree's, and the same on all ranks, since its answers differ in the last bit between them.
@@ -99,7 +109,8 @@ struct Problem {
   }
 
   void serialize(auto& archive, unsigned /*version*/) {
-    serialize_raw(archive, patches, panes, materials, lamps, suns, sky, up, seed, method, isa);
+    serialize_raw(archive, patches, panes, materials, lamps, suns, sky, up, finest_detail, seed,
+                  method, isa);
   }
 };
 

@@ -88,15 +88,27 @@ bool may_split(const Model& model, const Element& element) {
   return element.longest_edge > shortest_edge && model.problem.reflects(element.patch);
 }
 
-/// The pieces of a sliver cover next to no area, so a crowd of slivers could want any number. The
-/// loop goes level by level, and once it has made its share, those that are left stay as they are.
+/// The pieces of a sliver cover next to no area, so a crowd of slivers could want any number. Once
+/// they have had their share, those that are left stay as they are. In a scene with many faces the
+/// long ones go first, since they show as streaks.
 Solution halved_to_base(const Model& model, const Accuracy& accuracy, ElementTree tree,
                         double focus_area) {
   const double most_elements = tree.size() + most_new_in_base_leaves * accuracy.base_leaves();
+  const auto largest = [&](ElementId id) {
+    return tree[id].base_area * std::numbers::sqrt2_v<float>;
+  };
+  const auto is_too_large = [&](ElementId id) {
+    return tree.is_leaf(id) && extent(tree[id]) > largest(id) && may_split(model, tree[id]);
+  };
+  for (const float details : {64.0F, 32.0F, 16.0F, 8.0F}) {
+    const float edge = details * model.problem.finest_detail;
+    for (ElementId id = 0; edge > 0 && id < tree.size() && tree.size() < most_elements; ++id) {
+      if (tree[id].longest_edge > edge && is_too_large(id)) tree.halve(id);
+    }
+  }
   for (ElementId id = 0; id < tree.size(); ++id) {
-    const float largest = tree[id].base_area * std::numbers::sqrt2_v<float>;
-    if (!tree.is_leaf(id) || extent(tree[id]) <= largest || !may_split(model, tree[id])) continue;
-    if (tree.size() < most_elements || tree[id].area > largest) {
+    if (!is_too_large(id)) continue;
+    if (tree.size() < most_elements || tree[id].area > largest(id)) {
       tree.halve(id);
     } else {
       tree.set_base_area(id, extent(tree[id]));
@@ -126,11 +138,11 @@ Solution first_mesh(const Model& model, const Accuracy& accuracy, std::vector<Co
     const double for_object = model.object_areas[model.triangles[id].object] / per_object;
     tree.set_base_area(id, static_cast<float>(std::min(area / accuracy.base_leaves(), for_object)));
   }
-  cut_along(tree, std::move(contacts));
+  cut_along(tree, std::move(contacts), model.problem.finest_detail);
   if (!model.shadow_edges.empty()) {
     // Halved first, or many shadows side by side would make the trees deep.
     tree = halved_to_base(model, accuracy, std::move(tree), area).tree;
-    cut_along(tree, model.shadow_edges,
+    cut_along(tree, model.shadow_edges, 0,
               tree.size() +
                   static_cast<ElementId>(most_for_shadows_in_base_leaves * accuracy.base_leaves()));
   }

@@ -33,6 +33,19 @@ Receiver receiver_for(const Model& model, const Solution& solution, ElementId le
           .samples = samples_per_group};
 }
 
+/// Only a scene with many faces has any.
+bool is_small(const Model& model, const Element& element) {
+  return element.longest_edge < 4 * model.problem.finest_detail;
+}
+
+/// A small, dark piece of a back is the inside of a piece of furniture. Its guess will do.
+bool is_buried(const Model& model, const Solution& solution, const SolutionStats& stats,
+               ElementId leaf) {
+  const Element& element = solution.tree[leaf];
+  return is_small(model, element) && model.problem.patches[element.patch].layer == Layer::back &&
+         sum(solution.reflected(model, leaf)) < nearly_black * stats.typical_brightness();
+}
+
 }  // namespace
 
 std::uint32_t round_samples(double wanted) {
@@ -98,7 +111,9 @@ std::vector<Receiver> later_receivers(const Model& model, const Solution& soluti
   std::vector<Receiver> receivers;
   receivers.reserve(stats.leaves().size());
   for (const ElementId leaf : stats.leaves()) {
-    if (!model.problem.reflects(solution.tree[leaf].patch)) continue;
+    if (!model.problem.reflects(solution.tree[leaf].patch) ||
+        is_buried(model, solution, stats, leaf))
+      continue;
     // For a given number of rays, this makes the mean square error over the area least.
     const double needed =
         variances[leaf] * share_of_variance_left / (accuracy.tolerance * accuracy.tolerance);
@@ -114,6 +129,9 @@ std::vector<Receiver> later_receivers(const Model& model, const Solution& soluti
 
     Receiver& receiver = receivers.emplace_back(receiver_for(model, solution, leaf));
     receiver.samples = std::max(round_samples(wanted), taken + fewest_samples) - taken;
+    // Such a leaf is one of a crowd, over which its vertices are averaged.
+    if (effort == 1 && wanted < samples_per_group && is_small(model, solution.tree[leaf]))
+      receiver.samples = samples_per_group;
     if (effort < 1)
       receiver.share_per_brightness = static_cast<float>(stats.share_per_brightness(leaf) / chance);
   }

@@ -4,11 +4,20 @@ namespace tessarun::radiosity {
 namespace {
 
 constexpr float pull_of_surroundings = 0.7F;
-// Below this share of the typical brightness, a surface is held to an absolute error.
-constexpr double nearly_black = 0.01;
 constexpr double smallest_sizeable_object = 0.002;
 constexpr double share_that_is_bright = 0.15;
 constexpr float white_over_bright = 1.8F;
+
+/// Of lights with their importance, brightest first.
+float bright_among(const std::vector<std::pair<float, float>>& lit) {
+  double weight = 0;
+  for (const auto& [light, importance] : lit) weight += importance;
+  weight *= share_that_is_bright;
+  for (const auto& [light, importance] : lit) {
+    if ((weight -= importance) <= 0) return light;
+  }
+  return lit.back().first;
+}
 
 }  // namespace
 
@@ -84,21 +93,26 @@ std::vector<float> SolutionStats::expected_variances() const {
 }
 
 bool SolutionStats::backs_make_a_room() const {
+  const double widest_crevice = std::sqrt(solution_.focus_area) / 20;
   double area = 0;
   double enclosed = 0;
+  double reach = 0;
   for (const Links& links : solution_.links) {
     const Element& element = solution_.tree[links.receiver];
     const std::uint32_t object = model_.triangles[element.patch].object;
     if (object < model_.backs.size() || sum(mean_radiosity(object)) <= dark_back_) continue;
     area += element.area;
     enclosed += element.area * links.enclosure();
+    if (links.sources[0] != no_element)
+      reach += element.area * length(solution_.tree.centre_of(links.sources[0]) -
+                                     solution_.tree.centre_of(links.receiver));
   }
-  return enclosed > 0.8 * area && area > solution_.focus_area / 4;
+  // The insides of furniture and of thick walls are enclosed too, but they are narrow.
+  return enclosed > 0.8 * area && area > solution_.focus_area / 4 && reach > widest_crevice * area;
 }
 
 float SolutionStats::white() const {
   std::vector<std::pair<float, float>> lit;
-  double weight = 0;
   // One side counts, since daylight on the outside of a room is not its light.
   const bool is_inside_out = backs_make_a_room();
   for (const bool of_backs : {is_inside_out, !is_inside_out}) {
@@ -106,16 +120,17 @@ float SolutionStats::white() const {
       const Element& element = solution_.tree[leaf];
       const float light = largest(solution_.reflected(model_, leaf));
       if (light > 0 && (model_.problem.patches[element.patch].layer == Layer::back) == of_backs)
-        weight += lit.emplace_back(light, element.importance()).second;
+        lit.emplace_back(light, element.importance());
     }
     if (!lit.empty()) break;
   }
   std::ranges::sort(lit, std::greater());
-  weight *= share_that_is_bright;
-  for (const auto& [light, its_importance] : lit) {
-    if ((weight -= its_importance) <= 0) return white_over_bright * light;
+  // Faces that are buried in others are nearly black, and may be most of a model.
+  if (!lit.empty() && model_.rules != scene::Rules::first) {
+    const float buried = bright_among(lit) / 100;
+    std::erase_if(lit, [&](const auto& leaf) { return leaf.first < buried; });
   }
-  return 1;
+  return lit.empty() ? 1 : white_over_bright * bright_among(lit);
 }
 
 double SolutionStats::remaining_error() const {

@@ -4,6 +4,9 @@
 
 namespace tessarun::radiosity {
 
+/// Below this share of the typical brightness, a surface is held to an absolute error.
+inline constexpr double nearly_black = 0.01;
+
 /// How good the answer is to be.
 struct Accuracy {
   double tolerance = 0.02;  ///< The relative error aimed at, in the mean over the surfaces.

@@ -23,7 +23,7 @@ struct Round {
 using enum Solver::Phase;
 
 // A leaf's samples are lost when it is split, so most are taken once the mesh is final.
-constexpr std::array<Round, 10> rounds{{{contacts},
+constexpr std::array<Round, 11> rounds{{{contacts},
                                         {links},
                                         {refining, 0.04},
                                         {refining, 0.1},
@@ -32,23 +32,37 @@ constexpr std::array<Round, 10> rounds{{{contacts},
                                         {gathering, 1},
                                         {Solver::Phase::sensors},
                                         {Solver::Phase::sensors},
+                                        {direct},
                                         {done}}};
 
 }  // namespace
 
 Solver::Solver(const Model& model, Accuracy accuracy, std::vector<Sensor> sensors)
     : model_(model), accuracy_(accuracy), sensors_(std::move(sensors)) {
-  state_.readings.resize(sensors_.size());
+  state_.readings.resize(sensors_.size() * (replicates_per_sensor(model) + 1));
+}
+
+SensorReading Solver::reading(std::size_t sensor) const {
+  const std::size_t count = replicates_per_sensor(model_);
+  const Rgb direct_light =
+      count > 1 ? state_.readings[sensors_.size() * count + sensor].irradiance : Rgb{};
+  return reading_of(std::span(state_.readings).subspan(sensor * count, count), direct_light,
+                    accuracy_);
 }
 
 Solver::Phase Solver::phase() const {
   const Phase phase = rounds.at(state_.round).phase;
+  if (phase == direct && model_.rules == scene::Rules::first) return done;
   return phase == Phase::sensors && sensors_.empty() ? done : phase;
 }
 
 Sources Solver::sources() const {
   Sources sources = sources_of(model_, state_.solution);
   sources.wants_links = phase() == links;
+  if (phase() == direct) {
+    for (Reflection& reflection : sources.reflections) reflection.reflected = {};
+    return sources;
+  }
   if (phase() > links) sources.hot_spots = hot_spots_of(model_, state_.solution, accuracy_);
   return sources;
 }
@@ -61,6 +75,8 @@ Batch Solver::work() const {
       return {first_receivers(model_, state_.solution)};
     case Phase::sensors:
       return {sensor_receivers(model_, sensors_, state_.readings, accuracy_)};
+    case direct:
+      return {direct_receivers(model_, sensors_)};
     default:
       return {later_receivers(model_, state_.solution, accuracy_, state_.round,
                               rounds[state_.round].effort)};
@@ -72,7 +88,7 @@ void Solver::absorb(Findings findings) {
   if (phase() == links && refocus(model_, accuracy_, findings.links, state_.solution)) return;
   if (phase() == contacts) {
     state_.solution = first_mesh(model_, accuracy_, std::move(findings.contacts));
-  } else if (phase() == Phase::sensors) {
+  } else if (is_at_sensors()) {
     for (const Estimate& estimate : findings.estimates)
       state_.readings[estimate.id].blend(estimate);
   } else if (!findings.estimates.empty()) {

@@ -10,13 +10,14 @@ namespace tessarun::radiosity {
 /// Rank 0's side of the solution: it plans each round for the farm, and takes in what was found.
 class Solver {
  public:
-  enum class Phase : std::uint8_t { contacts, links, refining, gathering, sensors, done };
+  enum class Phase : std::uint8_t { contacts, links, refining, gathering, sensors, direct, done };
 
   /// All that changes, between two rounds.
   struct State {
     std::uint32_t round = 0;
     Solution solution;
-    std::vector<Illumination> readings;  ///< By sensor.
+    /// Each sensor's replicates, and after them all, each sensor's direct light.
+    std::vector<Illumination> readings;
     bool has_converged = true;
   };
 
@@ -26,7 +27,11 @@ class Solver {
   [[nodiscard]] const Model& model() const { return model_; }
   [[nodiscard]] const State& state() const { return state_; }
   [[nodiscard]] const std::vector<Sensor>& sensors() const { return sensors_; }
+  [[nodiscard]] SensorReading reading(std::size_t sensor) const;
   [[nodiscard]] Phase phase() const;
+  [[nodiscard]] bool is_at_sensors() const {
+    return phase() == Phase::sensors || phase() == Phase::direct;
+  }
   [[nodiscard]] SolutionStats stats() const { return {model_, state_.solution, accuracy_}; }
 
   // The next round.

@@ -10,17 +10,18 @@
 #include <filesystem>
 #include <fstream>
 #include <map>
+#include <set>
 
 #include "common/text/text.hpp"
 
 namespace tessarun {
 namespace {
 
-std::string cpu_model() {
+std::string cpu_fact(std::string_view name) {
   std::ifstream cpuinfo("/proc/cpuinfo");
   for (std::string line; std::getline(cpuinfo, line);) {
     const auto colon = line.find(": ");
-    if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
+    if (line.starts_with(name) && colon != std::string::npos) return line.substr(colon + 2);
   }
   return "unknown";
 }
@@ -61,13 +62,22 @@ Machine this_machine(std::string host, std::string build) {
   return {std::move(host),
           std::move(build),
           std::filesystem::file_size("/proc/self/exe", ignored),
-          cpu_model(),
+          cpu_fact("model name"),
+          cpu_fact("vendor_id"),
           boot_id(),
           usable_cpus(),
           static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN)),
           slurm_number("SLURM_CPUS_PER_TASK"),
           supported_isas().back(),
           memory_bytes()};
+}
+
+std::string cpu_makers(const std::vector<Machine>& ranks) {
+  std::set<std::string> makers;
+  for (const Machine& rank : ranks) makers.insert(rank.cpu_maker);
+  std::string text;
+  for (const std::string& maker : makers) text += (text.empty() ? "" : " and ") + maker;
+  return text;
 }
 
 std::uint64_t memory_per_rank(const std::vector<Machine>& ranks) {

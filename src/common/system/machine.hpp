@@ -14,6 +14,7 @@ struct Machine {
   std::string build;  ///< The release and the commands of its program.
   std::uint64_t program_bytes = 0;
   std::string cpu_model;
+  std::string cpu_maker;
   std::string boot_id;    ///< Equal for hosts that are containers on one computer.
   std::vector<int> cpus;  ///< Those that the rank may use.
   int host_cpus = 0;
@@ -23,7 +24,7 @@ struct Machine {
 
   /// Without `host` and `build`, which must reach rank 0 from a program of any release.
   void serialize(auto& archive, unsigned /*version*/) {
-    archive& program_bytes& cpu_model& boot_id& cpus& host_cpus& cpu_allowance& best_isa&
+    archive& program_bytes& cpu_model& cpu_maker& boot_id& cpus& host_cpus& cpu_allowance& best_isa&
         memory_bytes;
   }
 };
@@ -33,6 +34,9 @@ struct Machine {
 [[nodiscard]] std::string host_name();
 
 [[nodiscard]] std::optional<std::string> environment_variable(const char* name);
+
+/// Each once, in order, and joined by "and".
+[[nodiscard]] std::string cpu_makers(const std::vector<Machine>& ranks);
 
 /// What every rank can have if each host's memory is shared equally between its ranks.
 [[nodiscard]] std::uint64_t memory_per_rank(const std::vector<Machine>& ranks);

@@ -17,6 +17,22 @@ double Job::compute_seconds() const {
   return phases.compute_seconds();
 }
 
+void warn_of_other_cpu_makers(const Job& job, const std::string& earlier) {
+  const std::string makers = cpu_makers(job.machines);
+  if (makers != job.machines.front().cpu_maker) {
+    job.log.warn(fmt::format(
+        "the ranks have CPUs from {}, which round rays differently; the result is as accurate, but "
+        "may differ from run to run",
+        printable(makers)));
+  } else if (!earlier.empty() && earlier != makers) {
+    job.log.warn(
+        fmt::format("the earlier run had CPUs from {}, and this one from {}; the result is as "
+                    "accurate, but may "
+                    "differ from that of an uninterrupted run",
+                    printable(earlier), printable(makers)));
+  }
+}
+
 Isa isa_for_rays(const Job& job, std::optional<Isa> earlier) {
   const Isa best = std::ranges::min(job.machines, {}, &Machine::best_isa).best_isa;
   if (earlier && *earlier > best) {

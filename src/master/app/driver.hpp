@@ -44,6 +44,10 @@ struct Job {
   [[nodiscard]] double compute_seconds() const;
 };
 
+/// Embree's answers also differ in the last bit between makers of CPU. Says so if this job's ranks
+/// have several, or another than the `earlier` cpu_makers() of the job, which may be empty.
+void warn_of_other_cpu_makers(const Job& job, const std::string& earlier);
+
 /// The instruction set for Embree, whose answers differ in the last bit between sets: one that all
 /// ranks have, and if possible the one that an `earlier` run of the job used.
 [[nodiscard]] Isa isa_for_rays(const Job& job, std::optional<Isa> earlier);

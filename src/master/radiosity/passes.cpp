@@ -66,7 +66,7 @@ Ending Passes::take_round(RoundLoop& loop) {
 
 void Passes::update() {
   const mpi::Phase phase = job_.phase("update");
-  const bool was_of_sensors = solver_.phase() == Phase::sensors;
+  const bool was_of_sensors = solver_.is_at_sensors();
   const auto rays = static_cast<double>(work_.result.rays);
   solver_.absorb(std::exchange(work_.result, {}));
   if (was_of_sensors || solver_.phase() == Phase::links || job_.options.quiet) return;
@@ -79,7 +79,8 @@ void Passes::update() {
 
 void Passes::write(std::streambuf& file) const {
   write_stored(file, farm_.kernel().traced().problem().isa, solver_.phase() == Phase::done,
-               solver_.state(), work_.found(), work_.remaining(), solver_.model().lit_backs);
+               solver_.state(), work_.found(), work_.remaining(), solver_.model().lit_backs,
+               cpu_makers(job_.machines));
 }
 
 }  // namespace tessarun::master

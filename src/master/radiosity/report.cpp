@@ -68,12 +68,10 @@ void report_sensors(const RadiosityOptions& options, const radiosity::Solver& so
                     Outcome& outcome) {
   std::vector<Json> sensors;
   std::vector rows{fmt::format("{:<7} {:>12} {:>12} {:>12} {:>11} {:>7}", "sensor", "x", "y", "z",
-                               "lux", "noise")};
+                               "lux", "error")};
   std::string csv = "x,y,z,nx,ny,nz,irradiance_r,irradiance_g,irradiance_b,lux,relative_error\n";
   for (const auto& [at, normal] : solver.sensors()) {
-    const radiosity::Illumination& reading = solver.state().readings[sensors.size()];
-    const scene::Rgb light = reading.irradiance;
-    const double error = relative_error(reading);
+    const auto [light, noise, error] = solver.reading(sensors.size());
     const double lux = luminance(light);
     sensors.push_back(Json::object({{"position", json_of(at)},
                                     {"normal", json_of(normal)},
@@ -115,10 +113,13 @@ void warn_of_lost_light(const radiosity::Solver& solver, Log& log) {
         "reflectance below 1");
   }
   const radiosity::SolutionStats stats = solver.stats();
-  const auto noisy =
-      std::ranges::count_if(solver.state().readings, [&](const radiosity::Illumination& reading) {
-        return relative_error(reading) > stats.accuracy().tolerance;
-      });
+  std::size_t noisy = 0;
+  for (std::size_t sensor = 0; sensor < solver.sensors().size(); ++sensor) {
+    const auto [light, noise, error] = solver.reading(sensor);
+    // One that is shut in reads next to nothing, and its noise does not matter.
+    if (noise > stats.accuracy().tolerance && sum(light) > 1e-4 * stats.typical_brightness())
+      ++noisy;
+  }
   if (noisy > 0)
     log.warn(fmt::format("the noise of {} exceeds the tolerance; raise --max-samples",
                          counted(noisy, "sensor")));
@@ -128,14 +129,22 @@ void warn_of_lost_light(const radiosity::Solver& solver, Log& log) {
 }
 
 void write_meshes(const RadiosityOptions& options, scene::LitMesh mesh, Isa isa, Outcome& outcome) {
-  if (options.white > 0) mesh.white = static_cast<float>(options.white);
-  mesh.white /= static_cast<float>(std::exp2(options.exposure_stops));
   std::optional<scene::Camera> camera = options.camera;
   if (camera) camera->up = mesh.up;
   const auto view = [&] { return camera ? *camera : camera.emplace(overview_of(mesh, isa)); };
+  // Finding a view takes a ray tree, which a job that wants only numbers is spared.
+  const auto has_view = [&](const std::filesystem::path& path) {
+    return options.camera || extension_of(path) != ".ply";
+  };
+  const float of_scene = options.white > 0 ? static_cast<float>(options.white) : mesh.white;
+  const float of_view = options.white == 0 && std::ranges::any_of(options.outputs, has_view)
+                            ? white_for(mesh, view(), isa)
+                            : of_scene;
   for (const std::filesystem::path& path : options.outputs) {
     outcome.write_output("output", path, [&] {
       const std::string extension = extension_of(path);
+      mesh.white = (has_view(path) ? of_view : of_scene) /
+                   static_cast<float>(std::exp2(options.exposure_stops));
       if (extension == ".glb") {
         write_glb(path, mesh);
       } else if (extension == ".html") {

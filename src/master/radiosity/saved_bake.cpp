@@ -8,7 +8,7 @@ namespace tessarun::master {
 
 void SavedBake::read(Unsealed& file) {
   read_stored(file, isa, is_finished, state, findings, batches);
-  if (file.version > 1) read_stored(file, lit_backs);
+  if (file.version > 1) read_stored(file, lit_backs, cpu_makers);
   if (isa > Isa::avx512) file.refuse_as_damaged();
 }
 

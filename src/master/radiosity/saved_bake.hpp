@@ -21,6 +21,7 @@ struct SavedBake {
   radiosity::Findings findings;
   std::vector<radiosity::Batch> batches;
   std::vector<std::uint32_t> lit_backs;  ///< As Model::lit_backs.
+  std::string cpu_makers;
 
   /// Throws InputError.
   void read(Unsealed& file);

@@ -90,6 +90,7 @@ class RadiositySolver final : public ResumableDriver {
     }
     solver_.emplace(model(), options_.accuracy(), std::move(sensors));
     if (saved != nullptr) solver_->resume(std::move(saved_.state));
+    warn_of_other_cpu_makers(job, saved_.cpu_makers);
     model().problem.isa =
         isa_for_rays(job, saved != nullptr ? std::optional(saved_.isa) : std::nullopt);
   }

@@ -83,6 +83,7 @@ class Renderer final : public ResumableDriver {
     if (saved != nullptr) start_.read(*saved);
     state.ray_isa =
         isa_for_rays(job, saved != nullptr ? std::optional(state.ray_isa) : std::nullopt);
+    warn_of_other_cpu_makers(job, std::exchange(state.cpu_makers, cpu_makers(job.machines)));
     writer_.emplace(job, output_, input_.spec(format), state.frames, owner(), state.written);
   }
 

@@ -26,6 +26,7 @@ struct FilmState {
   std::uint64_t checksum = 0;  ///< Of the frames before the round.
   FrameWriter::Mark written;
   std::string frame_log;
+  std::string cpu_makers;
 
   [[nodiscard]] bool is_finished() const { return round > frames; }
 };
@@ -55,12 +56,12 @@ struct SavedFilm {
     std::erase_if(tasks,
                   [](const auto& task) { return task.kind == render::Kernel::Task::Kind::probe; });
     write_stored(file, state, drawn, codes, tasks);
-    write_stored(file, state.written.digest);
+    write_stored(file, state.written.digest, state.cpu_makers);
   }
 
   void read(Unsealed& file) {
     read_stored(file, state, done.patches.emplace_back(), done.codes, tasks);
-    if (file.version >= 3) read_stored(file, state.written.digest);
+    if (file.version >= 3) read_stored(file, state.written.digest, state.cpu_makers);
   }
 };
 

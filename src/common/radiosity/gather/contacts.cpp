@@ -13,33 +13,6 @@ namespace {
 constexpr float most_spheres = 64;
 constexpr float shortest_cover = 4 * cover_height;
 
-/// A long, thin patch is covered by a row of small spheres: one large one would find too much.
-std::vector<std::uint32_t> patches_near(const TracedScene& traced, const Patch& patch) {
-  auto [a, b, apex] = patch.corners;
-  if (length(apex - a) > length(b - a)) std::swap(b, apex);
-  if (length(apex - b) > length(b - a)) std::swap(a, apex);
-  const float base = length(b - a);
-  std::vector<std::uint32_t> found;
-  if (base < ray_gap) return found;
-
-  const float height = 2 * patch.area / base;
-  const int spheres = static_cast<int>(std::clamp(base / (4 * height), 1.0F, most_spheres));
-  const Vector32 step = (b - a) / static_cast<float>(spheres);
-  const Vector32 start =
-      a + step / 2 + (apex - a - (b - a) * (dot(apex - a, b - a) / (base * base))) / 2;
-  const float radius =
-      std::hypot(length(step), height) / 2 + (base > shortest_cover ? cover_height : 2 * ray_gap);
-  for (int sphere = 0; sphere < spheres; ++sphere) {
-    traced.opaque().visit_near(start + step * static_cast<float>(sphere), radius,
-                               [&](std::uint32_t other) { found.push_back(other); });
-  }
-  if (spheres > 1) {
-    std::ranges::sort(found);
-    found.erase(std::unique(found.begin(), found.end()), found.end());
-  }
-  return found;
-}
-
 using Heights = std::array<float, 3>;
 
 Heights heights_above(const Patch& patch, const Patch& other) {
@@ -66,6 +39,54 @@ std::optional<std::array<Vector32, 2>> footing(const Patch& other, Heights heigh
   return ends;
 }
 
+/// Whether it rises out of the patch's plane, or lies flat just above it.
+bool may_touch(const Patch& patch, const Patch& other) {
+  const auto [lowest, highest] = std::ranges::minmax(heights_above(patch, other));
+  if (lowest <= 0) return highest > 0;
+  return highest <= cover_height && std::abs(dot(patch.normal, other.normal)) >= 0.99F;
+}
+
+/// A long, thin patch is covered by a row of small spheres: one large one would find too much.
+/// Lists those that may touch it.
+std::vector<std::uint32_t> patches_near(const TracedScene& traced, const Patch& patch) {
+  auto [a, b, apex] = patch.corners;
+  if (length(apex - a) > length(b - a)) std::swap(b, apex);
+  if (length(apex - b) > length(b - a)) std::swap(a, apex);
+  const float base = length(b - a);
+  std::vector<std::uint32_t> found;
+  if (base < ray_gap) return found;
+
+  const float height = 2 * patch.area / base;
+  const int spheres = static_cast<int>(std::clamp(base / (4 * height), 1.0F, most_spheres));
+  const Vector32 step = (b - a) / static_cast<float>(spheres);
+  const Vector32 start =
+      a + step / 2 + (apex - a - (b - a) * (dot(apex - a, b - a) / (base * base))) / 2;
+  const float radius =
+      std::hypot(length(step), height) / 2 + (base > shortest_cover ? cover_height : 2 * ray_gap);
+  const Vector32 along = (b - a) / base;
+  const Vector32 across = cross(patch.normal, along);
+  const float middle = dot(apex - a, across) / 2;
+  const auto is_over = [&](const Patch& other) {
+    const auto side = [&](int corner) { return dot(other.corners[corner] - a, across) - middle; };
+    const float reach = std::abs(middle) + 2 * ray_gap;
+    return std::min({side(0), side(1), side(2)}) < reach &&
+           std::max({side(0), side(1), side(2)}) > -reach;
+  };
+  const std::function<void(std::uint32_t)> visit = [&](std::uint32_t index) {
+    const Patch& other = traced.problem().patches[index];
+    if (other.layer != Layer::back && is_over(other) && may_touch(patch, other))
+      found.push_back(index);
+  };
+  for (int sphere = 0; sphere < spheres; ++sphere) {
+    traced.opaque().visit_near(start + step * static_cast<float>(sphere), radius, visit);
+  }
+  if (spheres > 1) {
+    std::ranges::sort(found);
+    found.erase(std::unique(found.begin(), found.end()), found.end());
+  }
+  return found;
+}
+
 }  // namespace
 
 bool passes_inside(const std::array<Vector, 3>& corners, Vector normal, Vector from, Vector to,
@@ -89,6 +110,7 @@ void find_contacts(const TracedScene& traced, std::uint32_t patch, std::vector<C
   const auto& [a, b, c] = floor.corners;
   // No line can pass inside a sliver by the margin, and slivers come in crowds.
   if (2 * floor.area < 0.9F * ray_gap * (length(b - a) + length(c - b) + length(a - c))) return;
+  if (floor.longest_edge() < traced.problem().finest_detail) return;
   const std::array corners{a.as<double>(), b.as<double>(), c.as<double>()};
   const auto add = [&](Vector32 from, Vector32 to) {
     if (passes_inside(corners, floor.normal.as<double>(), from.as<double>(), to.as<double>(),
@@ -98,12 +120,10 @@ void find_contacts(const TracedScene& traced, std::uint32_t patch, std::vector<C
   };
   for (const std::uint32_t index : patches_near(traced, floor)) {
     const Patch& other = patches[index];
-    if (other.layer == Layer::back || traced.problem().material_of(index).coverage < 1) continue;
+    if (traced.problem().material_of(index).coverage < 1) continue;
     const Heights heights = heights_above(floor, other);
     if (const auto ends = footing(other, heights)) add(ends->front(), ends->back());
-    const auto [lowest, highest] = std::ranges::minmax(heights);
-    if (lowest <= 0 || highest > cover_height || std::abs(dot(floor.normal, other.normal)) < 0.99F)
-      continue;
+    if (std::ranges::min(heights) <= 0) continue;
     const auto below = [&](int corner) {
       return other.corners[corner % 3] - floor.normal * heights[corner % 3];
     };

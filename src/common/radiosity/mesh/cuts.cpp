@@ -21,14 +21,18 @@ constexpr double finest_cut = 2e-3;
 
 class Cutter {
  public:
-  Cutter(ElementTree& tree, const Contact& contact)
-      : tree_(tree), from_(contact.from.as<double>()), to_(contact.to.as<double>()) {
+  Cutter(ElementTree& tree, const Contact& contact, float finest_detail)
+      : tree_(tree),
+        finest_detail_(finest_detail),
+        from_(contact.from.as<double>()),
+        to_(contact.to.as<double>()) {
     const auto [a, b, c] = tree.corners_of(contact.patch);
     normal_ = unit(cross(b - a, c - a));
     across_ = unit(cross(normal_, to_ - from_));
   }
 
   void cut(ElementId id) {
+    if (tree_[id].longest_edge < finest_detail_) return;
     const std::array<Vector, 3> corners = tree_.corners_of(id);
     std::array<double, 3> sides{};
     for (int corner = 0; corner < 3; ++corner) {
@@ -70,6 +74,7 @@ class Cutter {
   }
 
   ElementTree& tree_;
+  float finest_detail_;
   Vector from_;
   Vector to_;
   Vector normal_;
@@ -78,7 +83,8 @@ class Cutter {
 
 }  // namespace
 
-void cut_along(ElementTree& tree, std::vector<Contact> contacts, ElementId most_elements) {
+void cut_along(ElementTree& tree, std::vector<Contact> contacts, float finest_detail,
+               ElementId most_elements) {
   std::ranges::sort(contacts, {}, [](const Contact& contact) {
     const auto& [patch, from, to] = contact;
     return std::tuple(-dot(to - from, to - from), patch, from.x, from.y, from.z, to.x, to.y, to.z);
@@ -86,7 +92,7 @@ void cut_along(ElementTree& tree, std::vector<Contact> contacts, ElementId most_
   // Without a limit, each patch's elements can stay together in memory.
   if (most_elements == no_element) std::ranges::stable_sort(contacts, {}, &Contact::patch);
   for (const Contact& contact : contacts) {
-    if (tree.size() < most_elements) Cutter(tree, contact).cut(contact.patch);
+    if (tree.size() < most_elements) Cutter(tree, contact, finest_detail).cut(contact.patch);
   }
 }
 

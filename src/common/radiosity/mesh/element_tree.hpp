@@ -65,8 +65,9 @@ class ElementTree {
 };
 
 /// Cuts the patches along their contacts, so that no leaf has light on one side of a wall and
-/// darkness on the other. The longest go first, until the tree has `most_elements`.
-void cut_along(ElementTree& tree, std::vector<Contact> contacts,
+/// darkness on the other. The longest go first, until the tree has `most_elements`. For
+/// `finest_detail`, see Problem.
+void cut_along(ElementTree& tree, std::vector<Contact> contacts, float finest_detail,
                ElementId most_elements = no_element);
 
 }  // namespace tessarun::radiosity

@@ -31,6 +31,9 @@ void write_page(const std::filesystem::path& path, const LitMesh& mesh, std::str
 void write_preview(const std::filesystem::path& path, const LitMesh& mesh, const Camera& camera,
                    int width, int height, Isa isa);
 
+/// The mesh's own white, unless that would leave the view far too dark or too bright.
+[[nodiscard]] float white_for(const LitMesh& mesh, const Camera& camera, Isa isa);
+
 /// A viewpoint, inside or outside, from which much of the lit mesh shows in a landscape picture.
 [[nodiscard]] Camera overview_of(const LitMesh& mesh, Isa isa);
 

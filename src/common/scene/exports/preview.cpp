@@ -114,6 +114,30 @@ class Sight {
 
 }  // namespace
 
+float white_for(const LitMesh& mesh, const Camera& camera, Isa isa) {
+  constexpr int width = 64;
+  constexpr int height = 36;
+  const FrontFaces front(mesh, camera.position);
+  const RayScene rays(front.corners, isa);
+  const PixelRays pixel_rays(camera, width, height);
+  std::vector<float> levels;
+  for (int pixel = 0; pixel < width * height; ++pixel) {
+    const int row = pixel / width;
+    const Vector32 direction = pixel_rays.through(pixel % width + 0.5, row + 0.5).as<float>();
+    auto hit = rays.first_hit({}, direction, 0, HUGE_VALF);
+    for (int layer = 0;
+         hit && mesh.style_of(front.faces[hit->triangle]).is_faint && layer < most_layers; ++layer)
+      hit = rays.first_hit({}, direction, hit->beyond(), HUGE_VALF);
+    if (!hit) continue;
+    const float level = largest(mesh.radiosity[mesh.faces[front.faces[hit->triangle]][0]]);
+    if (std::isnormal(level)) levels.push_back(level);
+  }
+  if (levels.size() < width) return mesh.white;
+  std::ranges::sort(levels);
+  const float white = 1.5F * levels[levels.size() * 85 / 100];
+  return white > 1.5F * mesh.white || white < mesh.white / 2.5F ? white : mesh.white;
+}
+
 void write_preview(const std::filesystem::path& path, const LitMesh& mesh, const Camera& camera,
                    int width, int height, Isa isa) {
   TESSARUN_EXPECTS(width > 0 && height > 0);
