@@ -83,8 +83,12 @@ add_library(rooms STATIC support/rooms.cpp)
 target_link_libraries(rooms PUBLIC test_support radiosity)
 
 add_unit_tests(scene unit/obj_file_test.cpp)
-add_unit_tests(radiosity unit/radiosity_light_test.cpp unit/radiosity_material_test.cpp unit/radiosity_mesh_test.cpp)
+add_unit_tests(radiosity unit/radiosity_light_test.cpp unit/radiosity_material_test.cpp unit/radiosity_mesh_test.cpp
+  unit/radiosity_site_test.cpp)
 target_link_libraries(unit_tests PRIVATE rooms scene_files scene_exports)
+if(stb_FOUND)
+  add_unit_tests(scene unit/mipmap_test.cpp)
+endif()
 if(tinygltf_FOUND)
   add_unit_tests(scene unit/gltf_file_test.cpp unit/scene_exports_test.cpp)
   add_unit_tests(gltf_compression unit/gltf_compression_test.cpp)
@@ -105,7 +109,8 @@ add_unit_tests(render
   unit/film_test.cpp unit/render_balance_test.cpp unit/render_light_test.cpp unit/render_path_test.cpp)
 target_link_libraries(unit_tests PRIVATE render OpenEXR::OpenEXR)
 target_sources(e2e_tests PRIVATE
-  e2e/outputs_test.cpp e2e/render_test.cpp e2e/stored_files_test.cpp e2e/workloads_test.cpp)
+  e2e/outputs_test.cpp e2e/pictures_test.cpp e2e/render_test.cpp
+  e2e/stored_files_test.cpp e2e/workloads_test.cpp)
 target_link_libraries(e2e_tests PRIVATE render)
 target_sources(browser_tests PRIVATE browser/comparison_test.cpp)
 target_link_libraries(browser_tests PRIVATE render_driver)

@@ -80,7 +80,7 @@ add_library(radiosity STATIC
   radiosity/lit_backs.cpp radiosity/model.cpp radiosity/paints.cpp radiosity/shadow_edges.cpp
   radiosity/refinement.cpp radiosity/sampling.cpp radiosity/sensors.cpp radiosity/solution.cpp
   radiosity/solver.cpp radiosity/solution_stats.cpp radiosity/twins.cpp
-  radiosity/upright.cpp radiosity/vertices.cpp
+  radiosity/unit_space.cpp radiosity/upright.cpp radiosity/vertices.cpp
   radiosity/gather/contacts.cpp radiosity/gather/lights.cpp radiosity/gather/reference_gather.cpp
   radiosity/gather/sobol_blocks.cpp radiosity/gather/traced_scene.cpp radiosity/gather/tally.cpp
   radiosity/gather/tuned_gather.cpp

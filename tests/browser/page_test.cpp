@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "browser/browser.hpp"
+#include "common/image/png.hpp"
 #include "common/scene/exports/exports.hpp"
 
 namespace tessarun::test {
@@ -60,7 +61,7 @@ TEST_F(Page, ShowsFrontsInSrgbAndTheValueAhead) {
   const Shown shown = open("");
   EXPECT_THAT(shown.pixel(0, 0), is_colour(188, 124, 0));
   EXPECT_THAT(shown.pixel(300, -200), is_colour(188, 124, 0));
-  EXPECT_EQ(shown.inside("readout"), "49.9 lm/m² (RGB 100, 40, 0) on orange wall");
+  EXPECT_EQ(shown.inside("readout"), "Radiosity 49.9 lm/m² (RGB 100, 40, 0) on orange wall");
   EXPECT_THAT(shown.document, HasSubstr("three.js authors"));
 }
 
@@ -72,10 +73,51 @@ TEST_F(Page, FalseColourAgreesWithItsLegend) {
   mesh.radiosity.assign(8, {10, 10, 10});
   const Shown shown = open("false-colour");
   // The scale runs from 0.316 to 316, so 10 gets the middle colour.
-  EXPECT_EQ(shown.inside("ticks"), "<div>0.316");
-  EXPECT_THAT(shown.document, HasSubstr("<div>316</div></div>"));
+  EXPECT_EQ(shown.inside("ticks"), "<div>≤ 0.316");
+  EXPECT_THAT(shown.document, HasSubstr("<div>≥ 316</div></div>"));
   EXPECT_THAT(shown.pixel(0, 0), is_colour(40, 180, 120));
   EXPECT_THAT(shown.pixel(375, 200), Not(is_colour(40, 180, 120))) << "the legend is hidden";
+}
+
+TEST_F(Page, IlluminanceHasItsOwnScaleAndReading) {
+  mesh.illuminance.assign(8, 316);
+  const Shown shown = open("illuminance");
+  EXPECT_THAT(shown.inside("quantity"), HasSubstr("Illuminance, lux"));
+  EXPECT_THAT(shown.inside("readout"), testing::StartsWith("Illuminance 316 lux."));
+  EXPECT_THAT(shown.pixel(0, 0), is_colour(255, 250, 225));
+}
+
+TEST_F(Page, ShowsATextureThroughGlass) {
+#ifndef TESSARUN_HAS_STB
+  GTEST_SKIP() << "built without stb";
+#endif
+  const std::vector<std::uint8_t> pixels{255, 255, 255, 188, 188, 188};
+  mesh.paints = {{.colour_map = {.file = std::make_shared<scene::ImageFile>(
+                                     scene::ImageFile{image::encode_png({2, 1, 3}, pixels)}),
+                                 .is_blocky = true}},
+                 {.glazing = 1, .transmittance = scene::Rgb{1, 1, 0}}};
+  mesh.faces[2] = {4, 5, 6};
+  mesh.faces[3] = {4, 6, 7};
+  mesh.styles = {{0}, {0}, {1}, {1}};
+  mesh.places = {{0, 0}, {1, 0}, {1, 1}, {0, 1}, {}, {}, {}, {}};
+  mesh.paint_light.assign(8, {100, 100, 100});
+  const Shown shown = open("");
+  EXPECT_THAT(shown.pixel(-20, 0), is_colour(188, 188, 0));
+  EXPECT_THAT(shown.pixel(20, 0), is_colour(137, 137, 0));
+}
+
+TEST_F(Page, TheAddressFollowsTheControlsAndArrowsWalkFromTheSlider) {
+  const Shown shown = open("", R"(
+      document.getElementById('mesh').click();
+      const slider = document.getElementById('exposure');
+      slider.dispatchEvent(new KeyboardEvent('keydown', {code: 'ArrowUp', bubbles: true}));
+      const later = performance.now() + 1000;
+      performance.now = () => later;
+      dispatchEvent(new Event('resize'));
+      slider.value = 2;
+      slider.dispatchEvent(new Event('input', {bubbles: true}));
+      document.getElementById('title').textContent = location.hash;)");
+  EXPECT_THAT(shown.inside("title"), testing::StartsWith("#exposure=2&amp;mesh&amp;view="));
 }
 
 TEST_F(Page, MeshDrawsTheEdgesOnly) {

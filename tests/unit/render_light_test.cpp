@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "common/image/png.hpp"
 #include "common/render/balance/cost_map.hpp"
 #include "support/local_renderer.hpp"
 #include "support/scene_checks.hpp"
@@ -83,12 +84,12 @@ TEST_P(LightOnAFloor, ASunGivesItsLuxTimesTheCosine) {
 }
 
 // A light at (6, 4) and a plate at (3, 2) put a shadow on the origin.
-TEST_P(LightOnAFloor, APlateCastsAShadowOnlyWhenAsked) {
+TEST_P(LightOnAFloor, APlateCastsAShadowUnlessThatIsTurnedOff) {
   scene::Scene scene = floor_under({{{6, 4, 0}, {100, 100, 100}}});
   add_level_square(scene, {3, 2, 0}, 0.25);
-  const Photo open = photo_of(scene);
-  options.shadows = true;
   const Photo shadowed = photo_of(scene);
+  options.shadows = false;
+  const Photo open = photo_of(scene);
   EXPECT_NEAR(open.at(10, 10).z, 400 / std::pow(52, 1.5), 1e-4);
   EXPECT_EQ(shadowed.at(10, 10), Rgb{});
   EXPECT_EQ(shadowed.at(10, 12), open.at(10, 12));
@@ -120,6 +121,69 @@ TEST_P(LightOnAFloor, ABakedMeshShowsItsOwnLightThroughBacks) {
   const Photo photo = photo_of(render::render_scene_of(mesh));
   EXPECT_THAT(photo.at(10, 10), is_near(Rgb{1, 2, 3}));
   EXPECT_THAT(photo.at(0, 0), is_near(Rgb{7, 8, 9}));
+}
+
+/// A floor in 100 lux of sun from above, with a sheet of this material over the half where x > 0.
+scene::Scene sunlit_floor_behind(const scene::Material& material) {
+  scene::Scene scene = floor_under({});
+  scene.suns = {{{0, 1, 0}, {100, 100, 100}}};
+  scene.materials.push_back(material);
+  add_level_square(scene, {9.75, 5, 0}, 10, 2);
+  return scene;
+}
+
+TEST_P(LightOnAFloor, GlassTintsTheSunAndTheViewOnceEvenAsASlab) {
+  scene::Scene scene =
+      sunlit_floor_behind({.coverage = 0, .glazing = 1, .transmittance = {0.8F, 0.4F, 0.1F}});
+  const Rgb twice_through = Rgb{50, 25, 100} * Rgb{0.64F, 0.16F, 0.01F};
+  EXPECT_LT(length(photo_of(scene).at(10, 10) - twice_through), 0.01);
+  add_level_square(scene, {9.75, 4.99, 0}, 10, 2);
+  for (scene::Triangle& face : std::span(scene.triangles).last(2))
+    std::swap(face.corners[0], face.corners[1]);
+  EXPECT_LT(length(photo_of(scene).at(10, 10) - twice_through), 0.01);
+  EXPECT_LT(length(photo_of(scene).at(5, 10) - Rgb{50, 25, 100}), 0.01);
+}
+
+TEST_P(LightOnAFloor, AVeilShowsItsShareAndPassesTheRest) {
+  const Photo photo = photo_of(sunlit_floor_behind({.reflectance = {1, 0, 0}, .coverage = 0.25F}));
+  EXPECT_LT(length(photo.at(12, 10) - (Rgb{25, 0, 0} + Rgb{50, 25, 100} * (0.75F * 0.75F))), 0.01);
+}
+
+TEST_P(LightOnAFloor, TheFilesNormalsShade) {
+  scene::Scene scene = floor_under({});
+  scene.suns = {{{0, 1, 0}, {100, 100, 100}}};
+  for (scene::Triangle& face : scene.triangles) face.normals.fill({0.6F, 0.8F, 0});
+  EXPECT_NEAR(photo_of(scene).at(10, 10).z, 80, 0.01);
+}
+
+// The sheet is red for its first quarter along x, then a hole, and then both again.
+TEST_P(LightOnAFloor, ACutOutShowsItsTextureAndCastsItsShadow) {
+#ifndef TESSARUN_HAS_STB
+  GTEST_SKIP() << "built without stb";
+#endif
+  scene::Scene scene = sunlit_floor_behind({});
+  const std::vector<std::uint8_t> pixels{255, 0, 0, 255, 0, 255, 0, 0};
+  scene.surfaces = {{.colour = {1, 1, 1},
+                     .alpha = 1,
+                     .alpha_cutoff = 0.5F,
+                     .colour_map = {.file = std::make_shared<scene::ImageFile>(
+                                        scene::ImageFile{image::encode_png({2, 1, 4}, pixels)}),
+                                    .is_blocky = true}}};
+  for (scene::Triangle& face : std::span(scene.triangles).last(2)) {
+    face.mapping = static_cast<std::uint32_t>(scene.mappings.size());
+    scene::Mapping& mapping = scene.mappings.emplace_back(scene::Mapping{face.corners});
+    for (int corner = 0; corner < 3; ++corner)
+      mapping.places[corner] = {static_cast<float>(face.corners[corner].x / 8), 0.5F};
+  }
+  options.fixed_camera = scene::Camera{{0, 1000, 0}, {}};
+  options.fov_degrees = 2 * std::atan(10.5 / 1000) * 180 / std::numbers::pi;
+  const Photo photo = photo_of(scene);
+  EXPECT_LT(length(photo.at(12, 10) - Rgb{100, 0, 0}), 0.05);
+  EXPECT_LT(length(photo.at(16, 10) - Rgb{50, 25, 100}), 0.05);
+
+  // From the side, the red part's shadow falls under the hole.
+  scene.suns = {{unit(Vector{-4, 5, 0}), {100, 100, 100}}};
+  EXPECT_EQ(photo_of(scene).at(16, 10), Rgb{});
 }
 
 INSTANTIATE_TEST_SUITE_P(Kernels, LightOnAFloor, testing::Values(Method::tuned, Method::reference),

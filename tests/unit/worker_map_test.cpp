@@ -18,6 +18,10 @@ Machine on(const std::string& host, std::vector<int> cpus, int allowance = 0) {
           .best_isa = Isa::avx2};
 }
 
+TEST(CpuMakers, AreListedOnce) {
+  EXPECT_EQ(cpu_makers({{.cpu_maker = "B"}, {.cpu_maker = "A"}, {.cpu_maker = "B"}}), "A and B");
+}
+
 TEST(WorkerMap, RanksShareTheCpusOfTheirHost) {
   const Machine unbound = on("a", {0, 1, 2, 3, 4, 5});
   EXPECT_THAT(default_thread_counts({unbound}), ElementsAre(6));

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "common/radiosity/lit_backs.hpp"
+#include "common/radiosity/unit_space.hpp"
 #include "common/radiosity/upright.hpp"
 #include "common/scene/glass.hpp"
 #include "common/scene/scene.hpp"
@@ -37,67 +38,6 @@ void check_light(const Problem& problem) {
   }
   if (most > brightest_light)
     throw InputError("a light gives over 1e15 lux; scale all the lights down");
-}
-
-/// Where most faces lie.
-struct Core {
-  Vector middle;
-  double radius = 0;
-
-  explicit Core(std::span<const scene::Triangle> faces) {
-    std::vector<double> values(faces.size());
-    const auto quantile = [&](double share, auto value_of) {
-      std::ranges::transform(faces, values.begin(), value_of);
-      const auto place =
-          values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size()));
-      std::ranges::nth_element(values, place);
-      return *place;
-    };
-    const auto median = [&](int axis) {
-      return quantile(0.5, [&](const auto& face) { return face.corners[0][axis]; });
-    };
-    middle = {median(0), median(1), median(2)};
-    radius = quantile(0.8, [this](const auto& face) { return reach_of(face); });
-  }
-
-  [[nodiscard]] double reach_of(const scene::Triangle& face) const {
-    return std::max({length(face.corners[0] - middle), length(face.corners[1] - middle),
-                     length(face.corners[2] - middle)});
-  }
-};
-
-/// The solver's gaps and smallest sizes are shares of unit space. So for a building on wide ground,
-/// unit space closes in on the building, as far as the ground's own rounding errors allow.
-void fit_unit_space(Model& model, std::span<const scene::Triangle> faces) {
-  scene::Bounds bounds;
-  for (const scene::Triangle& face : faces) {
-    for (const Vector& corner : face.corners) bounds.include(corner);
-  }
-  model.centre = bounds.centre();
-  model.scale = std::exp2(std::ceil(std::log2(bounds.diagonal())));
-  if (faces.empty() || model.rules == scene::Rules::first) return;
-  const Core core(faces);
-  if (core.radius > model.scale / 32) return;
-  model.centre = core.middle;
-  model.scale /=
-      std::min(std::exp2(std::floor(std::log2(model.scale / 16 / core.radius))), farthest_face);
-}
-
-/// Rays keep a gap from faces that is a share of the whole scene's size, so one stray face far away
-/// can make the gap larger than the building.
-void check_spread(Model& model) {
-  const Core core(model.triangles);
-  const double radius = core.radius;
-  const auto reach = [&](const scene::Triangle& face) { return core.reach_of(face); };
-  if (radius > 100 * ray_gap) return;
-  const std::string message = fmt::format(
-      "most faces lie within {:.3g} of one point, but {} reaches so far that details under {:.2g} "
-      "are lost; crop it, or leave it out with --exclude",
-      radius * model.scale,
-      some_of({model.objects[std::ranges::max(model.triangles, {}, reach).object]}),
-      2 * ray_gap * model.scale);
-  if (radius < 10 * ray_gap) throw InputError(message);
-  model.warnings.push_back(message);
 }
 
 void check_up(Model& model) {
@@ -231,7 +171,7 @@ void survey_light(Model& model, const LightingOptions& lighting) {
 void darken_twins(Model& model) {
   Problem& problem = model.problem;
   std::vector<std::string> names;
-  for (const std::uint32_t patch : covered_emitters(problem)) {
+  for (const std::uint32_t patch : covered_emitters(model)) {
     problem.materials.push_back(problem.material_of(patch));
     problem.materials.back().emission = {};
     problem.patches[patch].material = model.triangles[patch].material =
@@ -260,7 +200,7 @@ Model::Model(scene::Scene scene, const LightingOptions& lighting)
   object_areas.resize(objects.size());
   backs.resize(objects.size(), no_element);
 
-  fit_unit_space(*this, scene.triangles);
+  fit_unit_space(*this, scene, lighting.up);
   for (scene::Triangle& triangle : scene.triangles) {
     for (Vector& corner : triangle.corners) corner = to_unit_space(corner);
   }
@@ -301,6 +241,9 @@ Model::Model(scene::Scene scene, const LightingOptions& lighting)
       problem.patches[patch].layer = Layer::on_emitter;
   }
   darken_twins(*this);
+  if (!is_current) return;
+  for (const std::uint32_t patch : overlapping_emitters(problem))
+    problem.patches[patch].layer = Layer::on_emitter;
 }
 
 }  // namespace tessarun::radiosity

@@ -56,8 +56,12 @@ struct Model {
 /// The emitting patches that lie in a larger, different emitter, as a panel in a glowing ceiling.
 [[nodiscard]] std::vector<std::uint32_t> emitters_on_emitters(const Model& model);
 
+/// Of two emitting sheets that overlap in part, the patches of one, which is to hide the other
+/// there.
+[[nodiscard]] std::vector<std::uint32_t> overlapping_emitters(const Problem& problem);
+
 /// The emitting patches that lie wholly in earlier ones, as when a lamp was exported twice. A ray
 /// finds only one of two such faces, whereas light sampling would count both.
-[[nodiscard]] std::vector<std::uint32_t> covered_emitters(const Problem& problem);
+[[nodiscard]] std::vector<std::uint32_t> covered_emitters(const Model& model);
 
 }  // namespace tessarun::radiosity

@@ -1,6 +1,8 @@
 #include "common/radiosity/model.hpp"
 
-#include "common/scene/ray_scene.hpp"
+#include <set>
+
+#include "common/scene/sheets.hpp"
 
 namespace tessarun::radiosity {
 namespace {
@@ -34,15 +36,18 @@ class EmitterIndex {
     return selected;
   }
 
-  /// Whether `point` lies in an emitter that faces as `patch` does, and for which `test` holds.
-  [[nodiscard]] bool any_at(Vector32 point, const Patch& patch, const auto& test) const {
-    bool found = false;
-    if (!nearby_) return found;
+  /// Visits the emitters in which `point` lies, and which face as `patch` does.
+  void visit_at(Vector32 point, const Patch& patch, const auto& visit) const {
+    if (!nearby_) return;
     nearby_->visit_near(point, face_shift, [&](std::uint32_t emitter) {
       const Patch& other = problem_.patches[emitters_[emitter]];
-      found |= test(emitters_[emitter]) && dot(other.normal, patch.normal) > 0.99F &&
-               holds(other, point);
+      if (dot(other.normal, patch.normal) > 0.99F && holds(other, point)) visit(emitters_[emitter]);
     });
+  }
+
+  [[nodiscard]] bool any_at(Vector32 point, const Patch& patch, const auto& test) const {
+    bool found = false;
+    visit_at(point, patch, [&](std::uint32_t emitter) { found |= test(emitter); });
     return found;
   }
 
@@ -77,7 +82,42 @@ std::vector<std::uint32_t> emitters_on_emitters(const Model& model) {
   });
 }
 
-std::vector<std::uint32_t> covered_emitters(const Problem& problem) {
+std::vector<std::uint32_t> overlapping_emitters(const Problem& problem) {
+  const EmitterIndex emitters(problem);
+  const std::vector<std::uint32_t> low = emitters.select(
+      [&](std::uint32_t index) { return problem.patches[index].layer == Layer::front; });
+  std::vector<scene::Corners32> triangles;
+  triangles.reserve(low.size());
+  for (const std::uint32_t index : low) triangles.push_back(problem.patches[index].corners);
+  const scene::Sheets sheets(triangles);
+  if (sheets.all.size() < 2) return {};
+  std::vector<std::uint32_t> sheet_of(problem.patches.size(), no_element);
+  for (std::size_t at = 0; at < low.size(); ++at) sheet_of[low[at]] = sheets.of_triangle[at];
+
+  std::set<std::pair<std::uint32_t, std::uint32_t>> overlaps;
+  for (const std::uint32_t index : low) {
+    const Patch& patch = problem.patches[index];
+    const auto [a, b, c] = patch.corners;
+    for (const Vector32 rim : {patch.centre(), a, b, c, (a + b) / 2, (b + c) / 2, (c + a) / 2}) {
+      emitters.visit_at(rim + (patch.centre() - rim) / 50, patch, [&](std::uint32_t other) {
+        if (sheet_of[other] != no_element && sheet_of[other] != sheet_of[index])
+          overlaps.insert(std::minmax(sheet_of[index], sheet_of[other]));
+      });
+    }
+  }
+  std::vector<bool> is_raised(sheets.all.size());
+  for (const auto& [earlier, later] : overlaps) {
+    if (!is_raised[earlier]) is_raised[later] = true;
+  }
+  return emitters.select([&](std::uint32_t index) {
+    return sheet_of[index] != no_element && is_raised[sheet_of[index]];
+  });
+}
+
+std::vector<std::uint32_t> covered_emitters(const Model& model) {
+  const Problem& problem = model.problem;
+  // A corner itself lies in the neighbours that share it.
+  const float inset = model.rules == scene::Rules::first ? 0 : 0.005F;
   const EmitterIndex emitters(problem);
   return emitters.select([&](std::uint32_t index) {
     const Patch& patch = problem.patches[index];
@@ -87,7 +127,7 @@ std::vector<std::uint32_t> covered_emitters(const Problem& problem) {
     };
     const auto [a, b, c] = patch.corners;
     return std::ranges::all_of(std::array{patch.centre(), a, b, c}, [&](Vector32 point) {
-      return emitters.any_at(point, patch, is_earlier);
+      return emitters.any_at(point + (patch.centre() - point) * inset, patch, is_earlier);
     });
   });
 }

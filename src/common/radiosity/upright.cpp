@@ -56,11 +56,11 @@ std::optional<int> other_up_axis(const Problem& problem) {
     }
   }
   const Vector32 size = whole.high - whole.low;
-  const std::array signs{level_area > 1.25 * std::max(wall_area, area_across(problem, 0)),
-                         1.6F * size[other] < std::min(size[given], size.x) &&
-                             size.x<4 * size[given], standing_on(boxes, whole, other)> 3 *
-                                     standing_on(boxes, whole, given) +
-                                 1};
+  const auto [narrower, wider] = std::minmax({size[given], size.x});
+  const bool is_level = level_area > 1.25 * std::max(wall_area, area_across(problem, 0));
+  const bool is_low = 1.6F * size[other] < narrower && wider < 2.5F * narrower;
+  const bool stands = standing_on(boxes, whole, other) > 3 * standing_on(boxes, whole, given) + 1;
+  const std::array signs{is_level, is_low, stands};
   return std::ranges::count(signs, true) >= 2 ? std::optional(other) : std::nullopt;
 }
 

@@ -302,19 +302,18 @@ void Table::assume_columns(const Names& names) {
 
 void Table::require_unit(std::string_view unit, const Names& columns) const {
   const auto remedy = [&](std::string_view given) {
-    return fmt::format("is in {}, and units are not converted; give it in {}",
-                       quoted_word(letters_of(given)),
+    return fmt::format("in {}, and units are not converted; use {}", quoted_word(letters_of(given)),
                        unit == "s" ? "seconds"
                                    : fmt::format("the scene's own unit, which is {} unless --unit "
                                                  "names another",
                                                  unit));
   };
   if (unit != "s" && !unit_of_all_.cells.empty() && symbol_of(unit_of_all_.cells.front()) != unit)
-    refuse(unit_of_all_, "each length " + remedy(unit_of_all_.cells.front()));
+    refuse(unit_of_all_, "lengths are " + remedy(unit_of_all_.cells.front()));
   for (const Column& column : heading_.columns) {
     if (!letters_of(column.unit).empty() && symbol_of(column.unit) != unit &&
         std::ranges::count(columns, column.name) > 0)
-      refuse({heading_.line, {}}, fmt::format("{} {}", column.name, remedy(column.unit)));
+      refuse({heading_.line, {}}, fmt::format("{} is {}", column.name, remedy(column.unit)));
   }
 }
 
