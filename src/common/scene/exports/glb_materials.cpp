@@ -5,6 +5,7 @@
 
 #include "common/scene/exports/glb_materials.hpp"
 
+#include "common/math/random.hpp"
 #include "common/scene/exports/placement.hpp"
 #include "common/scene/vector_json.hpp"
 
@@ -43,15 +44,20 @@ float best_gain(const ImageFile& file, const LightHistogram& areas) {
   if (std::count(areas.begin() + 1, areas.end(), 0) + 1 == std::ssize(areas)) return 1;
   const Image image(file.bytes, file.name);
   constexpr std::size_t samples = 1024;
-  constexpr std::size_t prime_step = 2'147'483'647;
+  KeyedRandom random(1);
+  // A pixel that clamps changes its hue, and does so in dim light too.
+  constexpr float weight_of_colour = 20;
   LightHistogram losses{};
   for (std::size_t sample = 0; sample < samples; ++sample) {
-    const float texel = largest(image.colour_at(sample * prime_step % image.size()).colour);
-    for (std::size_t gain = 0; gain < losses.size(); ++gain) {
+    const float texel = largest(image.colour_at(random.next() % image.size()).colour);
+    for (std::size_t gain = 0; gain < losses.size() && texel > 0; ++gain) {
+      const float kept = std::min(texel * level_of(gain), 1.0F);
+      const float lost_colour = 1 - kept / (texel * level_of(gain));
       for (std::size_t light = 0; light < areas.size(); ++light) {
-        const float shown = std::min(texel * level_of(gain), 1.0F) *
-                            std::min(level_of(light) / level_of(gain), 1.0F);
-        losses[gain] += areas[light] * std::pow(std::min(texel * level_of(light), 1.0F) - shown, 2);
+        const float shown = kept * std::min(level_of(light) / level_of(gain), 1.0F);
+        const float lost_light = 1 - shown / std::min(texel * level_of(light), 1.0F);
+        losses[gain] +=
+            areas[light] * (lost_light * lost_light + weight_of_colour * lost_colour * lost_colour);
       }
     }
   }
