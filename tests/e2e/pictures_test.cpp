@@ -106,6 +106,20 @@ TEST_F(Pictures, HolesAreCutAtThePixelsOfTheirTexture) {
   EXPECT_THAT(stripes_in({"render", "run", scene, "--lights", "0"}), is_cut);
 }
 
+TEST_F(Pictures, HolesAndGlassThatLieInAFaceShowThatFace) {
+  const Words film{"render", "run", scene_with(level_square("comb", -0.25, 1.75, 0)), "--lights",
+                   "0"};
+  const auto is_cut = testing::ElementsAre(testing::Each(testing::Gt(100)), is_about(0, 0));
+  EXPECT_THAT(stripes_in(film), is_cut);
+  EXPECT_THAT(stripes_in(bake_of(film[2])), is_cut);
+
+  const std::string glazed = scene_with(level_square("pane", -0.5, 0.5, 0));
+  const auto is_tinted_floor = testing::Each(testing::Truly(
+      [](const Colour& colour) { return colour[1] > 100 && colour[0] < colour[1] - 20; }));
+  EXPECT_THAT(stripes_in(film), is_tinted_floor);
+  EXPECT_THAT(stripes_in(bake_of(glazed)), is_tinted_floor);
+}
+
 TEST_F(Pictures, NoFacesOfAGlbCoincideAndItIsInMetres) {
   record_of(bake_of(scene_with("")) + Words{"--two-sided", "--unit", "mm"});
   const scene::Bounds bounds =

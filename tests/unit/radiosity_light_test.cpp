@@ -213,6 +213,7 @@ TEST(Sensors, AreReadAsTypedOrExported) {
         {"name,x,y,z,nx,ny,nz\n\"A\nB\",1,2,3,0,0,1\nTotal,1,2,3,0,0,1", ":4: the row 'Total'"},
         {"name,x,y,z,nx,ny,nz\nA,1,2,3,0,0,1\nB,2,2,3,0,0,1\nSumme,3,4,6,0,0,2", "the total"},
         {"Position (mm),,,Normal,,\nx,y,z,nx,ny,nz\n1,2,3,0,0,1", ":1: lengths are in 'mm'"},
+        {"x,y,z,nx,ny,nz,Unit\n1,2,3,0,0,1,in", ":2: lengths are in 'in'"},
         {"mm,mm,mm,,,\nx,y,z,nx,ny,nz\n1,2,3,0,0,1", ":1: lengths are in 'mm'"},
         {"x y z nx ny nz\n# cm cm cm\n1 2 3 0 0 1", ":2: lengths are in 'cm'"},
         {"x,y,z,nx,ny,nz,Unit\n1,2,3,0,0,1,mm", ":2: lengths are in 'mm'"},

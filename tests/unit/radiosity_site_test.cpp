@@ -63,6 +63,13 @@ TEST(Site, WhiteCrevicesNeitherGainNorLoseLight) {
   EXPECT_NEAR(bake.mean_of("stack").x, 100, 3);
 }
 
+// A black lamp is the only loss, so the walls end as bright as it is.
+TEST(Site, AWhiteRoomKeepsItsLight) {
+  Rooms rooms = Rooms().object("walls", grey(1)).room({}, {1, 1, 1});
+  rooms.object("lamp", grey(0, 100)).quad({0.4, 1, 0.4}, {0.25, 0, 0}, {0, 0, 0.25});
+  EXPECT_NEAR(Bake(rooms).mean_of("walls").x, 100, 2);
+}
+
 TEST(Site, EqualLampsThatOverlapShineAsTheirUnion) {
   const auto lux_under = [](const std::vector<std::pair<double, double>>& spans) {
     Rooms rooms = Rooms().object("floor", grey(0)).quad({}, {0, 0, 1}, {1, 0, 0});

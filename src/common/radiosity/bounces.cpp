@@ -28,10 +28,11 @@ constexpr float longest_stride = 200;
 constexpr int steps_for_dark_backs = 40;
 
 /// Exported materials are often pure white, and in a crevice a few links can close into a loop
-/// where more rays would find a way out. Light in such a loop would grow without end. So these
-/// links lose some light, and the passes make up for it.
-Rgb over_links(Rgb reflectance, bool is_small) {
+/// where more rays would find a way out. Light in such a loop would grow without end. So the links
+/// of small faces and of backs lose some light, and the passes make up for it.
+Rgb over_links(Rgb reflectance, bool is_small, bool is_back) {
   constexpr float nearly_white = 0.995F;
+  if (!is_small && !is_back) return reflectance;
   const auto damped = [&](float share) {
     return share > nearly_white ? (is_small ? 0.9F : nearly_white) : share;
   };
@@ -60,9 +61,10 @@ Bounces::Bounces(const Model& model, const Solution& solution, float base_area) 
   for (const Links& links : solution.links) {
     const Element& element = tree[links.receiver];
     const Rgb given = model.problem.material_of(element.patch).reflectance;
-    const Rgb reflectance = model.rules == scene::Rules::first
-                                ? given
-                                : over_links(given, element.area < base_area / 16);
+    const Rgb reflectance =
+        model.rules == scene::Rules::first
+            ? given
+            : over_links(given, element.area < base_area / 16, model.is_back(element.patch));
     const std::uint64_t key = cluster_key(tree.centre_of(links.receiver),
                                           model.problem.patches[element.patch].normal, cell);
     const std::uint32_t cluster = clusters.try_emplace(key, clusters.size()).first->second;

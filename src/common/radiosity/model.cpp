@@ -62,7 +62,8 @@ float finest_detail_of(const Problem& problem) {
     edges.push_back(patch.longest_edge());
     area += patch.area;
   }
-  const auto place = edges.begin() + std::ptrdiff_t(std::max(faces_always_cut, edges.size() / 8));
+  const auto place =
+      edges.begin() + static_cast<std::ptrdiff_t>(std::max(faces_always_cut, edges.size() / 8));
   std::ranges::nth_element(edges, place, std::greater());
   return std::min(*place, static_cast<float>(std::sqrt(area / leaves_by_default) / 4));
 }

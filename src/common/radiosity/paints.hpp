@@ -18,7 +18,7 @@ class Painter {
     std::uint32_t paint = scene::LitMesh::no_paint;
     /// An unlit picture has one texture, so a face that mostly glows shows only its emission's.
     bool glows = false;
-    float gain = 1;  ///< Makes up for the part that is not shown.
+    Rgb gain{1, 1, 1};  ///< Makes up for the part that is not shown.
   };
 
   struct PaintedPoint {

@@ -9,6 +9,7 @@
 
 #include "common/radiosity/mesh/conforming.hpp"
 #include "common/radiosity/paints.hpp"
+#include "common/scene/decals.hpp"
 
 namespace tessarun::radiosity {
 namespace {
@@ -69,6 +70,26 @@ bool is_overlay(const TracedScene& traced, const ElementTree& tree, ElementId le
   const auto hit = traced.opaque().first_hit(just_behind, -normal, 0, ray_gap);
   return hit && sum(problem.material_of(hit->triangle).emission) == 0 &&
          dot(problem.patches[hit->triangle].normal, normal) > 0;
+}
+
+/// By patch, whether it is part of a surface with holes, and lies in another face.
+std::vector<bool> decals_of(const Model& model, const TracedScene& traced) {
+  const Problem& problem = traced.problem();
+  const auto corners_of = [&](std::uint32_t patch) { return problem.patches[patch].corners; };
+  const auto has_holes = [&](std::uint32_t patch) {
+    const std::uint32_t mapping = model.triangles[patch].mapping;
+    return problem.material_of(patch).coverage < 1 ||
+           (mapping != scene::no_mapping && model.surfaces[model.mappings[mapping].surface].alpha);
+  };
+  std::vector<bool> decals(problem.patches.size());
+  for (std::uint32_t patch = 0; patch < decals.size(); ++patch) {
+    const auto is_ground = [&](std::uint32_t other) {
+      return !has_holes(other) || problem.patches[other].area > 1.5F * problem.patches[patch].area;
+    };
+    decals[patch] = has_holes(patch) &&
+                    is_decal(traced.opaque(), corners_of(patch), ray_gap, corners_of, is_ground);
+  }
+  return decals;
 }
 
 /// By patch: all but the backs that no light reached.
@@ -179,13 +200,14 @@ scene::LitMesh lit_mesh_of(const Model& model, const TracedScene& traced, const 
   mesh.sky = model.problem.sky;
   mesh.white = stats.white();
   mesh.unit_metres = model.unit_metres;
+  const std::vector<bool> decals = decals_of(model, traced);
   MeshBuilder builder(model, light, mesh);
   const std::vector<bool> is_written = patches_to_write(model, solution, stats);
   for (std::size_t index = 0; index < facets.size(); ++index) {
     const auto& [corners, leaf] = facets[index];
     const std::uint32_t patch = tree[leaf].patch;
     if (!is_written[patch]) continue;
-    const Vector lift = is_overlay(traced, tree, leaf)
+    const Vector lift = decals[patch] || is_overlay(traced, tree, leaf)
                             ? unit(model.triangles[patch].span()) * lift_of_overlays
                             : Vector{};
     const auto& points = tree.points();

@@ -50,16 +50,15 @@ bool may_group_thousands(std::string_view cell) {
 }
 
 std::string symbol_of(std::string_view unit) {
-  std::string letters = letters_of(unit);
+  const std::string letters = letters_of(unit);
   if (is_one_of(letters, {"metre", "metres", "meter", "meters"})) return "m";
   if (is_one_of(letters, {"sec", "second", "seconds"})) return "s";
   if (is_one_of(letters, {"inch", "inches"})) return "in";
   return letters == "feet" ? "ft" : letters;
 }
 
-/// A bare `in` is more often a word.
-bool is_length_but_metres(std::string_view text) {
-  return is_one_of(letters_of(text), {"mm", "cm", "km", "ft", "feet", "inch", "inches"});
+bool is_length(std::string_view text) {
+  return is_one_of(symbol_of(text), {"m", "mm", "cm", "km", "ft", "in"});
 }
 
 /// A line such as `Position (mm),,,Normal` or `mm mm mm`, but not a remark that gives a length.
@@ -72,7 +71,8 @@ std::string_view length_unit_in(std::string_view text) {
       const bool stands_alone = bracket < cell.size() || std::ranges::count(cells, cell) > 1;
       const bool has_digit = (bracket < cell.size() ? unit : text).find_first_of("0123456789") !=
                              std::string_view::npos;
-      if (is_length_but_metres(unit) && stands_alone && !has_digit) return unit;
+      // A bare `in` is more often a word.
+      if (is_length(unit) && unit != "in" && stands_alone && !has_digit) return unit;
     }
   }
   return {};
@@ -233,8 +233,8 @@ void Table::add(Row row, char delimiter) {
     const std::string_view cell = row.cells[index];
     has_value |= is_known(index) && !cell.empty();
     if (index < heading_.columns.size() &&
-        is_one_of(letters_of(heading_.columns[index].name), {"unit", "units"}) &&
-        is_length_but_metres(cell))
+        is_one_of(letters_of(heading_.columns[index].name), {"unit", "units"}) && is_length(cell) &&
+        (unit_of_all_.cells.empty() || symbol_of(cell) != "m"))
       unit_of_all_ = {row.line, {cell}};
     if (!is_known(index) || !starts_as_number(cell)) continue;
     has_number = true;
@@ -302,11 +302,10 @@ void Table::assume_columns(const Names& names) {
 
 void Table::require_unit(std::string_view unit, const Names& columns) const {
   const auto remedy = [&](std::string_view given) {
-    return fmt::format("in {}, and units are not converted; use {}", quoted_word(letters_of(given)),
-                       unit == "s" ? "seconds"
-                                   : fmt::format("the scene's own unit, which is {} unless --unit "
-                                                 "names another",
-                                                 unit));
+    return fmt::format(
+        "in {}, and units are not converted; use {}", quoted_word(letters_of(given)),
+        unit == "s" ? "seconds"
+                    : fmt::format("the scene's own unit, which --unit sets and is now {}", unit));
   };
   if (unit != "s" && !unit_of_all_.cells.empty() && symbol_of(unit_of_all_.cells.front()) != unit)
     refuse(unit_of_all_, "lengths are " + remedy(unit_of_all_.cells.front()));

@@ -3,6 +3,7 @@
 #include <tuple>
 #include <utility>
 
+#include "common/scene/decals.hpp"
 #include "common/scene/glass.hpp"
 
 namespace tessarun::render {
@@ -13,6 +14,8 @@ constexpr float crease_cosine = 0.82F;  // 35 degrees.
 constexpr std::size_t most_faces_to_smooth = 256;
 // In unit space. A large flat face whose normals lean towards a bevel is no dome.
 constexpr float largest_bulge = 0.02F;
+// Clears the rounding of a ray from ten times as far off as the scene is wide.
+constexpr float lift_of_decals = 4e-5F;
 
 /// A corner of a face, with its face's normal times its angle.
 struct Corner {
@@ -153,6 +156,28 @@ void FacetBuilder::pair_slab_faces(double metres) {
     finishes[pane]->is_half = panes[pane].is_half;
 }
 
+void FacetBuilder::lift_decals() {
+  const scene::RayScene rays(geometry_.triangles, Isa::portable);
+  const auto is_opaque = [&](std::uint32_t index) {
+    const std::uint32_t finish = geometry_.facets[index].finish;
+    return finish == no_finish || geometry_.finishes[finish].is_opaque;
+  };
+  const auto corners_of = [&](std::uint32_t index) { return geometry_.triangles[index]; };
+  std::vector<std::uint32_t> decals;
+  for (std::uint32_t index = 0; index < geometry_.facets.size(); ++index) {
+    const auto is_ground = [&](std::uint32_t other) {
+      return is_opaque(other) || geometry_.facets[other].area > 1.5F * geometry_.facets[index].area;
+    };
+    if (!is_opaque(index) &&
+        is_decal(rays, geometry_.triangles[index], lift_of_decals / 4, corners_of, is_ground))
+      decals.push_back(index);
+  }
+  for (const std::uint32_t index : decals) {
+    for (Vector32& corner : geometry_.triangles[index])
+      corner += geometry_.facets[index].normal * lift_of_decals;
+  }
+}
+
 void FacetBuilder::finish(Edges edges, double unit_metres) {
   if (edges == Edges::smoothed && std::ranges::count(has_normals_, false) > 0)
     smooth_normals(geometry_, has_normals_);
@@ -163,8 +188,10 @@ void FacetBuilder::finish(Edges edges, double unit_metres) {
     finish.is_opaque = geometry_.surfaces.is_opaque(finish.surface) && !fades;
     geometry_.is_opaque &= finish.is_opaque;
   }
-  // A bake's panes have their share of a slab already.
-  if (!geometry_.is_baked) pair_slab_faces(scene_.scale * unit_metres);
+  // A bake has done the rest already.
+  if (geometry_.is_baked || geometry_.is_opaque) return;
+  pair_slab_faces(scene_.scale * unit_metres);
+  lift_decals();
 }
 
 }  // namespace tessarun::render

@@ -29,6 +29,7 @@ class FacetBuilder {
   [[nodiscard]] std::uint32_t used(std::uint32_t given);
   [[nodiscard]] std::uint32_t used(std::uint32_t index, const scene::Material& material);
   void pair_slab_faces(double metres);
+  void lift_decals();
 
   RenderScene& scene_;
   Geometry& geometry_;

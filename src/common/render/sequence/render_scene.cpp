@@ -108,7 +108,11 @@ RenderScene read_render_scene(const std::filesystem::path& path, const std::stri
   if (path.string().starts_with("builtin:")) {
     throw InputError(path, fmt::format("the one built-in scene is {}", pillars_name));
   }
-  const std::optional<scene::LitMesh> baked = scene::read_lit_mesh(path);
+  std::optional<scene::LitMesh> baked = scene::read_lit_mesh(path);
+  // A GLB is written in metres, whatever the unit of its scene.
+  if (baked && scene::is_gltf(path)) {
+    for (Vector& position : baked->positions) position = position / unit_metres;
+  }
   const scene::Reading reading{
       .rules = rules, .stance = scene::Stance::unfolded, .cuts_by_texture = false};
   scene::Scene scene = baked ? scene::Scene{} : scene::read_scene(path, reading);

@@ -5,6 +5,8 @@
 
 #include "common/scene/exports/glb_materials.hpp"
 
+#include <numbers>
+
 #include "common/math/random.hpp"
 #include "common/scene/exports/placement.hpp"
 #include "common/scene/vector_json.hpp"
@@ -22,7 +24,8 @@ constexpr std::array gl_wraps{10497, 33071, 33648};  // By Texture::Wrap.
 using LightHistogram = std::array<double, 16>;
 
 float level_of(std::size_t half_stops) {
-  return static_cast<float>(1U << half_stops / 2) * (half_stops % 2 == 0 ? 1 : 1.4142135F);
+  return static_cast<float>(1U << half_stops / 2) *
+         (half_stops % 2 == 0 ? 1 : std::numbers::sqrt2_v<float>);
 }
 
 std::map<const ImageFile*, LightHistogram> light_by_image(const LitMesh& mesh) {

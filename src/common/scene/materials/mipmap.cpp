@@ -115,10 +115,12 @@ Rgba Mipmap::at(const Texture& texture, const Footprint& footprint) const {
   const int probes = 1 + static_cast<int>(std::clamp(longer / std::max(shorter, 1.0) - 0.5, 0.0,
                                                      most_probes - 1.0));
   const double size = std::max(longer / probes, 1.0);
-  const std::size_t finer =
-      std::min<std::size_t>(std::bit_width(static_cast<std::uint32_t>(size)), levels_.size()) - 1;
+  const std::size_t finer = std::min<std::size_t>(
+      std::bit_width(static_cast<std::uint32_t>(size) / 2), levels_.size() - 1);
   const float coarser_share =
-      finer + 1 < levels_.size() ? static_cast<float>(size / (1U << finer) - 1) : 0;
+      finer + 1 < levels_.size()
+          ? static_cast<float>(size / std::bit_floor(static_cast<std::uint32_t>(size)) - 1)
+          : 0;
 
   Channels total{};
   for (int probe = 0; probe < probes; ++probe) {

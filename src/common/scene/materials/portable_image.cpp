@@ -41,6 +41,22 @@ const std::uint8_t* pixel_under(const Image& source, const image::PngShape& shap
                                x * source.width() / shape.width);
 }
 
+std::vector<std::uint8_t> joined_pixels(const image::PngShape& shape, const Image& colours,
+                                        const std::array<std::uint8_t, 256>& brightened,
+                                        const Image& alphas) {
+  std::vector<std::uint8_t> pixels;
+  pixels.reserve(static_cast<std::size_t>(shape.width) * shape.height * shape.channels);
+  for (int y = 0; y < shape.height; ++y) {
+    for (int x = 0; x < shape.width; ++x) {
+      for (const std::uint8_t level : std::span(pixel_under(colours, shape, x, y), 3))
+        pixels.push_back(brightened[level]);
+      if (shape.channels == 4)
+        pixels.push_back(pixel_under(alphas, shape, x, y)[alphas.has_alpha() ? 3 : 0]);
+    }
+  }
+  return pixels;
+}
+
 }  // namespace
 
 PortableImage portable_image_of(const Surface& surface, float gain) {
@@ -61,17 +77,8 @@ PortableImage portable_image_of(const Surface& surface, float gain) {
   for (int level = 0; level < 256; ++level)
     brightened[level] = image::srgb_byte(
         surface.colour_map.file ? static_cast<float>(linear_of_srgb()[level]) * gain : 1);
-  std::vector<std::uint8_t> pixels;
-  pixels.reserve(finest.size() * shape.channels);
-  const Image& holder = alphas ? *alphas : source;
-  for (int y = 0; y < shape.height; ++y) {
-    for (int x = 0; x < shape.width; ++x) {
-      for (const std::uint8_t level : std::span(pixel_under(source, shape, x, y), 3))
-        pixels.push_back(brightened[level]);
-      if (shape.channels == 4)
-        pixels.push_back(pixel_under(holder, shape, x, y)[holder.has_alpha() ? 3 : 0]);
-    }
-  }
+  const std::vector<std::uint8_t> pixels =
+      joined_pixels(shape, source, brightened, alphas ? *alphas : source);
   if (type == jpeg_type && shape.channels == 3) return {jpeg_of(shape, pixels), jpeg_type};
   return {image::encode_png(shape, pixels), png_type};
 }

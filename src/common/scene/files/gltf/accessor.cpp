@@ -83,7 +83,7 @@ double Accessor::read(const Column& column, std::size_t element, int component, 
   }
 }
 
-double Accessor::number(std::size_t element, int component) const {
+double Accessor::any_number(std::size_t element, int component) const {
   assert(component < width_);
   if (element >= size())
     refuse(fmt::format("has {} elements, but index {} is used", size(), element));
@@ -98,6 +98,11 @@ double Accessor::number(std::size_t element, int component) const {
   } else if (dense_.count > 0) {
     value = read(dense_, element, component, source_->normalized);
   }
+  return value;
+}
+
+double Accessor::number(std::size_t element, int component) const {
+  const double value = any_number(element, component);
   if (!std::isfinite(value)) refuse(fmt::format("holds NaN or infinity in element {}", element));
   return value;
 }

@@ -22,6 +22,12 @@ class Accessor {
   /// Requires component < width().
   [[nodiscard]] double number(std::size_t element, int component = 0) const;
 
+  /// For normals and texture coordinates, where exporters write NaN for what they lack.
+  [[nodiscard]] double number_or_zero(std::size_t element, int component) const {
+    const double value = any_number(element, component);
+    return std::isfinite(value) ? value : 0;
+  }
+
   [[nodiscard]] Vector vector(std::size_t element) const {
     return {number(element, 0), number(element, 1), number(element, 2)};
   }
@@ -34,6 +40,7 @@ class Accessor {
     std::size_t count = 0;
   };
 
+  [[nodiscard]] double any_number(std::size_t element, int component) const;
   [[nodiscard]] Column column(int view, std::size_t offset, int type, int width,
                               std::size_t count) const;
   [[nodiscard]] static double read(const Column& column, std::size_t element, int component,

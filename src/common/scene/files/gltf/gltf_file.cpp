@@ -121,7 +121,7 @@ class Assembler {
       sets[set] = primitive.attribute(fmt::format("TEXCOORD_{}", material.sets[set]), 2);
     const auto coordinate = [&](int set, std::size_t vertex, int axis) {
       const std::optional<Accessor>& places = sets[set];
-      return places ? static_cast<float>(std::clamp(places->number(vertex, axis),
+      return places ? static_cast<float>(std::clamp(places->number_or_zero(vertex, axis),
                                                     -largest_coordinate, largest_coordinate))
                     : 0;
     };
@@ -148,8 +148,10 @@ class Assembler {
                           coordinate(1, vertex, 0), coordinate(1, vertex, 1)};
         tints[corner] = primitive.tint(vertex).value_or(Rgba{});
         if (given_normals)
-          normals[corner] =
-              turn.of_direction(deformation.turned(given_normals->vector(vertex), vertex));
+          normals[corner] = turn.of_direction(deformation.turned(
+              {given_normals->number_or_zero(vertex, 0), given_normals->number_or_zero(vertex, 1),
+               given_normals->number_or_zero(vertex, 2)},
+              vertex));
       }
       builder_.add_face(corners, material.surface,
                         {.places = std::span(places).first(sets[0] || sets[1] ? 3 : 0),
