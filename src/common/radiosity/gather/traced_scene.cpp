@@ -66,17 +66,38 @@ std::vector<scene::RayScene::Veil> veils_of(const Problem& problem) {
   return veils;
 }
 
+/// Far quicker than a query, and most rays in a room miss its windows.
+bool misses(const scene::BasicBounds<float>& box, Vector32 origin, Vector32 direction, float end) {
+  float start = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (direction[axis] == 0) continue;
+    const auto [enters, leaves] = std::minmax({(box.low[axis] - origin[axis]) / direction[axis],
+                                               (box.high[axis] - origin[axis]) / direction[axis]});
+    start = std::max(start, enters);
+    end = std::min(end, leaves);
+  }
+  return start > end;
+}
+
 }  // namespace
 
 TracedScene::TracedScene(Problem problem)
     : problem_(std::move(problem)),
       opaque_(shifted_patches(problem_), problem_.isa, {}, scene::RayScene::Build::quick,
               veils_of(problem_)),
-      panes_(scene::corners_of_all(problem_.panes), problem_.isa) {}
+      panes_(scene::corners_of_all(problem_.panes), problem_.isa) {
+  const Vector32 margin{ray_gap, ray_gap, ray_gap};
+  for (const Pane& pane : problem_.panes) {
+    for (const Vector32 corner : pane.corners) {
+      around_panes_.include(corner - margin);
+      around_panes_.include(corner + margin);
+    }
+  }
+}
 
 Rgb TracedScene::transmittance(Vector32 origin, Vector32 direction, float end) const {
   Rgb share{1, 1, 1};
-  if (!has_panes()) return share;
+  if (!has_panes() || misses(around_panes_, origin, direction, end)) return share;
   const float step = ray_gap / length(direction);
 
   float from = 0;

@@ -52,6 +52,7 @@ class TracedScene {
   Problem problem_;
   scene::RayScene opaque_;
   scene::RayScene panes_;
+  scene::BasicBounds<float> around_panes_;
 };
 
 }  // namespace tessarun::radiosity

@@ -20,32 +20,36 @@ struct Neighbours {
   float share = 0;
 };
 
-Neighbours neighbours_at(double coordinate, Texture::Wrap wrap, int pixels) {
+/// From 0 to 1.
+inline float wrapped(double coordinate, Texture::Wrap wrap) {
   // Past this, a float has no digits left for the place within the image.
-  if (!(std::abs(coordinate) < 1e9)) coordinate = 0;
+  if (!(std::abs(coordinate) < 1e9)) return 0;
   const auto whole = [](double value) {
     const auto truncated = static_cast<int>(value);
     return truncated - static_cast<int>(value < truncated);
   };
-  if (wrap == Texture::Wrap::repeat) coordinate -= whole(coordinate);
-  if (wrap == Texture::Wrap::mirror)
-    coordinate = std::abs(coordinate - 2.0 * whole(coordinate / 2 + 0.5));
-  const double place = std::clamp(coordinate, 0.0, 1.0) * pixels - 0.5;
-  const int first = whole(place);
-  const bool repeats = wrap == Texture::Wrap::repeat;
-  const int before_start = repeats ? pixels - 1 : 0;
-  return {first < 0 ? before_start : first,
-          first + 1 < pixels ? first + 1 : pixels - 1 - before_start,
-          static_cast<float>(place - first)};
+  if (wrap == Texture::Wrap::repeat) return static_cast<float>(coordinate - whole(coordinate));
+  if (wrap == Texture::Wrap::clamp) return static_cast<float>(std::clamp(coordinate, 0.0, 1.0));
+  return static_cast<float>(std::abs(coordinate - 2.0 * whole(coordinate / 2 + 0.5)));
+}
+
+inline Neighbours neighbours_at(float coordinate, Texture::Wrap wrap, int pixels) {
+  const float place = coordinate * static_cast<float>(pixels) + 0.5F;
+  const auto second = static_cast<int>(place);
+  const int before_start = wrap == Texture::Wrap::repeat ? pixels - 1 : 0;
+  return {second > 0 ? second - 1 : before_start,
+          second < pixels ? second : pixels - 1 - before_start, place - static_cast<float>(second)};
 }
 
 }  // namespace
 
 Mipmap::Mipmap(Image image, Encoding encoding)
     : image_(std::move(image)), levels_{{image_.width(), image_.height()}} {
-  for (int byte = 0; byte < 256; ++byte)
-    levels_of_bytes_[byte] =
-        static_cast<float>(encoding == Encoding::srgb ? linear_of_srgb()[byte] : byte / 255.0);
+  for (int byte = 0; byte < 256; ++byte) {
+    shares_of_bytes_[byte] = static_cast<float>(byte) / 255;
+    levels_of_bytes_[byte] = encoding == Encoding::srgb ? static_cast<float>(linear_of_srgb()[byte])
+                                                        : shares_of_bytes_[byte];
+  }
   while (levels_.back().width > 1 || levels_.back().height > 1)
     levels_.push_back(halved(levels_.back(), encoding));
 }
@@ -81,8 +85,8 @@ Mipmap::Level Mipmap::halved(const Level& level, Encoding encoding) const {
   return half;
 }
 
-Mipmap::Channels Mipmap::bilinear(const Level& level, const Texture& texture, double x,
-                                  double y) const {
+Mipmap::Channels Mipmap::bilinear(const Level& level, const Texture& texture, float x,
+                                  float y) const {
   Neighbours columns = neighbours_at(x, texture.wraps[0], level.width);
   Neighbours rows = neighbours_at(y, texture.wraps[1], level.height);
   if (texture.is_blocky) {
@@ -115,21 +119,26 @@ Rgba Mipmap::at(const Texture& texture, const Footprint& footprint) const {
   const int probes = 1 + static_cast<int>(std::clamp(longer / std::max(shorter, 1.0) - 0.5, 0.0,
                                                      most_probes - 1.0));
   const double size = std::max(longer / probes, 1.0);
-  const std::size_t finer = std::min<std::size_t>(
-      std::bit_width(static_cast<std::uint32_t>(size) / 2), levels_.size() - 1);
+  // Levels blend only over the middle half of the way between them, which saves half the second
+  // reads.
+  const auto whole_size = static_cast<std::uint32_t>(size * 4 / 3.5);
+  const std::size_t finer =
+      std::min<std::size_t>(std::bit_width(whole_size / 2), levels_.size() - 1);
   const float coarser_share =
       finer + 1 < levels_.size()
-          ? static_cast<float>(size / std::bit_floor(static_cast<std::uint32_t>(size)) - 1)
+          ? static_cast<float>(2 * (size / std::bit_floor(whole_size) - 1.25))
           : 0;
 
   Channels total{};
+  const double step = 1.0 / probes;
   for (int probe = 0; probe < probes; ++probe) {
-    const double along = (probe + 0.5) / probes - 0.5;
-    const auto at_level = [&](std::size_t level) {
-      return bilinear(levels_[level], texture, x + major[0] * along, y + major[1] * along);
-    };
-    const Channels fine = at_level(finer);
-    total += coarser_share > 0 ? fine + (at_level(finer + 1) - fine) * coarser_share : fine;
+    const double along = (probe + 0.5) * step - 0.5;
+    const float across = wrapped(x + major[0] * along, texture.wraps[0]);
+    const float down = wrapped(y + major[1] * along, texture.wraps[1]);
+    const Channels fine = bilinear(levels_[finer], texture, across, down);
+    total += fine;
+    if (coarser_share > 0)
+      total += (bilinear(levels_[finer + 1], texture, across, down) - fine) * coarser_share;
   }
   total /= static_cast<float>(probes);
   return {{total[0], total[1], total[2]}, total[3]};

@@ -32,14 +32,15 @@ class Mipmap {
   }
   [[nodiscard]] Channels decoded(const std::uint8_t* pixel) const {
     return Channels{levels_of_bytes_[pixel[0]], levels_of_bytes_[pixel[1]],
-                    levels_of_bytes_[pixel[2]], static_cast<float>(pixel[3]) / 255};
+                    levels_of_bytes_[pixel[2]], shares_of_bytes_[pixel[3]]};
   }
   [[nodiscard]] Level halved(const Level& level, Encoding encoding) const;
-  [[nodiscard]] Channels bilinear(const Level& level, const Texture& texture, double x,
-                                  double y) const;
+  [[nodiscard]] Channels bilinear(const Level& level, const Texture& texture, float x,
+                                  float y) const;
 
   Image image_;
   std::array<float, 256> levels_of_bytes_{};
+  std::array<float, 256> shares_of_bytes_{};
   std::vector<Level> levels_;
 };
 
