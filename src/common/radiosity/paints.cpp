@@ -1,12 +1,12 @@
 #include "common/radiosity/paints.hpp"
 
+#include "common/scene/decals.hpp"
+
 namespace tessarun::radiosity {
 namespace {
 
 // Pieces of one texture differ a little in alpha and transmittance, and each value needs a paint.
 constexpr float steps_in_a_share = 50;
-// A ray that goes on through glass would skip a face that it lies in. Cracks in glass do not show.
-constexpr float lift_of_glass = 4e-5F;
 constexpr std::uint32_t plain_surface = ~std::uint32_t{0};
 constexpr std::uint32_t glass_surface = plain_surface - 1;
 
@@ -108,7 +108,8 @@ void Painter::add_glass() {
         {.glazing = 1,
          .transmittance = Rgb{share_at(steps[0]), share_at(steps[1]), share_at(steps[2])}});
     for (const bool is_back : {false, true}) {
-      const Vector32 lift = pane.normal * (is_back ? -lift_of_glass : lift_of_glass);
+      // Cracks in glass do not show, so every pane is lifted as if it lay in another face.
+      const Vector32 lift = (is_back ? -pane.normal : pane.normal) * scene::lift_of_decals;
       const auto first = static_cast<std::uint32_t>(mesh_.positions.size());
       for (const Vector32 corner : pane.corners)
         mesh_.positions.push_back(model_.to_scene_space((corner + lift).as<double>()));

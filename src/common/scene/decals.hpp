@@ -5,6 +5,9 @@
 
 namespace tessarun::scene {
 
+/// As a share of the scene's size. It clears the rounding of a ray from ten times that far off.
+inline constexpr float lift_of_decals = 4e-5F;
+
 /// Whether a face lies in another for which `is_ground` holds, as a decal does in a wall. A ray
 /// that goes on through it would skip the other, so pictures must lift it off. Faces within `gap`
 /// of each other coincide, and `corners_of` gives those of `rays`, which has no parts.

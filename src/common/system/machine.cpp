@@ -1,5 +1,6 @@
 #include "common/system/machine.hpp"
 
+#include <fmt/ranges.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -75,9 +76,7 @@ Machine this_machine(std::string host, std::string build) {
 std::string cpu_makers(const std::vector<Machine>& ranks) {
   std::set<std::string> makers;
   for (const Machine& rank : ranks) makers.insert(rank.cpu_maker);
-  std::string text;
-  for (const std::string& maker : makers) text += (text.empty() ? "" : " and ") + maker;
-  return text;
+  return fmt::format("{}", fmt::join(makers, " and "));
 }
 
 std::uint64_t memory_per_rank(const std::vector<Machine>& ranks) {

@@ -14,8 +14,6 @@ constexpr float crease_cosine = 0.82F;  // 35 degrees.
 constexpr std::size_t most_faces_to_smooth = 256;
 // In unit space. A large flat face whose normals lean towards a bevel is no dome.
 constexpr float largest_bulge = 0.02F;
-// Clears the rounding of a ray from ten times as far off as the scene is wide.
-constexpr float lift_of_decals = 4e-5F;
 
 /// A corner of a face, with its face's normal times its angle.
 struct Corner {
@@ -168,13 +166,13 @@ void FacetBuilder::lift_decals() {
     const auto is_ground = [&](std::uint32_t other) {
       return is_opaque(other) || geometry_.facets[other].area > 1.5F * geometry_.facets[index].area;
     };
-    if (!is_opaque(index) &&
-        is_decal(rays, geometry_.triangles[index], lift_of_decals / 4, corners_of, is_ground))
+    if (!is_opaque(index) && is_decal(rays, geometry_.triangles[index], scene::lift_of_decals / 4,
+                                      corners_of, is_ground))
       decals.push_back(index);
   }
   for (const std::uint32_t index : decals) {
     for (Vector32& corner : geometry_.triangles[index])
-      corner += geometry_.facets[index].normal * lift_of_decals;
+      corner += geometry_.facets[index].normal * scene::lift_of_decals;
   }
 }
 

@@ -90,7 +90,7 @@ Json glass_material(Rgb transmittance) {
 
 GlbMaterials::GlbMaterials(const LitMesh& mesh, GlbBuffer& buffer)
     : materials_{unlit_material({{"name", "baked light"}}, {})} {
-  std::map<const ImageFile*, float> gains{{nullptr, 1}};
+  std::map<const ImageFile*, float> gains;
   for (const auto& [file, areas] : light_by_image(mesh)) gains[file] = best_gain(*file, areas);
   for (const Surface& paint : mesh.paints) {
     gains_.push_back(gains.try_emplace(paint.colour_map.file.get(), 1).first->second);
