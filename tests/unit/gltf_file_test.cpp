@@ -79,8 +79,9 @@ class GltfFile : public testing::Test {
            text + word(buffer_.size()) + std::string("BIN\0", 4) + buffer_;
   }
 
-  [[nodiscard]] Scene read_glb(std::string_view bytes) const {
-    return scene::read_scene(scratch_.file("s.glb", bytes));
+  [[nodiscard]] Scene read_glb(std::string_view bytes,
+                               scene::Purpose purpose = scene::Purpose::bake) const {
+    return scene::read_scene(scratch_.file("s.glb", bytes), {.purpose = purpose});
   }
   [[nodiscard]] Scene read() const { return read_glb(glb()); }
 
@@ -216,6 +217,41 @@ TEST_F(GltfFile, AlphaIsCoverageAndTransmissionIsGlass) {
 }
 
 // The image has a red pixel, and a blue one to its right.
+TEST_F(GltfFile, ASolidAbsorbsOverItsThicknessInTheWorld) {
+  set_primitive("material", 0);
+  set_text("/nodes/0/scale", "[2, 2, 2]");
+  set_text("/materials/0/extensions", R"({"KHR_materials_transmission": {"transmissionFactor": 1},
+      "KHR_materials_volume": {"thicknessFactor": 0.1, "attenuationDistance": 0.1,
+                               "attenuationColor": [1, 0.5, 0.1]}})");
+  EXPECT_THAT(material_of(read()).transmittance, is_near(Rgb{1, 0.25F, 0.01F}));
+  EXPECT_EQ(material_of(read()).bounds_solid, 1U);
+  set("/materials/0/extensions/KHR_materials_volume/thicknessFactor", 0);
+  EXPECT_THAT(material_of(read()).transmittance, is_near(Rgb{1, 1, 1}));
+}
+
+TEST_F(GltfFile, ATranslucentSheetPassesItsShare) {
+  set_primitive("material", 0);
+  set_text("/materials/0/extensions/KHR_materials_diffuse_transmission",
+           R"({"diffuseTransmissionFactor": 0.25, "diffuseTransmissionColorFactor": [1, 0.5, 0]})");
+  const scene::Material material = material_of(read());
+  EXPECT_FLOAT_EQ(material.coverage, 0.75F);
+  EXPECT_THAT(material.transmittance * material.glazing, is_near(Rgb{0.25F, 0.125F, 0}));
+}
+
+TEST_F(GltfFile, OnlyAFilmTakesTheMapsThatImitateLight) {
+  set("/images/0/bufferView", add_view("P6 1 1 255 abc"));
+  set_text("/textures/0", R"({"source": 0})");
+  set_primitive("material", 0);
+  set_text("/materials/0", R"({"normalTexture": {"index": 0, "scale": 2},
+                               "occlusionTexture": {"index": 0, "texCoord": 1, "strength": 0.5}})");
+  EXPECT_FALSE(read().surfaces.at(0).is_textured());
+  const scene::Surface surface = read_glb(glb(), scene::Purpose::film).surfaces.at(0);
+  EXPECT_TRUE(surface.normal_map.file && !surface.normal_map.uses_second_set);
+  EXPECT_TRUE(surface.occlusion_map.file && surface.occlusion_map.uses_second_set);
+  EXPECT_EQ(surface.normal_scale, 2);
+  EXPECT_EQ(surface.occlusion_strength, 0.5F);
+}
+
 TEST_F(GltfFile, TexturesFollowTheirSetTransformAndWrap) {
   constexpr Rgb red{1, 0, 0};
   constexpr Rgb blue{0, 0, 1};

@@ -75,7 +75,7 @@ TEST(Holes, AreSharedByFacesThatLieInEachOther) {
 }
 
 TEST(Backs, EmitOnlyIfTheMaterialSaysSo) {
-  for (const std::uint32_t both : {0, 1}) {
+  for (const std::uint16_t both : std::array<std::uint16_t, 2>{0, 1}) {
     Rooms rooms = black_floor();
     sheet(rooms, "panel", {.emission = white_light, .emits_from_back = both}, 0.1);
     EXPECT_NEAR(Bake(rooms, {.sensors = {{{}, along_y}}}).lux_at(0), both * 1000, 10);

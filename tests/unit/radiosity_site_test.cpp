@@ -32,6 +32,21 @@ TEST(Site, AKilometreOfGroundCostsTheRoomNoDetail) {
   EXPECT_LT(on_ground.lux_at(0), 0.01);
 }
 
+TEST(Site, AClosetStaysDarkOnAFloorOfFineFaces) {
+  constexpr int side = 100;
+  constexpr double step = 0.01;
+  Rooms rooms = Rooms().object("glow", grey(0, 100)).room({-4, -1, -4}, {4, 3, 4});
+  rooms.object("floor", grey(0.5));
+  for (int tile = 0; tile < side * side; ++tile) {
+    const auto [row, column] = std::div(tile, side);
+    rooms.quad({column * step, 0, row * step}, {0, 0, step}, {step, 0, 0});
+  }
+  rooms.object("closet", grey(0.5)).box({0.205, -0.1, 0.205}, {0.805, 0.5, 0.805});
+  const Bake bake(rooms, {.sensors = {{{0.25, 0.03, 0.5}, -upwards}}, .accuracy = {0.1, 256}});
+  ASSERT_GT(bake.model.problem.finest_detail, 0);
+  EXPECT_LT(bake.lux_at(0), 1e-3);
+}
+
 TEST(Site, ALampInMillimetresGivesTheSameLux) {
   Rooms rooms = Rooms().object("floor", grey(0)).quad({}, {0, 0, 4000}, {4000, 0, 0});
   rooms.scene.lamps.push_back({{1000, 2000, 1000}, {100, 100, 100}});

@@ -186,6 +186,62 @@ TEST_P(LightOnAFloor, ACutOutShowsItsTextureAndCastsItsShadow) {
   EXPECT_EQ(photo_of(scene).at(16, 10), Rgb{});
 }
 
+/// The floor's image has its right towards `right`, and its top towards -z.
+scene::Scene floor_with(scene::Texture scene::Surface::*map, std::vector<std::uint8_t> pixel,
+                        float right = 1) {
+  scene::Scene scene = floor_under({});
+  scene.surfaces = {{.colour = {1, 1, 1}}};
+  (scene.surfaces[0].*map).file =
+      std::make_shared<scene::ImageFile>(scene::ImageFile{image::encode_png({1, 1, 3}, pixel)});
+  for (scene::Triangle& face : scene.triangles) {
+    face.mapping = static_cast<std::uint32_t>(scene.mappings.size());
+    scene::Mapping& mapping = scene.mappings.emplace_back(scene::Mapping{face.corners});
+    for (int corner = 0; corner < 3; ++corner) {
+      const scene::Vector32 at = face.corners[corner].as<float>();
+      mapping.places[corner] = {at.x * right, at.z};
+    }
+  }
+  return scene;
+}
+
+// 204, 189 and 209 encode (0.6, 0.48, 0.64), to two digits.
+TEST_P(LightOnAFloor, ANormalMapLeansToTheImagesRightAndTopEvenWhenMirrored) {
+#ifndef TESSARUN_HAS_STB
+  GTEST_SKIP() << "built without stb";
+#endif
+  for (const float right : {1.0F, -1.0F}) {
+    scene::Scene scene = floor_with(&scene::Surface::normal_map, {204, 189, 209}, right);
+    for (const Vector sun : {Vector{0, 1, 0}, Vector{0.6, 0.8, 0}, Vector{0, 0.8, -0.6}}) {
+      scene.suns = {{sun, {100, 100, 100}}};
+      EXPECT_NEAR(photo_of(scene).at(10, 10).x, 100 * dot(sun, {0.6 * right, 0.64, -0.48}), 0.5);
+    }
+  }
+}
+
+TEST_P(LightOnAFloor, AnOcclusionMapDimsOnlyTheAmbientLight) {
+#ifndef TESSARUN_HAS_STB
+  GTEST_SKIP() << "built without stb";
+#endif
+  scene::Scene scene = floor_with(&scene::Surface::occlusion_map, {51, 255, 255});
+  scene.suns = {{{0, 1, 0}, {100, 100, 100}}};
+  options.ambient = 40;
+  const auto ambient_at = [&](float strength) {
+    scene.surfaces[0].occlusion_strength = strength;
+    return photo_of(scene).at(10, 10).x - 100;
+  };
+  EXPECT_GT(ambient_at(0), 5);
+  EXPECT_NEAR(ambient_at(1) / ambient_at(0), 0.2, 1e-3);
+  EXPECT_NEAR(ambient_at(0.5F) / ambient_at(0), 0.6, 1e-3);
+}
+
+TEST_P(LightOnAFloor, AnUnlitSurfaceShowsItsColourInAnyLight) {
+  scene::Scene scene = floor_under({});
+  scene.surfaces = {{.colour = {0.5F, 0.25F, 1}, .is_unlit = true}};
+  scene.suns = {{{0, 1, 0}, {100, 100, 100}}};
+  options.white = 8;
+  EXPECT_THAT(photo_of(scene).at(10, 10), is_near(Rgb{0.5F, 0.25F, 1}));
+}
+
 INSTANTIATE_TEST_SUITE_P(Kernels, LightOnAFloor, testing::Values(Method::tuned, Method::reference),
                          [](const auto& test) {
                            return test.param == Method::tuned ? "Tuned" : "Reference";

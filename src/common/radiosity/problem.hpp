@@ -27,6 +27,9 @@ inline constexpr float face_shift = 1e-6F;
 /// Rays start this far above a face. Faces that are nearer to each other than this touch.
 inline constexpr float ray_gap = 5e-6F;
 
+/// A contact this many times as long as Problem::finest_detail is a wall's, and cuts any element.
+inline constexpr float wall_in_details = 4;
+
 /// A large face that lies flat within this height of another covers it, as a picture does a wall.
 inline constexpr float cover_height = 2e-3F;
 
@@ -84,7 +87,7 @@ struct Problem {
   std::vector<Sun> suns;
   Rgb sky;  ///< What the upper hemisphere gives a surface that faces `up`.
   Vector32 up;
-  /// An element whose edges are all shorter is not cut at contacts.
+  /// An element whose edges are all shorter is cut only by walls.
   float finest_detail = 0;
   std::uint64_t seed = 1;
   Method method = Method::tuned;

@@ -24,7 +24,8 @@ struct Pane {
 [[nodiscard]] inline Pane pane_of(const Material& material, Vector32 normal) {
   return {.normal = normal,
           .open = std::max(0.0F, 1 - material.glazing / (1 - material.coverage)),
-          .transmittance = material.transmittance};
+          .transmittance = material.transmittance,
+          .is_half = material.bounds_solid != 0};
 }
 
 /// The share of the light along `direction` that a face's holes and glass let through.

@@ -4,7 +4,6 @@
 
 #include <cassert>
 #include <cstring>
-#include <numeric>
 #include <stdexcept>
 #include <string>
 
@@ -61,8 +60,7 @@ void pass_through_holes(const RTCFilterFunctionNArguments* arguments) {
   for (unsigned lane = 0; lane < arguments->N; ++lane) {
     if (arguments->valid[lane] == 0) continue;
     const auto [coverage, key] = veils[RTCHitN_primID(arguments->hit, arguments->N, lane)];
-    if (coverage < 1 &&
-        KeyedRandom(key, {RTCRayN_id(arguments->ray, arguments->N, lane)}).unit() >= coverage)
+    if (KeyedRandom(key, {RTCRayN_id(arguments->ray, arguments->N, lane)}).unit() >= coverage)
       arguments->valid[lane] = 0;
   }
 }
@@ -155,22 +153,35 @@ RayScene::SceneHandle RayScene::scene_of(std::span<const Corners32> triangles) {
   if (triangles.empty()) return scene;
   if (build_ == Build::quick && is_crowded_by_slivers(triangles))
     rtcSetSceneBuildQuality(scene.get(), RTC_BUILD_QUALITY_HIGH);
-  const Geometry mesh(rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_TRIANGLE),
-                      rtcReleaseGeometry);
-  void* vertices = rtcSetNewGeometryBuffer(mesh.get(), RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
-                                           12, 3 * triangles.size());
-  auto* indices = static_cast<std::uint32_t*>(rtcSetNewGeometryBuffer(
-      mesh.get(), RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, 12, triangles.size()));
+  // A filter slows every hit on its mesh, so the veils have a mesh of their own. Both meshes number
+  // all the triangles, and each hides the other's behind a NaN, which makes Embree leave them out.
+  const auto hidden = static_cast<std::uint32_t>(3 * triangles.size());
+  const std::unique_ptr<RTCBufferTy, decltype(&rtcReleaseBuffer)> vertices(
+      rtcNewBuffer(device_.get(), (hidden + 2) * sizeof(Vector32)), rtcReleaseBuffer);
   check(device_.get());
-  std::memcpy(vertices, triangles.data(), triangles.size_bytes());
-  std::iota(indices, indices + 3 * triangles.size(), 0);
-  if (has_veils()) {
-    rtcSetGeometryUserData(mesh.get(), veils_.data());
-    rtcSetGeometryIntersectFilterFunction(mesh.get(), pass_through_holes);
-    rtcSetGeometryOccludedFilterFunction(mesh.get(), pass_through_holes);
+  auto* const corners = static_cast<Vector32*>(rtcGetBufferData(vertices.get()));
+  std::memcpy(rtcGetBufferData(vertices.get()), triangles.data(), triangles.size_bytes());
+  corners[hidden] = corners[hidden + 1] = {NAN, NAN, NAN};
+  for (unsigned id = 0; id < (has_veils() ? 2U : 1U); ++id) {
+    const bool is_of_veils = id == 1;
+    const Geometry mesh(rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_TRIANGLE),
+                        rtcReleaseGeometry);
+    rtcSetGeometryBuffer(mesh.get(), RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, vertices.get(),
+                         0, 12, hidden + 1);
+    auto* indices = static_cast<std::uint32_t*>(rtcSetNewGeometryBuffer(
+        mesh.get(), RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, 12, triangles.size()));
+    check(device_.get());
+    for (std::uint32_t index = 0; index < hidden; ++index)
+      indices[index] =
+          !has_veils() || (veils_[index / 3].coverage < 1) == is_of_veils ? index : hidden;
+    if (is_of_veils) {
+      rtcSetGeometryUserData(mesh.get(), veils_.data());
+      rtcSetGeometryIntersectFilterFunction(mesh.get(), pass_through_holes);
+      rtcSetGeometryOccludedFilterFunction(mesh.get(), pass_through_holes);
+    }
+    rtcCommitGeometry(mesh.get());
+    rtcAttachGeometryByID(scene.get(), mesh.get(), id);
   }
-  rtcCommitGeometry(mesh.get());
-  rtcAttachGeometryByID(scene.get(), mesh.get(), 0);
   return scene;
 }
 

@@ -12,11 +12,14 @@ enum class Rules : std::uint8_t { current, first };
 /// `unfolded` keeps what rests at a scale of 0 until an animation grows it. A Rig expects that.
 enum class Stance : std::uint8_t { resting, unfolded };
 
+/// For a bake, a textured face is cut into pieces of even material. For a film it has only its
+/// Mapping, and its Surface has the maps that imitate light, which a bake computes itself.
+enum class Purpose : std::uint8_t { bake, film };
+
 struct Reading {
   Rules rules = Rules::current;
   Stance stance = Stance::resting;
-  /// Whether a textured face is cut into pieces of even material. If not, it has only its Mapping.
-  bool cuts_by_texture = true;
+  Purpose purpose = Purpose::bake;
 };
 
 }  // namespace tessarun::scene

@@ -2,6 +2,8 @@
 // passes through it, and where a flat cover just above it ends. Sphere queries list the faces
 // nearby. Each is intersected with the patch's plane, and the segment is kept if clipping it to the
 // patch leaves some of it. Heights within the ray gap count as 0, so faces that nearly touch do.
+//
+// The fine faces of a large scene search for nothing. A wall finds those that it passes through.
 
 #include "common/radiosity/gather/gather.hpp"
 
@@ -74,8 +76,7 @@ std::vector<std::uint32_t> patches_near(const TracedScene& traced, const Patch& 
   };
   const std::function<void(std::uint32_t)> visit = [&](std::uint32_t index) {
     const Patch& other = traced.problem().patches[index];
-    if (other.layer != Layer::back && is_over(other) && may_touch(patch, other))
-      found.push_back(index);
+    if (is_over(other) && may_touch(patch, other)) found.push_back(index);
   };
   for (int sphere = 0; sphere < spheres; ++sphere) {
     traced.opaque().visit_near(start + step * static_cast<float>(sphere), radius, visit);
@@ -85,6 +86,15 @@ std::vector<std::uint32_t> patches_near(const TracedScene& traced, const Patch& 
     found.erase(std::unique(found.begin(), found.end()), found.end());
   }
   return found;
+}
+
+void add_if_inside(const std::vector<Patch>& patches, const Contact& contact,
+                   std::vector<Contact>& contacts) {
+  const Patch& patch = patches[contact.patch];
+  const auto& [a, b, c] = patch.corners;
+  if (passes_inside({a.as<double>(), b.as<double>(), c.as<double>()}, patch.normal.as<double>(),
+                    contact.from.as<double>(), contact.to.as<double>(), ray_gap))
+    contacts.push_back(contact);
 }
 
 }  // namespace
@@ -110,17 +120,22 @@ void find_contacts(const TracedScene& traced, std::uint32_t patch, std::vector<C
   const auto& [a, b, c] = floor.corners;
   // No line can pass inside a sliver by the margin, and slivers come in crowds.
   if (2 * floor.area < 0.9F * ray_gap * (length(b - a) + length(c - b) + length(a - c))) return;
-  if (floor.longest_edge() < traced.problem().finest_detail) return;
-  const std::array corners{a.as<double>(), b.as<double>(), c.as<double>()};
+  const float finest = traced.problem().finest_detail;
+  if (floor.longest_edge() < finest) return;
+  const bool may_be_wall = floor.layer != Layer::back &&
+                           traced.problem().material_of(patch).coverage == 1 &&
+                           floor.longest_edge() > wall_in_details * finest;
   const auto add = [&](Vector32 from, Vector32 to) {
-    if (passes_inside(corners, floor.normal.as<double>(), from.as<double>(), to.as<double>(),
-                      ray_gap)) {
-      contacts.push_back({patch, from, to});
-    }
+    add_if_inside(patches, {patch, from, to}, contacts);
   };
   for (const std::uint32_t index : patches_near(traced, floor)) {
     const Patch& other = patches[index];
-    if (traced.problem().material_of(index).coverage < 1) continue;
+    if (may_be_wall && other.longest_edge() < finest) {
+      const auto ends = footing(floor, heights_above(other, floor));
+      if (ends && length(ends->back() - ends->front()) > wall_in_details * finest)
+        add_if_inside(patches, {index, ends->front(), ends->back()}, contacts);
+    }
+    if (other.layer == Layer::back || traced.problem().material_of(index).coverage < 1) continue;
     const Heights heights = heights_above(floor, other);
     if (const auto ends = footing(other, heights)) add(ends->front(), ends->back());
     if (std::ranges::min(heights) <= 0) continue;

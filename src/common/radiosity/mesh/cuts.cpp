@@ -23,7 +23,9 @@ class Cutter {
  public:
   Cutter(ElementTree& tree, const Contact& contact, float finest_detail)
       : tree_(tree),
-        finest_detail_(finest_detail),
+        finest_detail_(length(contact.to - contact.from) > wall_in_details * finest_detail
+                           ? 0
+                           : finest_detail),
         from_(contact.from.as<double>()),
         to_(contact.to.as<double>()) {
     const auto [a, b, c] = tree.corners_of(contact.patch);

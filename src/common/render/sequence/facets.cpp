@@ -116,12 +116,10 @@ void FacetBuilder::add(const scene::Triangle& face, const scene::Scene& from, st
   if (face.mapping != scene::no_mapping) {
     const scene::Mapping& mapping = from.mappings[face.mapping];
     Finish& finish = add_finish(used(mapping.surface));
-    // A piece of a triangle has other corners than its mapping.
-    for (int corner = 0; corner < 3; ++corner) {
-      const scene::Weights weights = weights_at(mapping.corners, face.corners[corner]);
-      finish.places[corner] = scene::blend(mapping.places, weights);
-      finish.tints[corner] = blend(mapping.tints, weights);
-    }
+    finish.places = mapping.places;
+    finish.tints = mapping.tints;
+  } else if (face.material < given_.size() && given_[face.material].is_unlit) {
+    add_finish(used(face.material));
   } else if (material.coverage < 1 ||
              (material.emits_from_back != 0 && sum(material.emission) > 0)) {
     add_finish(used(face.material, material));
@@ -146,7 +144,9 @@ void FacetBuilder::pair_slab_faces(double metres) {
     if (facet.finish == no_finish) continue;
     Finish& finish = geometry_.finishes[facet.finish];
     if (geometry_.surfaces[finish.surface].glazing == 0) continue;
-    panes.push_back({.corners = geometry_.triangles[index], .normal = facet.normal});
+    panes.push_back({.corners = geometry_.triangles[index],
+                     .normal = facet.normal,
+                     .is_half = geometry_.surfaces[finish.surface].bounds_solid});
     finishes.push_back(&finish);
   }
   scene::pair_slab_faces(panes, metres);

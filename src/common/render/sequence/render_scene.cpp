@@ -114,7 +114,7 @@ RenderScene read_render_scene(const std::filesystem::path& path, const std::stri
     for (Vector& position : baked->positions) position = position / unit_metres;
   }
   const scene::Reading reading{
-      .rules = rules, .stance = scene::Stance::unfolded, .cuts_by_texture = false};
+      .rules = rules, .stance = scene::Stance::unfolded, .purpose = scene::Purpose::film};
   scene::Scene scene = baked ? scene::Scene{} : scene::read_scene(path, reading);
   scene::Rig rig = baked ? scene::Rig{} : scene::read_rig(path, animation);
   try {

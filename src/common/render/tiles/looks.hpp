@@ -10,7 +10,9 @@ namespace tessarun::render {
 struct Look {
   Rgb albedo;
   Rgb emission;
-  Rgb passed;  ///< The share of what lies behind.
+  Rgb passed;          ///< The share of what lies behind.
+  Vector32 normal;     ///< Of the front, if a map bends it, or else 0. Of any length.
+  float openness = 1;  ///< The share of the ambient light that arrives.
 };
 
 /// Of a camera's ray. Requires a hit on a facet with a finish.
@@ -25,6 +27,8 @@ struct PacketLooks {
   std::array<Column, 3> albedo{};
   std::array<Column, 3> emission{};
   std::array<Column, 3> passed{};
+  std::array<Column, 3> normal{};
+  Column openness{};
 };
 
 /// Fills in the lanes of a camera's packet that hit a finish. A hit on a hole moves on first.

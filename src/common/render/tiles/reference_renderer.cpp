@@ -27,7 +27,8 @@ Vector irradiance_from(const Light& light, Vector position, Vector normal) {
          (std::max(dot(normal, towards), 0.0) / squared * window * cone * cone);
 }
 
-Vector irradiance_at(const RenderContext& context, const Hit& hit, Vector32 direction) {
+Vector irradiance_at(const RenderContext& context, const Hit& hit, Vector32 direction,
+                     const Look& look) {
   const Shading& shading = context.shading;
   const Facet facet = context.frame.moved(context.geometry.facets[hit.triangle]);
   const auto& [a, b, c] = facet.at_corners;
@@ -36,15 +37,15 @@ Vector irradiance_at(const RenderContext& context, const Hit& hit, Vector32 dire
   if (context.geometry.is_baked) return blend;
 
   const float side = dot(facet.normal, direction) <= 0 ? 1 : -1;
-  const Vector normal = unit(blend) * side;
+  const Vector normal = unit(look.normal == Vector32{} ? blend : look.normal.as<double>()) * side;
   const Vector32 position = context.frame.view.lens.eye + direction * hit.distance;
   const float bulge = dot(facet.bulges, {hit.u * hit.v, hit.v * w, w * hit.u});
   const Vector32 lifted =
       position +
       facet.normal * (side * (shadow_gap * (1 + hit.distance) + std::max(side * bulge, 0.0F)));
   Vector irradiance =
-      Vector{1, 1, 1} *
-      (shading.ambient * (0.625 + 0.375 * dot(normal, shading.ambient_source.as<double>())));
+      Vector{1, 1, 1} * (shading.ambient * look.openness *
+                         (0.625 + 0.375 * dot(normal, shading.ambient_source.as<double>())));
   for (const Light& light : context.frame.view.lights) {
     Vector given = irradiance_from(light, position.as<double>(), normal);
     if (sum(given) > 0 && shading.shadows) {
@@ -74,10 +75,10 @@ Vector light_along(const RenderContext& context, Vector32 direction) {
        ++layer) {
     const auto hit = first_visible(context, direction, from);
     if (!hit) return light + share * context.shading.background.as<double>();
-    const auto [albedo, emission, passed] = look_of(context, *hit, direction);
-    light += share * (albedo.as<double>() * irradiance_at(context, *hit, direction) +
-                      emission.as<double>());
-    share = share * passed.as<double>();
+    const Look look = look_of(context, *hit, direction);
+    light += share * (look.albedo.as<double>() * irradiance_at(context, *hit, direction, look) +
+                      look.emission.as<double>());
+    share = share * look.passed.as<double>();
     from = hit->beyond();
   }
   return light;

@@ -62,6 +62,8 @@ class TunedRenderer {
     Trio normal;
     Trio albedo;
     Trio emission;
+    Floats side;     ///< 1 for a front, and -1 for a back.
+    Floats ambient;  ///< On a surface that faces its source.
   };
 
   /// A sample's way through the layers.
@@ -198,6 +200,13 @@ class TunedRenderer {
     } else {
       surface.albedo = choose(has_finish, albedo, surface.albedo);
       surface.emission = choose(has_finish, load_trio(looks.emission, first), surface.emission);
+      const Trio bent = load_trio(looks.normal, first);
+      const Floats squared = dot(bent, bent);
+      surface.normal = choose(has_finish & (squared > 0),
+                              bent * (surface.side / Lanes::root(larger(squared, spread(1e-12F)))),
+                              surface.normal);
+      surface.ambient =
+          has_finish != 0 ? surface.ambient * load(&looks.openness[first]) : surface.ambient;
     }
     if (context_.geometry.is_opaque) return;
     const Trio share =
@@ -237,7 +246,7 @@ class TunedRenderer {
       emission = choose(same, spread(material.emission), emission);
     }
     if (context_.geometry.is_baked) {
-      surface = {Trio{}, Trio{}, Trio{}, Trio{}, choose(hits, blend, emission)};
+      surface = {Trio{}, Trio{}, Trio{}, Trio{}, choose(hits, blend, emission), Floats{}, Floats{}};
       return;
     }
 
@@ -252,7 +261,9 @@ class TunedRenderer {
                                                     larger(side * bulge, Floats{}))),
                .normal = blend * (side / Lanes::root(larger(dot(blend, blend), spread(1e-12F)))),
                .albedo = albedo,
-               .emission = choose(is_back, Trio{}, emission)};
+               .emission = choose(is_back, Trio{}, emission),
+               .side = side,
+               .ambient = spread(context_.shading.ambient)};
     low_ = choose(hits, smaller(low_, position), low_);
     high_ = choose(hits, larger(high_, position), high_);
   }
@@ -270,7 +281,7 @@ class TunedRenderer {
 
   [[nodiscard]] Trio ambient_on(const Surface& surface) const {
     const Floats level =
-        context_.shading.ambient *
+        surface.ambient *
         (0.625F + 0.375F * dot(surface.normal, spread(context_.shading.ambient_source)));
     return {level, level, level};
   }

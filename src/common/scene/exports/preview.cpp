@@ -102,7 +102,7 @@ class Sight {
                                        gradients_of(corners), normal,
                                        {direction, hit.distance, spread_}, hit.u, hit.v));
     return {light * mixture.reflected.as<float>(),
-            passed_by(mixture.material(false), normal, direction)};
+            passed_by(mixture.material(), normal, direction)};
   }
 
   const LitMesh& mesh_;

@@ -33,6 +33,7 @@ class SceneBuilder {
       : file_(std::move(file)), reading_(reading) {}
 
   [[nodiscard]] Rules rules() const { return reading_.rules; }
+  [[nodiscard]] Purpose purpose() const { return reading_.purpose; }
 
   [[nodiscard]] std::uint32_t add_surface(Surface surface);
   [[nodiscard]] const Surface& surface(std::uint32_t index) const { return scene_.surfaces[index]; }

@@ -151,7 +151,7 @@ void sample_faces(Scene& scene, std::span<const std::uint32_t> faces, const Surf
       Triangle& triangle = &piece == cutter.pieces.data() ? scene.triangles[index] = face
                                                           : scene.triangles.emplace_back(face);
       triangle.corners = piece.corners;
-      triangle.material = materials.index_of(piece.mixture.material(surface.emits_from_back));
+      triangle.material = materials.index_of(piece.mixture.material(surface));
       for (int corner = 0; corner < 3 && cutter.pieces.size() > 1; ++corner)
         triangle.normals[corner] = face.normal_at(piece.corners[corner]);
     }
@@ -169,7 +169,7 @@ void sample_textures(Scene& scene, const Reading& reading) {
     const Triangle& triangle = scene.triangles[index];
     if (triangle.mapping == no_mapping) {
       has_plain_faces[triangle.material] = true;
-    } else if (reading.cuts_by_texture || !scene.mappings[triangle.mapping].has_places) {
+    } else if (reading.purpose == Purpose::bake || !scene.mappings[triangle.mapping].has_places) {
       faces[triangle.material].push_back(index);
       areas[triangle.material] += length(triangle.span());
     }
@@ -188,8 +188,7 @@ void sample_textures(Scene& scene, const Reading& reading) {
     }
     if (!has_plain_faces[index] && faces[index].empty()) continue;
     const SurfaceSampler sampler(surface, cache);
-    if (has_plain_faces[index])
-      scene.materials[index] = sampler.mean({}).material(surface.emits_from_back);
+    if (has_plain_faces[index]) scene.materials[index] = sampler.mean({}).material(surface);
     sample_faces(scene, faces[index], surface,
                  {.sampler = sampler,
                   .cell_area = areas[index] / cells,

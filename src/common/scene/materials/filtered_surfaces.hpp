@@ -23,8 +23,11 @@ void serialize(auto& archive, Texture& texture, unsigned /*version*/) {
 
 void serialize(auto& archive, Surface& surface, unsigned /*version*/) {
   serialize_raw(archive, surface.colour, surface.emission, surface.emits_from_back, surface.alpha,
-                surface.alpha_cutoff, surface.glazing, surface.transmittance);
+                surface.alpha_cutoff, surface.glazing, surface.transmittance, surface.bounds_solid,
+                surface.unabsorbed, surface.normal_scale, surface.occlusion_strength,
+                surface.is_unlit);
   archive& surface.colour_map& surface.emission_map& surface.alpha_map& surface.glazing_map;
+  archive& surface.normal_map& surface.occlusion_map;
 }
 
 /// Surfaces with their textures ready for pictures. Copies share the pixels.
@@ -42,6 +45,12 @@ class FilteredSurfaces {
   [[nodiscard]] Mixture at(std::uint32_t surface, const Footprint& footprint,
                            const Rgba& tint = {}) const;
 
+  /// The normal that its map gives: x is to the image's right, y to its top, and z is the surface's
+  /// own normal. Of any length. Requires a map.
+  [[nodiscard]] Vector32 normal_at(std::uint32_t surface, const Footprint& footprint) const;
+  /// The share of the ambient light that arrives.
+  [[nodiscard]] float openness_at(std::uint32_t surface, const Footprint& footprint) const;
+
   /// Whether it has neither holes nor glass, but for holes that vertex colours may make.
   [[nodiscard]] bool is_opaque(std::uint32_t surface) const;
 
@@ -52,11 +61,15 @@ class FilteredSurfaces {
   }
 
  private:
+  /// Null for no texture.
+  struct Mipmaps {
+    std::shared_ptr<const Mipmap> colours, emissions, alphas, glazings, normals, occlusions;
+  };
+
   void decode();
 
   std::vector<Surface> surfaces_;
-  /// By surface, in the order of Surface::maps(). Null for no texture.
-  std::vector<std::array<std::shared_ptr<const Mipmap>, 4>> mipmaps_;
+  std::vector<Mipmaps> mipmaps_;  ///< By surface.
 };
 
 }  // namespace tessarun::scene

@@ -121,6 +121,12 @@ Rgba Image::colour_at(std::size_t pixel) const {
   return {linear_of(bytes).as<float>(), static_cast<float>(bytes[3]) / 255};
 }
 
+double Image::mean_share(int channel) const {
+  std::uint64_t total = 0;
+  for (std::size_t pixel = 0; pixel < size(); ++pixel) total += pixels_.get()[4 * pixel + channel];
+  return static_cast<double>(total) / 255 / static_cast<double>(size());
+}
+
 Rgba Image::mean() const {
   Vector total;
   double total_weight = 0;

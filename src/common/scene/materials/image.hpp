@@ -48,6 +48,8 @@ class Image {
     return static_cast<float>(pixels_.get()[4 * pixel]) / 255;
   }
 
+  /// Of one channel of plain shares; 0 is red.
+  [[nodiscard]] double mean_share(int channel) const;
   /// Pixels weigh as much as they are opaque.
   [[nodiscard]] Rgba mean() const;
 

@@ -13,7 +13,9 @@ struct Material {
   float coverage = 1;  ///< The share that is opaque.
   float glazing = 0;   ///< The share that is glass.
   Rgb transmittance;   ///< Of the glass, at normal incidence.
-  std::uint32_t emits_from_back = 0;
+  std::uint16_t emits_from_back = 0;
+  /// A ray crosses two faces of a solid, which together pass the transmittance.
+  std::uint16_t bounds_solid = 0;
 
   /// For a picture that draws a face whole or not at all.
   [[nodiscard]] bool is_drawn() const {

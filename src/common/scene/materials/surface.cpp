@@ -23,13 +23,12 @@ void Mixture::add(const Mixture& other, double weight) {
   glazing += other.glazing * weight;
 }
 
-Material Mixture::material(bool emits_from_back) const {
+Material Mixture::material() const {
   double opaque = coverage < negligible_share ? 0 : coverage;
   if (largest(emitted) > 0)
     opaque = std::max(opaque, least_coverage_of_emitters * (coverage + glazing));
   if (opaque > 1 - negligible_share) opaque = 1;
-  Material material{.coverage = static_cast<float>(opaque),
-                    .emits_from_back = emits_from_back ? 1U : 0U};
+  Material material{.coverage = static_cast<float>(opaque)};
   if (opaque > 0) {
     material.reflectance = shares(reflected / opaque);
     material.emission = (emitted / opaque).as<float>();
@@ -41,16 +40,25 @@ Material Mixture::material(bool emits_from_back) const {
   return material;
 }
 
+Material Mixture::material(const Surface& surface) const {
+  Material sided = material();
+  sided.emits_from_back = surface.emits_from_back ? 1 : 0;
+  sided.bounds_solid = surface.bounds_solid ? 1 : 0;
+  return sided;
+}
+
 Mixture mixture_of(const Surface& surface, const Texels& texels, const Rgba& tint) {
   const Rgba base = Rgba{surface.colour, surface.alpha.value_or(1)} * texels.colour * tint;
   double alpha = surface.alpha ? base.alpha : 1;
   if (surface.alpha_cutoff) alpha = alpha >= *surface.alpha_cutoff ? 1 : 0;
   const double glazing = alpha * surface.glazing * texels.glazing;
-  return {.reflected = base.colour.as<double>() * (alpha - glazing),
-          .emitted = (surface.emission * texels.emission).as<double>() * alpha,
-          .transmitted = surface.transmittance.value_or(base.colour).as<double>() * glazing,
-          .coverage = alpha - glazing,
-          .glazing = glazing};
+  return {
+      .reflected = base.colour.as<double>() * (alpha - glazing),
+      .emitted = (surface.emission * texels.emission).as<double>() * alpha,
+      .transmitted =
+          (surface.transmittance.value_or(base.colour) * surface.unabsorbed).as<double>() * glazing,
+      .coverage = alpha - glazing,
+      .glazing = glazing};
 }
 
 Surface surface_of(const Material& material) {
@@ -61,7 +69,8 @@ Surface surface_of(const Material& material) {
           .emits_from_back = material.emits_from_back != 0,
           .alpha = alpha,
           .glazing = material.glazing / alpha,
-          .transmittance = material.transmittance};
+          .transmittance = material.transmittance,
+          .bounds_solid = material.bounds_solid != 0};
 }
 
 }  // namespace tessarun::scene

@@ -49,6 +49,8 @@ struct Surface {
   std::optional<float> alpha_cutoff;
   float glazing = 0;                 ///< The share of that which is glass.
   std::optional<Rgb> transmittance;  ///< Of the glass, unless that is the colour.
+  bool bounds_solid = false;         ///< As in Material.
+  Rgb unabsorbed{1, 1, 1};           ///< Within that solid.
 
   // Each multiplies its value.
   Texture colour_map;
@@ -56,13 +58,22 @@ struct Surface {
   Texture alpha_map;  ///< Its alpha, or else its grey. It replaces the colour map's alpha.
   Texture glazing_map;
 
+  // Only films use these.
+  Texture normal_map;
+  float normal_scale = 1;  ///< Multiplies its two tangential parts.
+  Texture occlusion_map;   ///< Its red is the share of the ambient light that arrives.
+  float occlusion_strength = 1;
+  bool is_unlit = false;  ///< It shows its colour in any light.
+
   Rgba mean_tint;  ///< Of the vertices. Only the first rules use it.
 
+  /// Those that make its Mixture.
   [[nodiscard]] std::array<const Texture*, 4> maps() const {
     return {&colour_map, &emission_map, &alpha_map, &glazing_map};
   }
   [[nodiscard]] bool is_textured() const {
-    return std::ranges::any_of(maps(), [](const Texture* map) { return map->file != nullptr; });
+    return normal_map.file || occlusion_map.file ||
+           std::ranges::any_of(maps(), [](const Texture* map) { return map->file != nullptr; });
   }
 };
 
@@ -76,7 +87,9 @@ struct Mixture {
   double glazing = 0;
 
   void add(const Mixture& other, double weight);
-  [[nodiscard]] Material material(bool emits_from_back) const;
+  [[nodiscard]] Material material() const;
+  /// With what the surface says of its sides.
+  [[nodiscard]] Material material(const Surface& surface) const;
 };
 
 /// What a surface's textures hold at one point. The defaults stand for no texture.

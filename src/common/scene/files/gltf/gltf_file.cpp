@@ -88,7 +88,11 @@ class Assembler {
     if (mesh.primitives.empty()) return;
     const std::string name = distinct_name(placed.index);
     builder_.select_object(name);
-    if (mesh.materials.empty()) choose_materials(mesh, name);
+    const auto is_solid = [&](const Materials::Use& use) {
+      return builder_.surface(use.surface).bounds_solid;
+    };
+    if (mesh.materials.empty() || std::ranges::any_of(mesh.materials, is_solid))
+      choose_materials(mesh, name, std::cbrt(std::abs(placed.world.determinant())));
     const bool deforms = builder_.rules() != Rules::first;
     std::vector<Transform> joints;
     if (deforms && node.skin != -1) joints = joint_transforms(document_, node.skin, worlds_);
@@ -103,21 +107,24 @@ class Assembler {
     }
   }
 
-  void choose_materials(Mesh& mesh, const std::string& object) {
+  void choose_materials(Mesh& mesh, const std::string& object, double scale) {
+    mesh.materials.clear();
     for (const Primitive& primitive : mesh.primitives) {
       const int material = primitive.source().material;
       const auto vertex_colour = primitive.mean_vertex_colour();
       if (!vertex_colour && material == -1) {
         builder_.note("faces without a material are mid grey, in", object);
       }
-      mesh.materials.push_back(materials_.use(material, vertex_colour));
+      mesh.materials.push_back(materials_.use(material, vertex_colour, scale));
     }
   }
 
   void add_triangles(const Primitive& primitive, const Materials::Use& material,
                      const Deformation& deformation, const Transform& transform) {
     std::array<std::optional<Accessor>, 2> sets;
-    for (int set = 0; set < 2 && builder_.surface(material.surface).is_textured(); ++set)
+    for (int set = 0;
+         set < 2 && material.sets[set] != -1 && builder_.surface(material.surface).is_textured();
+         ++set)
       sets[set] = primitive.attribute(fmt::format("TEXCOORD_{}", material.sets[set]), 2);
     const auto coordinate = [&](int set, std::size_t vertex, int axis) {
       const std::optional<Accessor>& places = sets[set];

@@ -38,9 +38,19 @@ std::string label_of(const tinygltf::Image& image, int index) {
   return image.name.empty() ? fmt::format("image {}", index) : image.name;
 }
 
+std::string label_of(const tinygltf::Material& material, int index) {
+  return material.name.empty() ? fmt::format("material {}", index) : material.name;
+}
+
+double thickness_of(const tinygltf::Material& material) {
+  return number_or(
+      member(extension(material.extensions, "KHR_materials_volume"), "thicknessFactor"), 0);
+}
+
 }  // namespace
 
-Materials::Reference Materials::reference_in(const tinygltf::TextureInfo& info) {
+template <class Info>
+Materials::Reference Materials::reference_in(const Info& info) {
   const tinygltf::Value& transform = extension(info.extensions, "KHR_texture_transform");
   return {
       .texture = info.index, .set = set_under(transform, info.texCoord), .transform = transform};
@@ -53,14 +63,18 @@ Materials::Reference Materials::reference_in(const tinygltf::Value& info) {
           .transform = transform};
 }
 
-Materials::Use Materials::use(int index, const std::optional<Rgba>& vertex_colour) {
-  if (vertex_colour && (index == -1 || builder_.rules() == Rules::first))
-    return add(index, vertex_colour);
-  if (!untinted_.contains(index)) untinted_.emplace(index, add(index, std::nullopt));
-  return untinted_.at(index);
+Materials::Use Materials::use(int index, const std::optional<Rgba>& vertex_colour, double scale) {
+  const bool is_first = builder_.rules() == Rules::first;
+  if (vertex_colour && (index == -1 || is_first)) return add(index, vertex_colour, scale);
+  const bool scales =
+      index != -1 && !is_first && std::isfinite(scale) &&
+      thickness_of(document_.item(document_.model().materials, index, "material")) > 0;
+  const std::pair key{index, scales ? scale : 1};
+  if (!untinted_.contains(key)) untinted_.emplace(key, add(index, std::nullopt, key.second));
+  return untinted_.at(key);
 }
 
-Materials::Use Materials::add(int index, const std::optional<Rgba>& vertex_colour) {
+Materials::Use Materials::add(int index, const std::optional<Rgba>& vertex_colour, double scale) {
   Surface surface{.mean_tint = vertex_colour.value_or(Rgba{})};
   if (index == -1) {
     if (vertex_colour) surface.colour = {1, 1, 1};
@@ -76,7 +90,8 @@ Materials::Use Materials::add(int index, const std::optional<Rgba>& vertex_colou
   }
   factor = document_.numbers_or(factor, {1, 1, 1, 1}, "colour factor");
   surface.colour = {share(factor[0]), share(factor[1]), share(factor[2])};
-  surface.colour_map = texture_of(colours, colours.set);
+  Use use;
+  surface.colour_map = texture_of(colours, use);
   // The factor beside a texture is mostly white, which alone would keep all the light in a room.
   if (colours.texture != -1 && !surface.colour_map.file) surface.colour = surface.colour * mid_grey;
   if (source.alphaMode == "BLEND" || source.alphaMode == "MASK") surface.alpha = share(factor[3]);
@@ -86,14 +101,72 @@ Materials::Use Materials::add(int index, const std::optional<Rgba>& vertex_colou
   const Reference emissions = reference_in(source.emissiveTexture);
   surface.emission = emission(source, index);
   surface.emits_from_back = source.doubleSided;
-  if (surface.emission != Rgb{}) surface.emission_map = texture_of(emissions, colours.set);
+  if (surface.emission != Rgb{}) surface.emission_map = texture_of(emissions, use);
 
   const auto& glass = extension(source.extensions, "KHR_materials_transmission");
   const Reference glazings = reference_in(member(glass, "transmissionTexture"));
   surface.glazing = share(number_or(member(glass, "transmissionFactor"), 0));
-  if (surface.glazing > 0) surface.glazing_map = texture_of(glazings, colours.set);
-  return {builder_.add_surface(surface),
-          {colours.set, surface.emission_map.uses_second_set ? emissions.set : glazings.set}};
+  if (surface.glazing > 0) surface.glazing_map = texture_of(glazings, use);
+  if (builder_.rules() != Rules::first) {
+    if (surface.glazing > 0) add_volume(source, scale, surface);
+    if (builder_.purpose() == Purpose::film) {
+      add_shading(source, use, surface);
+    } else if (surface.glazing == 0) {
+      add_translucency(source, index, surface);
+    }
+  }
+  use.surface = builder_.add_surface(surface);
+  return use;
+}
+
+/// Beer's law over the stated thickness, as a rasterising viewer takes it.
+void Materials::add_volume(const tinygltf::Material& source, double scale, Surface& surface) {
+  surface.bounds_solid = thickness_of(source) > 0;
+  const auto& volume = extension(source.extensions, "KHR_materials_volume");
+  const double distance = number_or(member(volume, "attenuationDistance"), 0);
+  if (!surface.bounds_solid || !(distance > 0)) return;
+  const std::optional<Image> thicknesses = image_in(member(volume, "thicknessTexture"));
+  const double path = thickness_of(source) * scale * (thicknesses ? thicknesses->mean_share(1) : 1);
+  const double lengths = path / distance;
+  if (!(lengths > 0)) return;
+  const auto [red, green, blue] = colour_in(volume, "attenuationColor");
+  surface.unabsorbed = {share(std::pow(red, lengths)), share(std::pow(green, lengths)),
+                        share(std::pow(blue, lengths))};
+}
+
+/// A lampshade or a blind passes its energy, if only straight on.
+void Materials::add_translucency(const tinygltf::Material& source, int index, Surface& surface) {
+  const auto& sheet = extension(source.extensions, "KHR_materials_diffuse_transmission");
+  const double factor = number_or(member(sheet, "diffuseTransmissionFactor"), 0);
+  if (!(factor > 0)) return;
+  const std::optional<Image> shares = image_in(member(sheet, "diffuseTransmissionTexture"));
+  const std::optional<Image> colours = image_in(member(sheet, "diffuseTransmissionColorTexture"));
+  surface.glazing = share(factor * (shares ? shares->mean_share(3) : 1));
+  surface.transmittance = colour_in(sheet, "diffuseTransmissionColorFactor") *
+                          (colours ? colours->mean() : Rgba{}).colour;
+  builder_.note("translucent materials pass their light without scattering it",
+                label_of(source, index));
+}
+
+void Materials::add_shading(const tinygltf::Material& source, Use& use, Surface& surface) {
+  surface.is_unlit = source.extensions.contains("KHR_materials_unlit");
+  if (surface.is_unlit) return;
+  surface.normal_map = texture_of(reference_in(source.normalTexture), use);
+  surface.normal_scale = static_cast<float>(std::clamp(source.normalTexture.scale, -1e6, 1e6));
+  surface.occlusion_map = texture_of(reference_in(source.occlusionTexture), use);
+  surface.occlusion_strength = share(source.occlusionTexture.strength);
+}
+
+Rgb Materials::colour_in(const tinygltf::Value& object, const std::string& name) const {
+  const auto colour = document_.numbers_or(numbers_in(member(object, name)), {1, 1, 1}, name);
+  return {share(colour[0]), share(colour[1]), share(colour[2])};
+}
+
+std::optional<Image> Materials::image_in(const tinygltf::Value& info) {
+  Use unused;
+  const std::shared_ptr<const ImageFile> file = texture_of(reference_in(info), unused).file;
+  if (!file) return std::nullopt;
+  return Image(file->bytes, file->name);
 }
 
 Rgb Materials::emission(const tinygltf::Material& source, int index) const {
@@ -104,14 +177,23 @@ Rgb Materials::emission(const tinygltf::Material& source, int index) const {
   // A diffuse surface of 1 cd/m² gives off π lm/m².
   const Vector exitance = Vector{factor[0], factor[1], factor[2]} * strength * std::numbers::pi;
   if (!is_finite(exitance) || largest(-exitance) > 0 || largest(exitance) > brightest_light) {
-    const std::string name = source.name.empty() ? fmt::format("material {}", index) : source.name;
-    document_.refuse("the emission of material " + quoted_word(name) + " is negative or overflows");
+    document_.refuse("the emission of material " + quoted_word(label_of(source, index)) +
+                     " is negative or overflows");
   }
   return largest(exitance) == 0 ? Rgb{} : exitance.as<float>();
 }
 
-Texture Materials::texture_of(const Reference& reference, int first_set) {
+Texture Materials::texture_of(const Reference& reference, Use& use) {
   if (reference.texture == -1) return {};
+  const auto set = std::ranges::find_if(
+      use.sets, [&](int taken) { return taken == reference.set || taken == -1; });
+  // The first rules used no coordinates.
+  if (set == use.sets.end() && builder_.rules() != Rules::first) {
+    builder_.note("textures on a third set of coordinates were left out",
+                  fmt::format("texture {}", reference.texture));
+    return {};
+  }
+  if (set != use.sets.end()) *set = reference.set;
   const tinygltf::Model& model = document_.model();
   const tinygltf::Texture& source = document_.item(model.textures, reference.texture, "texture");
   // An extension holds it, in a format such as KTX2 or WebP.
@@ -134,7 +216,7 @@ Texture Materials::texture_of(const Reference& reference, int first_set) {
                                         ? tinygltf::Sampler{}
                                         : document_.item(model.samplers, source.sampler, "sampler");
   return {.file = entry->second,
-          .uses_second_set = reference.set != first_set,
+          .uses_second_set = set != use.sets.begin(),
           .across = {scale[0] * std::cos(angle), scale[1] * std::sin(angle), offset[0]},
           .down = {-scale[0] * std::sin(angle), scale[1] * std::cos(angle), offset[1]},
           .wraps = {wrap_of(sampler.wrapS), wrap_of(sampler.wrapT)},

@@ -13,15 +13,16 @@ class Materials {
  public:
   struct Use {
     std::uint32_t surface = 0;
-    /// The numbers of the TEXCOORD attributes that make a Place.
-    std::array<int, 2> sets{};
+    /// The numbers of the TEXCOORD attributes that make a Place, or -1.
+    std::array<int, 2> sets{-1, -1};
   };
 
   Materials(const Document& document, SceneBuilder& builder)
       : document_(document), builder_(builder) {}
 
   /// The file's material `index`. For -1 it is mid grey, or white if the vertices have colours.
-  [[nodiscard]] Use use(int index, const std::optional<Rgba>& vertex_colour);
+  /// `scale` is its node's, which thickens a solid.
+  [[nodiscard]] Use use(int index, const std::optional<Rgba>& vertex_colour, double scale = 1);
 
  private:
   /// What all of glTF's references to a texture have, in the core and in extensions.
@@ -31,16 +32,23 @@ class Materials {
     tinygltf::Value transform;
   };
 
-  static Reference reference_in(const tinygltf::TextureInfo& info);
+  template <class Info>
+  static Reference reference_in(const Info& info);
   static Reference reference_in(const tinygltf::Value& info);
 
-  Use add(int index, const std::optional<Rgba>& vertex_colour);
+  Use add(int index, const std::optional<Rgba>& vertex_colour, double scale);
+  void add_volume(const tinygltf::Material& source, double scale, Surface& surface);
+  void add_translucency(const tinygltf::Material& source, int index, Surface& surface);
+  void add_shading(const tinygltf::Material& source, Use& use, Surface& surface);
+  [[nodiscard]] Rgb colour_in(const tinygltf::Value& object, const std::string& name) const;
+  [[nodiscard]] std::optional<Image> image_in(const tinygltf::Value& info);
   [[nodiscard]] Rgb emission(const tinygltf::Material& source, int index) const;
-  Texture texture_of(const Reference& reference, int first_set);
+  /// Its set of coordinates joins the use's. It is left out if they are full.
+  Texture texture_of(const Reference& reference, Use& use);
 
   const Document& document_;
   SceneBuilder& builder_;
-  std::map<int, Use> untinted_;
+  std::map<std::pair<int, double>, Use> untinted_;  ///< By material and scale.
   std::map<int, std::shared_ptr<const ImageFile>> images_;
 };
 
