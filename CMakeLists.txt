@@ -36,6 +36,7 @@ find_package(PNG REQUIRED)
 find_package(GIF 5 REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(tomlplusplus REQUIRED CONFIG)
+pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 find_package(embree QUIET CONFIG)

@@ -12,6 +12,7 @@ dependencies:
   - tomlplusplus
   - xxhash
   - zlib
+  - isa-l
   - libpng
   - giflib=5
   - embree

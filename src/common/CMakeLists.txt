@@ -48,7 +48,7 @@ add_kernels(puzzle puzzle/batch/step)
 target_link_libraries(puzzle PUBLIC base PRIVATE nlohmann_json::nlohmann_json)
 
 add_library(image STATIC image/gif_stream.cpp image/grey_image.cpp image/png.cpp image/srgb.cpp)
-target_link_libraries(image PUBLIC base PRIVATE GIF::GIF PNG::PNG ZLIB::ZLIB)
+target_link_libraries(image PUBLIC base PRIVATE GIF::GIF PkgConfig::isal PNG::PNG ZLIB::ZLIB)
 
 add_subdirectory(page)
 
@@ -109,7 +109,7 @@ add_library(forest STATIC forest/forest.cpp forest/training.cpp)
 target_link_libraries(forest PUBLIC base PRIVATE PkgConfig::xgboost nlohmann_json::nlohmann_json)
 
 add_library(render STATIC
-  render/kernel.cpp render/view.cpp
+  render/kernel.cpp render/ray_pool.cpp render/view.cpp render/whole_frame.cpp
   render/balance/online_trainer.cpp render/balance/cost_map.cpp render/balance/features.cpp
   render/balance/training.cpp render/balance/model.cpp render/balance/recording.cpp
   render/balance/replay.cpp render/balance/splitter.cpp

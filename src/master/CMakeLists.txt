@@ -39,7 +39,8 @@ endif()
 if(has_rendering)
   add_library(render_driver STATIC
     render/collect.cpp render/compare.cpp render/comparison_page.cpp render/frame_loop.cpp
-    render/frame_times.cpp render/frame_writer.cpp render/rounds.cpp render/run.cpp render/input.cpp
+    render/frame_times.cpp render/frame_writer.cpp render/frames_in_flight.cpp
+    render/rounds.cpp render/run.cpp render/input.cpp
     render/stored_kinds.cpp render/train.cpp released/render.cpp)
   target_link_libraries(render_driver PUBLIC master render PRIVATE page)
   embed_text(render_driver comparison_html render/page/comparison.html)

@@ -1,17 +1,27 @@
 #include "worker/launch.hpp"
 
+#include <map>
+
 #include "common/store/archive.hpp"
 
 namespace tessarun::worker {
 
 std::vector<Machine> gather_machines(const mpi::World& world, const std::string& build) {
-  const Machine own = this_machine(world.host(), build);
+  Machine own = this_machine(world.host(), build);
+  if (mpi::is_simulated()) own.memory_bytes = simulation_memory_bytes();
   std::vector<Machine> machines;
   for (const Bytes& bytes : world.gather(own.host + '\n' + build + '\n' + to_bytes(own))) {
     std::istringstream lines(bytes);
     Machine& machine = machines.emplace_back();
     std::getline(std::getline(lines, machine.host), machine.build);
     if (machine.build == build) read_archive(*lines.rdbuf(), machine);
+  }
+  if (mpi::is_simulated()) {
+    // Its nodes share one machine's memory.
+    std::map<std::string, std::uint64_t> ranks_on;
+    for (const Machine& machine : machines) ++ranks_on[machine.host];
+    for (Machine& machine : machines)
+      machine.memory_bytes = machine.memory_bytes / machines.size() * ranks_on[machine.host];
   }
   return machines;
 }

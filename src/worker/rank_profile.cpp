@@ -1,10 +1,9 @@
 #include "worker/rank_profile.hpp"
 
-#include <sys/resource.h>
-
 #include <ctime>
 
 #include "common/store/archive.hpp"
+#include "common/system/machine.hpp"
 
 namespace tessarun::worker {
 namespace {
@@ -12,12 +11,10 @@ namespace {
 using Kind = RankProfile::Track::Kind;
 
 RankProfile rank_profile_of(const Profile& profile) {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
   RankProfile rank_profile{.message_seconds = profile.messages.seconds(),
                            .wait_seconds = profile.waits.seconds(),
                            .cpu_seconds = static_cast<double>(std::clock()) / CLOCKS_PER_SEC,
-                           .peak_memory_bytes = 1024UL * usage.ru_maxrss};
+                           .peak_memory_bytes = peak_memory_bytes()};
   for (int thread = 0; thread < std::ssize(profile.threads); ++thread) {
     rank_profile.tracks.push_back({Kind::tasks, thread, profile.threads[thread].tasks.spans()});
     rank_profile.tracks.push_back({Kind::splits, thread, profile.threads[thread].splits.spans()});

@@ -51,6 +51,36 @@ TEST(RenderRun, NoSplitChangesAFile) {
   }
 }
 
+// A dedicated master leaves the writing to the workers.
+TEST(RenderRun, FramesInFlightChangeNoFile) {
+  const Scratch scratch;
+  for (const auto& [output, format] : std::vector<std::pair<std::string, Words>>{
+           {"png", {}}, {"exr", {"--format", "exr"}}, {"a.gif", {}}, {"a.y4m", {}}}) {
+    SCOPED_TRACE(output);
+    const auto job = [&, output = output, format = format](const std::string& name) {
+      return film("run", 24) + format + Words{"-o", scratch.path(name + output)};
+    };
+    const auto split = record_of(job("split-") + Words{"--frames-in-flight", "1"});
+    EXPECT_EQ(split["work"]["whole_frames"], 0);
+    const auto whole = record_of(job("whole-") + Words{"--dedicated-master", "--threads", "2"}, 3);
+    EXPECT_EQ(whole["work"]["whole_frames"], 24);
+    EXPECT_EQ(whole["result"], split["result"]);
+    EXPECT_TRUE(files_in(scratch.path("whole-" + output)) ==
+                files_in(scratch.path("split-" + output)));
+  }
+}
+
+#ifdef TESSARUN_HAS_GLTF
+TEST(RenderRun, ThreadsDrawDifferentFramesOfASceneThatMoves) {
+  const Words job{"render",   "run",       source_path("tests/fuzz/inputs/mesh/animated.gltf"),
+                  "--frames", "60",        "--size",
+                  "160x90",   "--threads", "3"};
+  const auto whole = record_of(job);
+  EXPECT_EQ(whole["work"]["whole_frames"], 60);
+  EXPECT_EQ(whole["result"], record_of(job + Words{"--split", "even"})["result"]);
+}
+#endif
+
 TEST(RenderRun, EveryOutputResumesToTheSameBytes) {
   const Scratch scratch;
   for (const auto& [output, job] :

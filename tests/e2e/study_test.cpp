@@ -1,3 +1,4 @@
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -227,6 +228,18 @@ TEST_F(Studies, SimulatedRanksFindWhatRealOnesDo) {
   const json real = record_of({"puzzle", "solve", pieces})["result"];
   for (const auto& [path, time] : records())
     EXPECT_EQ(json::parse(read_file(path))["result"], real);
+}
+
+TEST_F(Studies, ASimulationThatOutgrowsTheMemoryIsEnded) {
+  rlimit before{};
+  getrlimit(RLIMIT_RSS, &before);
+  const rlimit tight{1 << 20, before.rlim_max};
+  setrlimit(RLIMIT_RSS, &tight);
+  const Finished finished = run(study({"--launcher", "simulate", "--ranks", "4", "--no-baseline",
+                                       "--", "puzzle", "solve", small_puzzle}));
+  setrlimit(RLIMIT_RSS, &before);
+  EXPECT_NE(finished.exit_code, 0);
+  EXPECT_THAT(finished.errors, HasSubstr("simulate fewer ranks"));
 }
 
 // 50 exchanges of halos, each of which must cross the network once. The time is the model's.

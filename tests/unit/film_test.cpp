@@ -35,17 +35,12 @@ TEST(OutputSpec, LibpngReadsJoinedStrips) {
 
 TEST(OutputSpec, OpenExrReadsJoinedChunks) {
   const OutputSpec spec{Format::exr, 20, 37};
-  std::vector<std::uint16_t> halves;
+  std::vector<float> light;
   for (int pixel = 0; pixel < 20 * 37; ++pixel)
-    halves.insert(halves.end(), {image::half_of(static_cast<float>(pixel)), image::half_of(0.25F),
-                                 image::half_of(1e9F)});
+    light.insert(light.end(), {static_cast<float>(pixel), 0.25F, 1e9F});
   const Scratch scratch;
-  Imf::RgbaInputFile file(
-      scratch
-          .file("f.exr",
-                encoded(spec, {reinterpret_cast<const char*>(halves.data()), 2 * halves.size()}))
-          .c_str());
-  std::vector<Imf::Rgba> pixels(halves.size() / 3);
+  Imf::RgbaInputFile file(scratch.file("f.exr", encoded(spec, image::halves_of(light))).c_str());
+  std::vector<Imf::Rgba> pixels(light.size() / 3);
   file.setFrameBuffer(pixels.data(), 1, spec.width);
   file.readPixels(0, spec.height - 1);
   for (int index = 0; const Imf::Rgba& pixel : pixels) {

@@ -31,7 +31,7 @@ class TypedHost final : public KernelHost {
  public:
   using Task = typename K::Task;
 
-  TypedHost(const typename K::Problem& problem, Isa isa) : kernel_(make_kernel(problem, isa)) {}
+  TypedHost(typename K::Problem problem, Isa isa) : kernel_(make_kernel(std::move(problem), isa)) {}
 
   [[nodiscard]] const K& kernel() const { return kernel_; }
 
@@ -84,11 +84,11 @@ class TypedHost final : public KernelHost {
     typename K::Result result_{};
   };
 
-  static K make_kernel(const typename K::Problem& problem, [[maybe_unused]] Isa isa) {
+  static K make_kernel(typename K::Problem&& problem, [[maybe_unused]] Isa isa) {
     if constexpr (std::constructible_from<K, typename K::Problem, Isa>) {
-      return K(problem, isa);
+      return K(std::move(problem), isa);
     } else {
-      return K(problem);
+      return K(std::move(problem));
     }
   }
 

@@ -38,6 +38,7 @@ struct OutputSpec {
 [[nodiscard]] Bytes stream_head(const OutputSpec& spec);
 [[nodiscard]] Bytes stream_tail(const OutputSpec& spec);
 
-[[nodiscard]] std::uint16_t half_of(float value);
+/// Linear light, as the pixels to encode for EXR.
+[[nodiscard]] Bytes halves_of(std::span<const float> values);
 
 }  // namespace tessarun::image

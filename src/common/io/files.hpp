@@ -53,6 +53,10 @@ class OutputFile {
   void write(std::string_view data) { stream_.write(data); }
   void commit();
 
+  /// Absolute, and never used before, so a process that finds it sees the same folder. Empty for a
+  /// device or a pipe.
+  [[nodiscard]] const std::filesystem::path& draft() const { return temporary_; }
+
  private:
   std::filesystem::path destination_;  ///< With symbolic links followed.
   std::filesystem::path temporary_;    ///< Empty when there is none to remove.

@@ -61,9 +61,9 @@ class Mailbox::Link {
   }
 
   bool has_mail() {
-    if (listening_ == MPI_REQUEST_NULL || test(listening_, &arrival_)) return true;
-    unsent_bytes();
-    return false;
+    has_envelope_ = has_envelope_ || (under_smpi ? probe() : test(listening_, &arrival_));
+    if (!has_envelope_) unsent_bytes();
+    return has_envelope_;
   }
 
   /// Requires has_mail().
@@ -83,7 +83,20 @@ class Mailbox::Link {
     std::vector<MPI_Request> requests;
   };
 
+  /// SimGrid 3.32 keeps each receive that MPI_Test has completed in a list, which it searches at
+  /// every step. A blocking one leaves no trace.
+  bool probe() {
+    int found = 0;
+    CALL_MPI(MPI_Iprobe, MPI_ANY_SOURCE, envelope_tag, communicator_.handle(), &found, &arrival_);
+    if (found == 0) return false;
+    CALL_MPI(MPI_Recv, envelope_.data(), envelope_bytes, MPI_BYTE, arrival_.MPI_SOURCE,
+             envelope_tag, communicator_.handle(), MPI_STATUS_IGNORE);
+    return true;
+  }
+
   void listen() {
+    has_envelope_ = false;
+    if (under_smpi) return;
     CALL_MPI(MPI_Irecv, envelope_.data(), envelope_bytes, MPI_BYTE, MPI_ANY_SOURCE, envelope_tag,
              communicator_.handle(), &listening_);
   }
@@ -117,6 +130,7 @@ class Mailbox::Link {
   std::size_t piece_bytes_;
   Bytes envelope_ = Bytes(envelope_bytes, '\0');
   MPI_Request listening_ = MPI_REQUEST_NULL;  ///< Null while an envelope waits to be taken.
+  bool has_envelope_ = false;
   MPI_Status arrival_{};
   std::list<Outgoing> outgoing_;
   std::size_t outgoing_bytes_ = 0;

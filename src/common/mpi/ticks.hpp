@@ -26,7 +26,11 @@ inline constexpr bool under_smpi = true;
 inline double simulated_time_at_return = 0;
 inline double real_time_at_return = 0;
 
+/// All ranks share one process, which is ended before it can make the machine swap.
+void watch_memory();
+
 inline void note_return() {
+  watch_memory();
   simulated_time_at_return = simgrid_get_clock();
   real_time_at_return = steady_seconds();
 }

@@ -1,5 +1,7 @@
 #include "common/mpi/world.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 #include <cstdint>
@@ -8,8 +10,25 @@
 
 #include "common/mpi/calls.hpp"
 #include "common/system/machine.hpp"
+#include "common/text/text.hpp"
 
 namespace tessarun::mpi {
+
+#ifdef TESSARUN_SIMULATED
+void watch_memory() {
+  constexpr double seconds_between_looks = 0.01;
+  static const std::uint64_t limit = simulation_memory_bytes();
+  static double next_look = 0;
+  if (real_time_at_return < next_look) return;
+  next_look = real_time_at_return + seconds_between_looks;
+  if (peak_memory_bytes() <= limit) return;
+  fmt::print(stderr,
+             "error: the simulated ranks need over {} together, which is the limit here; simulate "
+             "fewer ranks or a smaller job\n",
+             size_text(limit));
+  std::_Exit(EXIT_FAILURE);
+}
+#endif
 
 std::optional<int> rank_from_launcher() {
   // Set by Open MPI's mpirun, by srun --mpi=pmix, and by MPICH's launcher or srun --mpi=pmi2.

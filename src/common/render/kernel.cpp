@@ -1,5 +1,9 @@
 #include "common/render/kernel.hpp"
 
+#include <filesystem>
+
+#include "common/farm/executor.hpp"
+#include "common/math/random.hpp"
 #include "common/system/clock.hpp"
 
 namespace tessarun::render {
@@ -31,28 +35,30 @@ Rect take_far_half(Rect& rect) {
 
 }  // namespace
 
-Kernel::Kernel(const Problem& problem, Isa isa)
-    : problem_(problem),
-      tiles_{problem.spec.width, problem.spec.height},
-      rays_(problem.geometry.triangles, problem.ray_isa, problem.geometry.part_starts),
-      density_(problem.geometry),
-      renderer_(renderer_for(problem.shading.method, isa)) {
-  problem_.geometry.triangles = {};
-}
+Kernel::Kernel(Problem problem, Isa isa)
+    : problem_(std::move(problem)),
+      tiles_{problem_.spec.width, problem_.spec.height},
+      density_(problem_.geometry),
+      rays_(std::move(problem_.geometry.triangles), problem_.geometry.part_starts,
+            problem_.ray_isa),
+      renderer_(renderer_for(problem_.shading.method, isa)) {}
 
 void Kernel::begin_round(Round round) {
-  rays_.move_parts(round.drawn.parts);
+  rays_.common().move_parts(round.drawn.parts);
+  std::error_code unseen;
+  writes_files_ = !round.probe_file.empty() && std::filesystem::exists(round.probe_file, unseen);
   drawn_ = Frame(std::move(round.drawn));
   probed_ = Frame(std::move(round.probed));
   if (round.new_forest.trees() > 0) forest_ = std::move(round.new_forest);
 }
 
 bool Kernel::advance(Task& task, Result& result, std::uint64_t budget) const {
+  if (task.kind == Task::Kind::whole) return advance_whole_frame(task, result);
   if (task.kind == Task::Kind::encode) {
     result.codes[task.first] = image::encode_strip(problem_.spec, task.pixels);
   } else if (task.kind == Task::Kind::probe) {
     CostProbe& probe = result.probes[task.first];
-    probe_cells({problem_.geometry, rays_, problem_.shading, probed_}, renderer_, density_,
+    probe_cells({problem_.geometry, rays_.common(), problem_.shading, probed_}, renderer_, density_,
                 tiles_.coarse(), task.first, task.end, probe.features);
     if (forest_.trees() > 0) probe.forecast = forest_.predict(probe.features);
   }
@@ -62,6 +68,38 @@ bool Kernel::advance(Task& task, Result& result, std::uint64_t budget) const {
     budget -= std::min<std::uint64_t>(budget, parts_of(band.width, tile_side));
   }
   return task.rects.empty();
+}
+
+bool Kernel::advance_whole_frame(Task& task, Result& result) const {
+  // Nobody waits on such a frame, so its slices can be long.
+  constexpr double seconds = farm::Pace{}.slice_seconds;
+  if (!task.progress)
+    task.progress = std::make_shared<WholeFrame>(problem_.geometry, problem_.shading, problem_.spec,
+                                                 task.view, rays_.borrow(task.view.parts));
+  if (!task.progress->advance(renderer_, seconds)) return false;
+  result.frames[task.first] =
+      std::exchange(task.progress, {})->finish(task.first, writes_files_ ? task.file : "");
+  return true;
+}
+
+double Kernel::estimate_seconds(View view) const {
+  constexpr int most_tiles = 32;
+  constexpr double enough_seconds = 0.05;
+  const auto rays = rays_.borrow(view.parts);
+  const Frame frame(std::move(view));
+  std::array<char, std::size_t{3} * tile_pixels> srgb{};
+  LightList lights;
+  const double start = steady_seconds();
+  double pixels = 0;
+  for (int sample = 0;
+       sample < most_tiles && (sample == 0 || steady_seconds() < start + enough_seconds);
+       ++sample) {
+    const Rect tile = tiles_.rect_of(static_cast<int>(KeyedRandom(sample).next() % tiles_.cells()));
+    renderer_.draw({problem_.geometry, *rays, problem_.shading, frame}, tile, {tile, srgb.data()},
+                   lights);
+    pixels += static_cast<double>(tile.pixels());
+  }
+  return (steady_seconds() - start) * static_cast<double>(tiles_.frame().pixels()) / pixels;
 }
 
 void Kernel::draw(Rect band, Result& result) const {
@@ -77,15 +115,13 @@ void Kernel::draw(Rect band, Result& result) const {
   lights.reserve(drawn_.view.lights.size());
   double clocked_at = steady_seconds();
   for_each_tile(band, [&](Rect tile) {
-    renderer_.draw({problem_.geometry, rays_, problem_.shading, drawn_}, tile, canvas, lights);
+    renderer_.draw({problem_.geometry, rays_.common(), problem_.shading, drawn_}, tile, canvas,
+                   lights);
     const double since = std::exchange(clocked_at, steady_seconds());
     result.times.push_back(
         {tiles_.cell_at(tile.x, tile.y), static_cast<float>(clocked_at - since)});
   });
-  for (const float light : linear) {
-    const std::uint16_t half = image::half_of(light);
-    patches.halves.append(reinterpret_cast<const char*>(&half), sizeof half);
-  }
+  patches.halves += image::halves_of(linear);
 }
 
 std::optional<Kernel::Task> Kernel::split(Task& task) {
@@ -107,6 +143,7 @@ void Kernel::merge(Result& result, Result other) {
   result.times.insert(result.times.end(), other.times.begin(), other.times.end());
   farm::join(result.codes, std::move(other.codes));
   farm::join(result.probes, std::move(other.probes));
+  farm::join(result.frames, std::move(other.frames));
 }
 
 }  // namespace tessarun::render

@@ -7,6 +7,8 @@
 #include "common/image/strips.hpp"
 #include "common/io/bytes.hpp"
 #include "common/render/balance/features.hpp"
+#include "common/render/ray_pool.hpp"
+#include "common/render/whole_frame.hpp"
 
 namespace tessarun::render {
 
@@ -23,7 +25,7 @@ struct Patches {
 };
 
 /// A round draws one frame, encodes the one before and probes the one after, so that rank 0 is
-/// left with little to do between rounds.
+/// left with little to do between rounds. Or else each of its tasks is a whole frame.
 class Kernel {
  public:
   struct Problem {
@@ -42,21 +44,31 @@ class Kernel {
     View drawn;
     View probed;
     forest::Forest new_forest;  ///< If it has trees, it makes the forecasts from now on.
+    std::string probe_file;     ///< A rank that can see it writes its whole frames itself.
 
-    void serialize(auto& archive, unsigned /*version*/) { archive& drawn& probed& new_forest; }
+    void serialize(auto& archive, unsigned /*version*/) {
+      archive& drawn& probed& new_forest& probe_file;
+    }
   };
 
   struct Task {
-    enum class Kind : std::uint8_t { draw, encode, probe };
+    enum class Kind : std::uint8_t { draw, encode, probe, whole };
 
     Kind kind = Kind::draw;
     std::vector<Rect> rects;  ///< To draw, from the last. None is empty.
-    int first = 0;            ///< The strip to encode, or the first coarse cell to probe.
+    int first = 0;  ///< The strip to encode, the first coarse cell to probe, or the frame.
     int end = 0;
     Bytes pixels;  ///< Of the strip.
 
+    // Of a whole frame, which no checkpoint holds.
+    View view{};
+    std::string file{};
+    /// It stays with the worker, so to the ledger the frame is not begun until it is finished.
+    std::shared_ptr<WholeFrame> progress{};
+
     void serialize(auto& archive, unsigned /*version*/) {
       archive& kind& first& end& pixels;
+      if (kind == Kind::whole) archive& view& file;
       serialize_raw(archive, rects);
     }
   };
@@ -81,9 +93,10 @@ class Kernel {
     std::vector<TileTime> times;         ///< A tile that was cut has several.
     farm::Keyed<Bytes, int> codes;       ///< By strip.
     farm::Keyed<CostProbe, int> probes;  ///< By first cell.
+    farm::Keyed<FinishedFrame, int> frames;
 
     void serialize(auto& archive, unsigned /*version*/) {
-      archive& patches& codes& probes;
+      archive& patches& codes& probes& frames;
       serialize_raw(archive, times);
     }
   };
@@ -92,27 +105,31 @@ class Kernel {
   static constexpr double slice_seconds = 50e-6;
   static constexpr double result_bytes = 48e3;
 
-  Kernel(const Problem& problem, Isa isa);
+  Kernel(Problem problem, Isa isa);
 
   void begin_round(Round round);
 
   /// The unit of the budget is a tile.
   bool advance(Task& task, Result& result, std::uint64_t budget) const;
+  /// Roughly how long one worker would take to draw it, from a few of its tiles.
+  [[nodiscard]] double estimate_seconds(View view) const;
   [[nodiscard]] static std::optional<Task> split(Task& task);
   [[nodiscard]] static double weight(const Task& task);
   static void merge(Result& result, Result other);
 
  private:
   void draw(Rect band, Result& result) const;
+  bool advance_whole_frame(Task& task, Result& result) const;
 
   Problem problem_;
   Grid tiles_;
-  scene::RayScene rays_;
   DensityGrid density_;
+  mutable RayPool rays_;
   TileRenderer renderer_;
   Frame drawn_;
   Frame probed_;
   forest::Forest forest_;
+  bool writes_files_ = false;
 };
 
 }  // namespace tessarun::render

@@ -1,6 +1,7 @@
 #include "common/scene/framing.hpp"
 
 #include <array>
+#include <bit>
 #include <vector>
 
 #include "common/system/contract.hpp"
@@ -8,29 +9,32 @@
 namespace tessarun::scene {
 namespace {
 
-/// The box of all but one in `outliers` of the vertices on each side.
-Bounds box_without(std::span<const Vector> vertices, std::size_t outliers) {
-  std::array<double, 3> low{};
-  std::array<double, 3> high{};
-  std::vector<double> values(vertices.size());
-  const auto ranked = [&](std::size_t rank) {
-    std::ranges::nth_element(values, values.begin() + static_cast<std::ptrdiff_t>(rank));
-    return values[rank];
-  };
+/// The boxes of all but one in 50, and of all but one in 3, of the vertices on each side.
+std::array<Bounds, 2> inner_boxes(std::span<const Vector> vertices) {
+  const auto count = std::ssize(vertices);
+  std::array<std::array<double, 3>, 4> sides{};
+  std::vector<double> values(count);
   for (int axis = 0; axis < 3; ++axis) {
     std::ranges::transform(vertices, values.begin(), [&](Vector at) { return at[axis]; });
-    low[axis] = ranked(values.size() / outliers);
-    high[axis] = ranked(values.size() - 1 - values.size() / outliers);
+    // Each search leaves the later ones a part of the values.
+    const auto ranked = [&](std::ptrdiff_t first, std::ptrdiff_t rank, std::ptrdiff_t end) {
+      std::nth_element(values.begin() + first, values.begin() + rank, values.begin() + end);
+      return values[rank];
+    };
+    sides[1][axis] = ranked(0, count / 3, count);
+    sides[0][axis] = ranked(0, count / 50, count / 3 + 1);
+    sides[2][axis] = ranked(count / 3, count - 1 - count / 3, count);
+    sides[3][axis] = ranked(count - 1 - count / 3, count - 1 - count / 50, count);
   }
-  return {{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
+  const auto corner = [&](int side) { return std::bit_cast<Vector>(sides[side]); };
+  return {{{corner(0), corner(3)}, {corner(1), corner(2)}}};
 }
 
 }  // namespace
 
 Bounds core_of(std::span<const Vector> vertices) {
   TESSARUN_EXPECTS(!vertices.empty());
-  const Bounds most = box_without(vertices, 50);
-  const Bounds half = box_without(vertices, 3);
+  const auto [most, half] = inner_boxes(vertices);
   if (half.diagonal() == 0 || half.diagonal() > most.diagonal() / 12) return most;
   const Vector margin = (half.high - half.low) * 0.7;
   return {half.low - margin, half.high + margin};

@@ -90,6 +90,18 @@ std::uint64_t memory_per_rank(const std::vector<Machine>& ranks) {
   return least;
 }
 
+std::uint64_t simulation_memory_bytes() {
+  rlimit resident{RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_RSS, &resident);
+  return std::min<std::uint64_t>(resident.rlim_cur, memory_bytes() / 4 * 3);
+}
+
+std::uint64_t peak_memory_bytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return 1024UL * usage.ru_maxrss;
+}
+
 std::string host_name() {
   std::array<char, 256> name{};
   return gethostname(name.data(), name.size() - 1) == 0 ? name.data() : "unknown";

@@ -41,6 +41,12 @@ struct Machine {
 /// What every rank can have if each host's memory is shared equally between its ranks.
 [[nodiscard]] std::uint64_t memory_per_rank(const std::vector<Machine>& ranks);
 
+/// What a process that holds all of a job's ranks may use: most of the machine's, or `ulimit -m`.
+[[nodiscard]] std::uint64_t simulation_memory_bytes();
+
+/// This process's resident size at its largest so far.
+[[nodiscard]] std::uint64_t peak_memory_bytes();
+
 /// For each rank, the threads that fill its CPUs: one that several ranks of a host may use is
 /// shared out between them. At least one each.
 [[nodiscard]] std::vector<int> default_thread_counts(const std::vector<Machine>& ranks);

@@ -114,13 +114,14 @@ ExitCode Master::compute(const Job& job, double start) {
   world.profile().phases.enter("compute", world.now());
   Outcome outcome = drivers_[choice_.command]->run(job);
   job.begin_writing();
+  // The clock stops before the instruments are read, so that a traced run compares with others.
+  const double end = world.now();
+  world.profile().phases.enter("", end);
   const std::vector<worker::RankProfile> profiles = worker::gather_profiles(world);
   outcome.compute_seconds = job.compute_seconds();
   add_time_shares(outcome, profiles);
   outcome.write_output("trace", options_.trace, [&] { write_trace(job, profiles, start); });
 
-  const double end = world.now();
-  world.profile().phases.enter("", end);
   const ExitCode code = conclude({.job = job,
                                   .outcome = outcome,
                                   .profiles = profiles,

@@ -13,6 +13,7 @@ namespace {
 constexpr double watch_interval_seconds = 0.05;
 // Orders go out at least this often, however many reports are waiting.
 constexpr int most_messages_between_orders = 64;
+constexpr int most_new_tasks_between_orders = 16;
 
 }  // namespace
 
@@ -33,8 +34,8 @@ void Dispatcher::announce(Bytes& round) {
   round.pop_back();
 }
 
-Ending Dispatcher::run(Scheduler& scheduler, double deadline,
-                       const std::function<bool()>& carry_on) {
+Ending Dispatcher::run(Scheduler& scheduler, double deadline, const std::function<bool()>& carry_on,
+                       const std::function<bool()>& add_task) {
   const mpi::World& world = context_.world;
   std::optional<Ending> early_ending;
   double next_watch = world.now() + watch_interval_seconds;
@@ -54,13 +55,19 @@ Ending Dispatcher::run(Scheduler& scheduler, double deadline,
     if (is_over()) break;
     if (!early_ending) early_ending = reason_to_stop();
     if (early_ending) scheduler.cancel();
+    int added = 0;
+    while (add_task && added < most_new_tasks_between_orders && scheduler.lacks_tasks() &&
+           add_task())
+      ++added;
     send(scheduler.take_orders());
-    if (!workers_.run_slice() && !heard && !is_over()) {
+    if (!workers_.run_slice() && !heard && added == 0 && !is_over()) {
       mailbox_.wait(early_ending ? never : std::min(deadline, next_watch), workers_.doorbell());
     }
   }
   mailbox_.flush();
-  return scheduler.ledger().tasks().empty() ? Ending::complete : early_ending.value();
+  const bool may_have_more = add_task && early_ending;
+  return scheduler.ledger().tasks().empty() && !may_have_more ? Ending::complete
+                                                              : early_ending.value();
 }
 
 bool Dispatcher::collect_reports(Scheduler& scheduler) {

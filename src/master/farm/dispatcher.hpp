@@ -28,7 +28,10 @@ class Dispatcher {
 
   /// Runs the announced round to its end. `carry_on` is called some 20 times a second, and cancels
   /// the round by returning false. `deadline` is a time of mpi::World::now().
-  Ending run(Scheduler& scheduler, double deadline, const std::function<bool()>& carry_on);
+  /// `add_task`, if there is one, is called while the workers lack tasks, and returns whether it
+  /// had one.
+  Ending run(Scheduler& scheduler, double deadline, const std::function<bool()>& carry_on,
+             const std::function<bool()>& add_task);
 
   [[nodiscard]] std::uint64_t bytes_sent() const { return bytes_sent_; }
 

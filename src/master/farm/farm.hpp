@@ -51,6 +51,11 @@ class Farm {
     std::function<bool(const Snapshot&)> watch{};
     /// Adds more tasks while the workers start on the first ones. Called once, before any watch.
     std::function<void(const AddTask&)> late_tasks{};
+    /// Makes tasks as the workers ask for them, or nothing if it has none just now. The run is
+    /// complete once it has none and none is under way.
+    std::function<std::optional<Task>()> next_task{};
+    /// In the place of the farm's.
+    std::optional<Policy> policy{};
     /// Sees each part of the result, and may change it, before it is merged.
     std::function<void(Result&)> on_arrival{};
   };
@@ -111,20 +116,27 @@ class Farm {
       if (control.on_arrival) control.on_arrival(part);
       K::merge(result, std::move(part));
     };
-    Scheduler scheduler(policy_, std::move(entries), merge, stats_);
+    Scheduler scheduler(control.policy.value_or(policy_), std::move(entries), merge, stats_);
     const Snapshot snapshot(result, scheduler.ledger());
     const auto add_late_tasks = [&] {
       if (const auto make = std::exchange(control.late_tasks, {}))
         make([&](const Task& task) { scheduler.add(host_.state_of(task)); });
     };
     const auto carry_on = [&] { return !control.watch || control.watch(snapshot); };
+    std::function<bool()> add_task;
+    if (control.next_task)
+      add_task = [&] {
+        const std::optional<Task> task = control.next_task();
+        if (task) scheduler.add(host_.state_of(*task));
+        return task.has_value();
+      };
     try {
       dispatcher_.announce(round);
       host_.begin_round(std::move(round));
       if (!scheduler.ledger().tasks().empty() && control.late_tasks)
         dispatcher_.give_head_start(scheduler);
       add_late_tasks();
-      const Ending ending = dispatcher_.run(scheduler, control.deadline, carry_on);
+      const Ending ending = dispatcher_.run(scheduler, control.deadline, carry_on, add_task);
       return {ending, std::move(result), snapshot.remaining()};
     } catch (const mpi::RankLost&) {
       add_late_tasks();

@@ -124,7 +124,9 @@ void Scheduler::grant(WorkerId id, std::deque<TaskId>& from, std::size_t count) 
     }
     worker.tasks_held += order.tasks.size();
     worker.last_grant = ++grants_;
-    order.keeps_request = order.tasks.size() == 1 && queue_.empty() && worker.reserved.empty();
+    // Under a limit, the next request is also what says that there is room.
+    order.keeps_request = policy_.tasks_in_flight == 0 && order.tasks.size() == 1 &&
+                          queue_.empty() && worker.reserved.empty();
     worker.wants_work = order.keeps_request;
     worker.refused_split = false;
   });

@@ -37,6 +37,11 @@ class Scheduler {
   /// For any worker. The round must not have ended.
   void add(farm::TaskState task) { queue_.push_back(ledger_.add(std::move(task))); }
 
+  /// Whether more workers are asking than the queue has tasks.
+  [[nodiscard]] bool lacks_tasks() const {
+    return !cancelled_ && !stopped_ && queue_.size() < idle_.size() + prefetching_.size();
+  }
+
   void receive(farm::Report report);
 
   /// Ends the round early. What is unfinished stays in the ledger.

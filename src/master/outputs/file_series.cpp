@@ -39,7 +39,7 @@ FileSeries::FileSeries(Outputs& outputs, Names names, const Owner& owner, Writte
     const fs::path draft = drafts() / name_of(index);
     const fs::path file = exists(draft) ? draft : folder() / name_of(index);
     if (!is_regular_file(file)) refuse_changed_output(file);
-    count(index, read_file(file));
+    count(index, hash_of(read_file(file)));
   }
   if (start.digest != 0 && start.digest != digest_) refuse_changed_output(names_.pattern);
 
@@ -85,14 +85,18 @@ std::vector<fs::path> FileSeries::members() const {
   return files;
 }
 
-void FileSeries::count(std::uint64_t index, std::string_view content) {
-  digest_ += hash_of(fmt::format("{} {}", index, hash_of(content)));
+void FileSeries::count(std::uint64_t index, std::uint64_t hash) {
+  digest_ += hash_of(fmt::format("{} {}", index, hash));
   ++count_;
 }
 
 void FileSeries::write(std::uint64_t index, std::string_view content) {
   write_file((is_in_place_ ? folder() : drafts()) / name_of(index), content);
-  count(index, content);
+  count(index, hash_of(content));
+}
+
+fs::path FileSeries::path_of(std::uint64_t index) const {
+  return absolute((is_in_place_ ? folder() : drafts()) / name_of(index));
 }
 
 void FileSeries::commit() {

@@ -34,6 +34,11 @@ class FileSeries {
   /// For any thread, and each index once.
   void write(std::uint64_t index, std::string_view content);
 
+  // For other ranks that write files themselves. The paths are absolute.
+  [[nodiscard]] std::filesystem::path path_of(std::uint64_t index) const;
+  /// Takes the place of write(), given the hash of the file's content.
+  void count(std::uint64_t index, std::uint64_t hash);
+
   /// While no write is under way.
   [[nodiscard]] Written written() const { return {.count = count_, .digest = digest_}; }
 
@@ -48,7 +53,6 @@ class FileSeries {
   [[nodiscard]] std::string name_of(std::uint64_t index) const;
   [[nodiscard]] bool is_member(const std::filesystem::path& file) const;
   [[nodiscard]] std::vector<std::filesystem::path> members() const;
-  void count(std::uint64_t index, std::string_view content);
 
   Names names_;
   const Claim& claim_;

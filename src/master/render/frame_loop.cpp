@@ -1,6 +1,7 @@
 // A film is a pipeline three frames deep: round r draws frame r, encodes frame r - 1 and probes the
 // costs of frame r + 1. The regions go out first, and the other tasks are made while they are
-// drawn.
+// drawn. Where whole frames would be faster, a round drains the pipeline, and FramesInFlight draws
+// the rest.
 #include "master/render/frame_loop.hpp"
 
 #include <fmt/core.h>
@@ -12,6 +13,8 @@ namespace {
 
 using render::Kernel;
 using render::Split;
+
+constexpr int frames_between_choices = 64;
 
 Policy policy_for(const Balancing& balancing, const image::OutputSpec& spec, int workers) {
   const bool steals = balancing.split == Split::forest && !balancing.forbids_stealing;
@@ -29,7 +32,6 @@ FrameLoop::FrameLoop(const Job& job, const RenderInput& input, const Balancing& 
       sequence_(input.sequence()),
       balancing_(balancing),
       writer_(writer),
-
       tiles_(input.tiles()),
       state_(std::move(start.state)),
       farm_(job.context, input.problem(writer.spec().format, state_.ray_isa),
@@ -39,6 +41,8 @@ FrameLoop::FrameLoop(const Job& job, const RenderInput& input, const Balancing& 
       trainer_(balancing.model ? 0 : state_.frames - state_.round,
                job.context.world.allows_threads()),
       times_(job.context.crew),
+      in_flight_(job, sequence_, writer, balancing.frames_in_flight),
+      first_planned_(state_.round + (is_resumed ? 1 : 0)),
       round_began_at_(job.now()) {
   work_.result = std::move(start.done);
   work_.tasks = std::move(start.tasks);
@@ -66,6 +70,10 @@ void FrameLoop::plan_round() {
   const mpi::Phase phase = job_.phase("plan");
   round_ = {};
   plan_.reset();
+  if (!is_draining_)
+    is_draining_ = (state_.round - first_planned_) % frames_between_choices == 0 &&
+                   in_flight_.pay_off(farm_, state_.round);
+  if (is_draining_) return;
   is_planning_ = true;
   if (draws()) {
     render::FrameSetup setup =
@@ -87,14 +95,29 @@ void FrameLoop::plan_round() {
 
 void FrameLoop::finish_planning(const RenderFarm::AddTask& add) {
   if (std::exchange(has_whole_picture_, false)) {
-    state_.checksum = hash_of(to_bytes(std::array{state_.checksum, hash_of(picture_.srgb)}));
+    add_to_checksum(hash_of(picture_.srgb));
     if (writer_.spec().format != image::Format::none)
       add_encoding(writer_.spec(), picture_.pixels_to_encode(), add);
   }
   if (std::exchange(is_planning_, false) && next_setup_) add_probes(tiles_.coarse(), add);
 }
 
+void FrameLoop::add_to_checksum(std::uint64_t pixel_hash) {
+  state_.checksum = hash_of(to_bytes(std::array{state_.checksum, pixel_hash}));
+}
+
+Ending FrameLoop::draw_whole_frames(RoundLoop& loop) {
+  return in_flight_.run(farm_, loop, state_.round, [this](std::uint64_t pixel_hash) {
+    add_to_checksum(pixel_hash);
+    pixels_ += tiles_.frame().pixels();
+    times_.add_whole_frame(job_.now() - std::exchange(round_began_at_, job_.now()));
+    // No round is needed to encode the last one.
+    if (++state_.round == state_.frames) ++state_.round;
+  });
+}
+
 Ending FrameLoop::take_round(RoundLoop& loop) {
+  if (is_draining_ && !has_whole_picture_ && work_.tasks.empty()) return draw_whole_frames(loop);
   const std::uint64_t pixels_before = picture_.pixels_drawn();
   const Ending ending =
       work_.run(farm_, loop,
@@ -117,6 +140,7 @@ void FrameLoop::end_round() {
     for (auto& [strip, code] : done.codes) strips.push_back(std::move(code));
     writer_.add(std::move(strips));
   }
+  if (is_draining_) return;
   has_whole_picture_ = draws();
   picture_.drawn.clear();
   const double began_at = std::exchange(round_began_at_, job_.now());
@@ -135,7 +159,10 @@ void FrameLoop::end_round() {
 void FrameLoop::write(std::streambuf& file) {
   finish_planning([this](Kernel::Task task) { work_.tasks.push_back(std::move(task)); });
   state_.written = writer_.settle();
-  SavedFilm::write(file, state_, picture_.patches(tiles_), work_.found().codes, work_.remaining());
+  RoundTasks round{work_.remaining()};
+  if (is_draining_ && draws()) round.add_rows(tiles_);
+  SavedFilm::write(file, state_, picture_.patches(tiles_), work_.found().codes,
+                   std::move(round.tasks));
 }
 
 Progress::Reading FrameLoop::progress() const {

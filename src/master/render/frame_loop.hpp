@@ -2,6 +2,7 @@
 
 #include "common/render/balance/online_trainer.hpp"
 #include "master/render/frame_times.hpp"
+#include "master/render/frames_in_flight.hpp"
 #include "master/render/input.hpp"
 #include "master/render/rounds.hpp"
 #include "master/render/saved_film.hpp"
@@ -14,6 +15,7 @@ struct Balancing {
   bool forbids_stealing = false;
   std::optional<render::Model> model;
   bool keeps_log = false;
+  int frames_in_flight = 0;  ///< At most; 0 chooses.
 };
 
 /// Runs a film's rounds on the farm. Its construction and destruction are collective.
@@ -39,6 +41,8 @@ class FrameLoop {
   void finish_planning(const RenderFarm::AddTask& add);
   Ending take_round(RoundLoop& loop);
   void end_round();
+  Ending draw_whole_frames(RoundLoop& loop);
+  void add_to_checksum(std::uint64_t pixel_hash);
   void write(std::streambuf& file);
   [[nodiscard]] Progress::Reading progress() const;
 
@@ -53,6 +57,7 @@ class FrameLoop {
   render::Splitter splitter_;
   render::OnlineTrainer trainer_;
   FrameTimes times_;
+  FramesInFlight in_flight_;
 
   render::Kernel::Round round_;
   FarmRound<render::Kernel> work_;
@@ -60,10 +65,13 @@ class FrameLoop {
   std::optional<render::Plan> plan_;  ///< Nothing for a frame that an earlier run began.
   std::optional<render::FrameSetup> next_setup_;
   render::Kernel::CostProbe probe_;  ///< Of the frame being drawn.
+  /// The round draws nothing, and whole frames follow it.
+  bool is_draining_ = false;
   bool has_forest_ = false;
   bool is_planning_ = false;
   bool has_whole_picture_ = false;  ///< Of the round before, and not yet in the checksum.
   Picture picture_;
+  int first_planned_;  ///< The first frame that this run plans.
   double round_began_at_ = 0;
   std::uint64_t pixels_ = 0;
 };

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "common/math/statistics.hpp"
+#include "common/text/text.hpp"
 
 namespace tessarun::master {
 namespace {
@@ -61,8 +62,12 @@ std::string FrameTimes::log_rows(int frame, const render::Plan& plan,
 void FrameTimes::report(Outcome& outcome) const {
   outcome.work.insert(outcome.work.end(), {{"frame_seconds", spread_of(seconds_)},
                                            {"rank_gap_seconds", spread_of(gaps_)},
-                                           {"frame_imbalance", spread_of(imbalances_)}});
-  if (seconds_.empty()) return;
+                                           {"frame_imbalance", spread_of(imbalances_)},
+                                           {"whole_frames", whole_frames_}});
+  if (whole_frames_ > 0 && worker_map_.workers() > 1)
+    outcome.summary.emplace_back("in flight",
+                                 counted(whole_frames_, "frame") + ", each on one worker");
+  if (seconds_.empty() || (whole_frames_ > 0 && worker_map_.workers() > 1)) return;
   outcome.summary.emplace_back("frame time", milliseconds_of(seconds_));
   if (worker_map_.ranks() > 1) outcome.summary.emplace_back("rank gap", milliseconds_of(gaps_));
 }

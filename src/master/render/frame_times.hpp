@@ -18,8 +18,13 @@ class FrameTimes {
   /// Call after every round, with the farm's running totals.
   void note_round(const FarmStats& stats);
 
-  /// The round last noted drew a whole frame.
+  /// The round last noted drew all of a split frame.
   void add_frame(double seconds);
+  /// One worker drew it, and it was ready this long after the one before.
+  void add_whole_frame(double seconds) {
+    seconds_.push_back(seconds);
+    ++whole_frames_;
+  }
 
   /// The rows of --frame-log for the frame last added.
   [[nodiscard]] std::string log_rows(int frame, const render::Plan& plan,
@@ -34,6 +39,7 @@ class FrameTimes {
   std::vector<double> seconds_;
   std::vector<double> gaps_;
   std::vector<double> imbalances_;
+  std::uint64_t whole_frames_ = 0;
 };
 
 }  // namespace tessarun::master

@@ -101,16 +101,31 @@ FrameWriter::FrameWriter(const Job& job, fs::path output, const image::OutputSpe
       job.log);
 }
 
-void FrameWriter::add(std::vector<Bytes> strips) {
+template <class Task>
+void FrameWriter::start(std::launch launch, Task task) {
   TESSARUN_EXPECTS(mark_.frames < frames_);
   wait_until(file_ ? 0 : files_in_flight - 1);
-  writes_.push_back(std::async(
-      world_.allows_threads() ? std::launch::async : std::launch::deferred,
-      [this, frame = mark_.frames++, strips = std::move(strips)] { return write(frame, strips); }));
+  writes_.push_back(std::async(launch, std::move(task), mark_.frames++));
 }
 
-std::uint64_t FrameWriter::write(int frame, const std::vector<Bytes>& strips) {
-  const Bytes code = image::join_strips(spec_, strips, frame);
+void FrameWriter::add(std::vector<Bytes> strips) {
+  start(background_, [this, strips = std::move(strips)](int frame) {
+    return write(frame, image::join_strips(spec_, strips, frame));
+  });
+}
+
+void FrameWriter::add(render::FinishedFrame frame) {
+  if (spec_.format == Format::none) return;
+  if (!frame.file_hash)
+    return start(background_,
+                 [this, code = std::move(frame.code)](int number) { return write(number, code); });
+  start(std::launch::deferred, [this, hash = *frame.file_hash](int number) {
+    series_.value().count(number, hash);
+    return hash;
+  });
+}
+
+std::uint64_t FrameWriter::write(int frame, const Bytes& code) {
   if (!file_) {
     series_ ? series_->write(frame, code) : write_file(output_, code);
     return hash_of(code);

@@ -3,7 +3,7 @@
 #include <deque>
 #include <future>
 
-#include "common/image/strips.hpp"
+#include "common/render/whole_frame.hpp"
 #include "master/app/driver.hpp"
 #include "master/outputs/file_series.hpp"
 
@@ -33,8 +33,14 @@ class FrameWriter {
 
   [[nodiscard]] const image::OutputSpec& spec() const { return spec_; }
 
-  /// The next frame.
+  // Each takes the next frame.
   void add(std::vector<Bytes> strips);
+  void add(render::FinishedFrame frame);
+
+  /// Where a worker may write that frame itself, or else empty.
+  [[nodiscard]] std::filesystem::path file_of(int frame) const {
+    return series_ ? series_->path_of(frame) : "";
+  }
 
   /// Waits until all that was added is on the disk.
   Mark settle();
@@ -44,13 +50,17 @@ class FrameWriter {
 
  private:
   /// Returns the hash of its file, if it has one.
-  std::uint64_t write(int frame, const std::vector<Bytes>& strips);
+  std::uint64_t write(int frame, const Bytes& code);
+  /// `task` takes the frame's number, and returns what write() does.
+  template <class Task>
+  void start(std::launch launch, Task task);
   void wait_until(std::size_t most_writes);
 
   std::filesystem::path output_;
   image::OutputSpec spec_;
   int frames_;
   const mpi::World& world_;
+  std::launch background_ = world_.allows_threads() ? std::launch::async : std::launch::deferred;
   Mark mark_;
   std::optional<GrowingFile> file_;
   std::optional<FileSeries> series_;

@@ -17,8 +17,8 @@ class RenderInput {
   /// Throws InputError.
   void prepare(const Job& job, const SealedFormat& checkpoint_format);
 
-  [[nodiscard]] MasterRole master_role() const {
-    return dedicated_master_ ? MasterRole::dedicated : MasterRole::hurried;
+  [[nodiscard]] MasterRole master_role(MasterRole usual = MasterRole::hurried) const {
+    return dedicated_master_ ? MasterRole::dedicated : usual;
   }
   [[nodiscard]] const render::FrameSequence& sequence() const { return *sequence_; }
   [[nodiscard]] render::Grid tiles() const { return {options_.width, options_.height}; }

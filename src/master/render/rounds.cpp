@@ -53,6 +53,11 @@ void RoundTasks::add_drawing(const render::Plan& plan) {
   for (const Rect& rect : plan.queue) tasks.push_back({.rects = {rect}});
 }
 
+void RoundTasks::add_rows(const render::Grid& tiles) {
+  for (Rect rest = tiles.frame(); rest.height > 0;)
+    tasks.push_back({.rects = {rest.take_top(render::next_tile_edge(rest.y))}});
+}
+
 void add_probes(const render::Grid& cells, const RenderFarm::AddTask& add) {
   for (int first = 0; first < cells.cells(); first += cells_per_probe) {
     add({.kind = Task::Kind::probe,

@@ -16,6 +16,8 @@ struct RoundTasks {
 
   /// Must come first.
   void add_drawing(const render::Plan& plan);
+  /// The whole frame, for any number of workers.
+  void add_rows(const render::Grid& tiles);
   [[nodiscard]] RenderFarm::AddTask adder() {
     return [this](render::Kernel::Task task) { tasks.push_back(std::move(task)); };
   }

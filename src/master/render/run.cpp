@@ -16,7 +16,7 @@ using render::Split;
 class Renderer final : public ResumableDriver {
  public:
   Options declare() override {
-    std::vector<std::pair<std::string, Split>> splits;
+    std::vector<std::pair<std::string, std::optional<Split>>> splits;
     splits.reserve(render::split_names.size());
     for (const char* name : render::split_names)
       splits.emplace_back(name, static_cast<Split>(splits.size()));
@@ -30,7 +30,11 @@ class Renderer final : public ResumableDriver {
                    choice_option("--format", frame_format_,
                                  {{"png", image::Format::png}, {"exr", image::Format::exr}},
                                  "Of the frames in a folder (default: png)"),
-                   tuning(choice_option("--split", balancing_.split, splits,
+                   tuning(integer_option("--frames-in-flight", balancing_.frames_in_flight, 1,
+                                         render::most_frames,
+                                         "The most that are drawn at once (default: chosen; 1 with "
+                                         "--split, --no-steal or --frame-log)")),
+                   tuning(choice_option("--split", split_, splits,
                                         "How the screen is shared out (default: forest)")),
                    tuning(input_option("--model", model_file_,
                                        "From `render train` (default: the forest trains itself)")),
@@ -40,7 +44,10 @@ class Renderer final : public ResumableDriver {
                                  "Each frame's regions and their times, as CSV", {".csv"})};
   }
 
-  [[nodiscard]] MasterRole master_role() const override { return input_.master_role(); }
+  [[nodiscard]] MasterRole master_role() const override {
+    return input_.master_role(frames_in_flight() == 1 ? MasterRole::hurried
+                                                      : MasterRole::scheduler);
+  }
 
   [[nodiscard]] bool can_resume() const override { return !FrameWriter::is_stream(output_); }
 
@@ -52,6 +59,11 @@ class Renderer final : public ResumableDriver {
     if (output_ == "-" && job.options.json)
       throw InputError("-o - and --json both want standard output; leave one out");
     if (output_ == "-") require_binary_standard_output();
+    balancing_.split = split_.value_or(Split::forest);
+    balancing_.frames_in_flight = frames_in_flight();
+    if (!log_file_.empty() && frames_in_flight() > 1)
+      throw InputError(
+          "--frame-log lists the regions of split frames, so it needs --frames-in-flight 1");
     if (!model_file_.empty() &&
         (balancing_.split == Split::forest || balancing_.split == Split::axis_forest)) {
       balancing_.model = render::read_model(model_file_);
@@ -107,6 +119,12 @@ class Renderer final : public ResumableDriver {
   }
 
  private:
+  /// Whoever names a split, or asks for its log, means to see it at work.
+  [[nodiscard]] int frames_in_flight() const {
+    const bool studies_split = split_ || balancing_.forbids_stealing || !log_file_.empty();
+    return balancing_.frames_in_flight == 0 && studies_split ? 1 : balancing_.frames_in_flight;
+  }
+
   void report(const Job& job, const FrameLoop& loop, Outcome& outcome) const {
     const FilmState& state = loop.state();
     const render::Grid tiles = input_.tiles();
@@ -134,6 +152,7 @@ class Renderer final : public ResumableDriver {
   std::optional<image::Format> frame_format_;
   std::filesystem::path model_file_;
   std::filesystem::path log_file_;
+  std::optional<Split> split_;
   Balancing balancing_;
 
   std::optional<FrameWriter> writer_;

@@ -61,9 +61,10 @@ Words smpirun_words(const Run& run, const Folder& folder) {
           "--cfg=smpi/lat-factor:0:1", "--cfg=smpi/bw-factor:0:1", "--cfg=network/TCP-gamma:0",
           "--cfg=network/crosstraffic:0", "--cfg=smpi/async-small-thresh:65536",
           "--cfg=smpi/bcast:binomial_tree",
-          // What a poll and a send cost, besides the time that is measured around them.
-          "--cfg=smpi/test:1e-7", "--cfg=smpi/grow-injected-times:no", "--cfg=smpi/wtime:0",
-          "--cfg=smpi/ois:0:3e-7:0"};
+          // What a poll, a send and a receive cost, besides the time that is measured around them.
+          // Those of a receive are Open MPI's in shared memory: seconds, and seconds a byte.
+          "--cfg=smpi/test:1e-7", "--cfg=smpi/iprobe:1e-7", "--cfg=smpi/grow-injected-times:no",
+          "--cfg=smpi/wtime:0", "--cfg=smpi/ois:0:3e-7:0", "--cfg=smpi/or:0:4.4e-7:2.3e-10"};
 }
 
 /// Nodes on one switch that never blocks. Within a node, a copy through shared memory.

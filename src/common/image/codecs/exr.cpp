@@ -34,8 +34,14 @@ std::int64_t write_to_bytes(exr_const_context_t /*context*/, void* target, const
 
 }  // namespace
 
-std::uint16_t half_of(float value) {
-  return half(std::min(value, static_cast<float>(HALF_MAX))).bits();
+Bytes halves_of(std::span<const float> values) {
+  Bytes halves;
+  halves.reserve(values.size() * sizeof(half));
+  for (const float value : values) {
+    const std::uint16_t bits = half(std::min(value, static_cast<float>(HALF_MAX))).bits();
+    halves.append(reinterpret_cast<const char*>(&bits), sizeof bits);
+  }
+  return halves;
 }
 
 /// Writes the rows as a file of their own, and takes its one chunk.

@@ -1,10 +1,11 @@
 #include "common/render/sequence/facets.hpp"
 
-#include <tuple>
 #include <utility>
 
+#include "common/math/buckets.hpp"
 #include "common/scene/decals.hpp"
 #include "common/scene/glass.hpp"
+#include "common/scene/weld.hpp"
 
 namespace tessarun::render {
 namespace {
@@ -15,45 +16,49 @@ constexpr std::size_t most_faces_to_smooth = 256;
 // In unit space. A large flat face whose normals lean towards a bevel is no dome.
 constexpr float largest_bulge = 0.02F;
 
-/// A corner of a face, with its face's normal times its angle.
-struct Corner {
-  std::tuple<std::uint32_t, float, float, float> part_and_place;
-  std::uint32_t number;
-  Vector32 pull;
-};
+/// A corner's share in its vertex's normal: its face's normal times its angle.
+Vector32 pull_of(const Geometry& geometry, std::uint32_t corner) {
+  const scene::Corners32& face = geometry.triangles[corner / 3];
+  const Facet& facet = geometry.facets[corner / 3];
+  const Vector32 at = face[corner % 3];
+  return facet.normal *
+         std::atan2(2 * facet.area, dot(face[(corner + 1) % 3] - at, face[(corner + 2) % 3] - at));
+}
 
-std::vector<Corner> corners_by_place(const Geometry& geometry) {
-  std::vector<Corner> corners;
-  corners.reserve(3 * geometry.triangles.size());
-  for (std::uint32_t number = 0; number < 3 * geometry.triangles.size(); ++number) {
-    const scene::Corners32& face = geometry.triangles[number / 3];
-    const Facet& facet = geometry.facets[number / 3];
-    const Vector32 at = face[number % 3];
-    const float angle =
-        std::atan2(2 * facet.area, dot(face[(number + 1) % 3] - at, face[(number + 2) % 3] - at));
-    corners.push_back({{facet.part, at.x, at.y, at.z}, number, facet.normal * angle});
+/// The fan is the corners of one part at one place. `pulls` is scratch.
+void smooth_fan(Geometry& geometry, std::span<const std::uint32_t> fan,
+                const std::vector<bool>& has_normals, std::vector<Vector32>& pulls) {
+  if (fan.size() > most_faces_to_smooth) return;
+  pulls.resize(fan.size());
+  std::ranges::transform(fan, pulls.begin(),
+                         [&](std::uint32_t corner) { return pull_of(geometry, corner); });
+  for (const std::uint32_t corner : fan) {
+    if (has_normals[corner / 3]) continue;
+    Facet& facet = geometry.facets[corner / 3];
+    Vector32 total = facet.normal * 1e-6F;
+    for (std::size_t index = 0; index < fan.size(); ++index) {
+      if (dot(geometry.facets[fan[index] / 3].normal, facet.normal) > crease_cosine)
+        total += pulls[index];
+    }
+    facet.at_corners[corner % 3] = unit(total);
   }
-  std::ranges::stable_sort(corners, {}, &Corner::part_and_place);
-  return corners;
 }
 
 void smooth_normals(Geometry& geometry, const std::vector<bool>& has_normals) {
-  const std::vector<Corner> corners = corners_by_place(geometry);
-  for (auto first = corners.begin(); first != corners.end();) {
-    const auto end = std::find_if(first, corners.end(), [&](const Corner& corner) {
-      return corner.part_and_place != first->part_and_place;
-    });
-    const std::span fan(std::exchange(first, end), end);
-    if (fan.size() > most_faces_to_smooth) continue;
-    for (const Corner& corner : fan) {
-      if (has_normals[corner.number / 3]) continue;
-      Facet& facet = geometry.facets[corner.number / 3];
-      Vector32 total = facet.normal * 1e-6F;
-      for (const Corner& other : fan) {
-        if (dot(geometry.facets[other.number / 3].normal, facet.normal) > crease_cosine)
-          total += other.pull;
-      }
-      facet.at_corners[corner.number % 3] = unit(total);
+  const auto corners = static_cast<std::uint32_t>(3 * geometry.triangles.size());
+  const scene::Weld weld(
+      corners, [&](std::uint32_t corner) { return geometry.triangles[corner / 3][corner % 3]; });
+  const Buckets fans(corners, weld.places,
+                     [&](std::uint32_t corner) { return weld.place_of_corner[corner]; });
+  const auto part_of = [&](std::uint32_t corner) { return geometry.facets[corner / 3].part; };
+  std::vector<Vector32> pulls;
+  for (std::uint32_t place = 0; place < weld.places; ++place) {
+    // The facets are in the order of their parts.
+    for (std::span rest = fans[place]; !rest.empty();) {
+      const auto size =
+          std::ranges::upper_bound(rest, part_of(rest.front()), {}, part_of) - rest.begin();
+      smooth_fan(geometry, rest.first(size), has_normals, pulls);
+      rest = rest.subspan(size);
     }
   }
 }

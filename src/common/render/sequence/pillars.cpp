@@ -32,9 +32,12 @@ class CourtBuilder {
   /// The surface of `point(u, v)`, for both from 0 to 1.
   void sheet(int columns, int rows, Stone stone,
              const std::function<Vector(double, double)>& point) {
-    const auto at = [&](int column, int row) {
-      return point(1.0 * (column % columns) / columns, 1.0 * row / rows);
-    };
+    std::vector<Vector> points;
+    for (int row = 0; row <= rows; ++row) {
+      for (int column = 0; column < columns; ++column)
+        points.push_back(point(1.0 * column / columns, 1.0 * row / rows));
+    }
+    const auto at = [&](int column, int row) { return points[row * columns + column % columns]; };
     for (int row = 0; row < rows; ++row) {
       for (int column = 0; column < columns; ++column) {
         quad(at(column, row), at(column, row + 1), at(column + 1, row + 1), at(column + 1, row),
@@ -102,6 +105,7 @@ class CourtBuilder {
 
 scene::Scene pillars() {
   CourtBuilder builder;
+  builder.scene.triangles.reserve(110'000);
   builder.floor();
   KeyedRandom random(1);
   for (int row = 0; row < pillars_across; ++row) {

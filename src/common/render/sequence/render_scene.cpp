@@ -67,8 +67,11 @@ RenderScene render_scene_of(scene::Scene scene, scene::Rig rig, Edges edges) {
   }
   Geometry& geometry = render_scene.geometry;
   const std::vector<std::uint32_t> parts = assign_parts(scene, render_scene);
-  std::ranges::stable_sort(scene.triangles, {},
-                           [&](const scene::Triangle& face) { return parts[face.object]; });
+  geometry.triangles.reserve(scene.triangles.size());
+  geometry.facets.reserve(scene.triangles.size());
+  if (!render_scene.part_nodes.empty())
+    std::ranges::stable_sort(scene.triangles, {},
+                             [&](const scene::Triangle& face) { return parts[face.object]; });
   FacetBuilder builder(render_scene, std::move(scene.surfaces));
   for (const scene::Triangle& face : scene.triangles) {
     geometry.part_starts.resize(parts[face.object],

@@ -17,6 +17,7 @@ bool is_enclosed(const scene::RayScene& rays, const scene::Room& room) {
 std::vector<Vector> vertices_of(const Geometry& geometry,
                                 const std::function<bool(std::size_t)>& counts) {
   std::vector<Vector> vertices;
+  vertices.reserve(3 * geometry.triangles.size());
   for (std::size_t face = 0; face < geometry.triangles.size(); ++face) {
     for (int corner = 0; corner < 3 && counts(face); ++corner)
       vertices.push_back(geometry.triangles[face][corner].as<double>());
