@@ -26,7 +26,7 @@ ExitCode run_worker(const mpi::World& world, Log& log) {
   if (launch.workload == worker::Launch::nothing) return ExitCode::complete;
   try {
     mpi::Heartbeat heartbeat(world, launch.timeout_seconds);
-    if (worker::share_verdict(world, launch)) {
+    if (worker::await_verdict(world, launch, workloads().at(launch.workload).errand)) {
       if (const auto serve = workloads().at(launch.workload).serve) serve(launch.context(world));
       worker::gather_profiles(world);
     }

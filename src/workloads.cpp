@@ -8,6 +8,7 @@
 #include "master/puzzle/saved_search.hpp"
 #include "master/puzzle/saved_solve.hpp"
 #include "master/study/commands.hpp"
+#include "worker/life/inspection.hpp"
 #include "worker/life/requests.hpp"
 #include "worker/serve.hpp"
 
@@ -82,11 +83,11 @@ std::vector<master::Workload> workloads() {
        "  tessarun life run configs/acorn.rle --generations 5206 -o end.rle --gif acorn.gif\n"
        "  tessarun life run pattern.rle --rule B36/S23 --size 500x300 --population-csv counts.csv\n"
        "  tessarun life run --size 2000x2000 --kernel reference --threading openmp --json",
-       master::make_life_runner, worker::serve_life},
+       master::make_life_runner, worker::serve_life, worker::inspect_file},
       {"life play", "Animate the Game of Life in the terminal",
        "  tessarun life play configs/acorn.rle\n"
        "  tessarun life play --size 400x200 --boundary torus --rule B3678/S34678",
-       master::make_life_player, worker::serve_life},
+       master::make_life_player, worker::serve_life, worker::inspect_file},
 #ifdef TESSARUN_HAS_SCENES
       {"radiosity solve", "Bake the diffuse light of a scene into a mesh",
        "  mpirun -n 2 tessarun radiosity solve configs/room.obj -o room.html\n"

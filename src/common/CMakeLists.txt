@@ -9,14 +9,14 @@ function(add_kernels library stem)
 endfunction()
 
 add_library(base STATIC
-  io/files.cpp io/output_stream.cpp store/checksum.cpp store/sealed_file.cpp
+  io/file_part.cpp io/files.cpp io/output_stream.cpp store/checksum.cpp store/crc.cpp store/sealed_file.cpp
   system/clock.cpp system/isa.cpp system/machine.cpp system/pages.cpp system/process.cpp
   system/profile.cpp system/signals.cpp
   text/cells.cpp text/json.cpp text/log.cpp text/table.cpp text/text.cpp text/word_lines.cpp)
 target_include_directories(base PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(base
   PUBLIC Boost::serialization fmt::fmt Threads::Threads
-  PRIVATE spdlog::spdlog nlohmann_json::nlohmann_json PkgConfig::xxhash)
+  PRIVATE spdlog::spdlog nlohmann_json::nlohmann_json PkgConfig::isal PkgConfig::xxhash ZLIB::ZLIB)
 
 set(mpi_sources mpi/exchange.cpp mpi/mailbox.cpp mpi/heartbeat.cpp mpi/world.cpp)
 add_library(real_mpi STATIC ${mpi_sources})
@@ -53,10 +53,12 @@ target_link_libraries(image PUBLIC base PRIVATE GIF::GIF PkgConfig::isal PNG::PN
 add_subdirectory(page)
 
 add_library(life STATIC
-  life/cell_summary.cpp life/pieces.cpp life/reference_strip.cpp life/rule.cpp life/setup.cpp life/soup.cpp
+  life/cell_summary.cpp life/partition.cpp life/pieces.cpp
+  life/reference_strip.cpp life/rule.cpp life/setup.cpp life/soup.cpp
   life/view.cpp
   life/files/macrocell_reader.cpp life/files/pattern_file.cpp life/files/plain_readers.cpp
-  life/files/readers.cpp life/files/rle_reader.cpp life/files/rle_writer.cpp life/files/text_source.cpp
+  life/files/readers.cpp life/files/rle_reader.cpp life/files/rle_slices.cpp life/files/rle_writer.cpp
+  life/files/text_source.cpp
   life/tuned/bit_rows.cpp life/tuned/sheet_kernel.cpp
   life/tuned/sheet_masks.cpp life/tuned/sheet_plan.cpp life/tuned/sheet_runner.cpp
   life/tuned/tuned_strip.cpp)

@@ -5,6 +5,18 @@
 #include "common/store/archive.hpp"
 
 namespace tessarun::worker {
+namespace {
+
+constexpr char errand_mark = '?';
+
+void start_profile(const mpi::World& world, const Launch& launch) {
+  Profile& profile = world.profile();
+  profile = {.phases = std::move(profile.phases)};
+  if (launch.spans_per_lane > 0)
+    profile.trace(launch.worker_map.workers_on(world.rank()), launch.spans_per_lane);
+}
+
+}  // namespace
 
 std::vector<Machine> gather_machines(const mpi::World& world, const std::string& build) {
   Machine own = this_machine(world.host(), build);
@@ -32,14 +44,25 @@ Launch share_launch(const mpi::World& world, const Launch& launch) {
   return from_bytes<Launch>(std::move(bytes));
 }
 
+std::vector<Bytes> run_errand(const mpi::World& world, Errand errand, const Bytes& request) {
+  Bytes message = errand_mark + request;
+  world.broadcast(message);
+  return world.gather(errand(world, request));
+}
+
 bool share_verdict(const mpi::World& world, const Launch& launch, bool is_good) {
   Bytes verdict(is_good ? "good" : "");
   world.broadcast(verdict);
-  Profile& profile = world.profile();
-  profile = {.phases = std::move(profile.phases)};
-  if (launch.spans_per_lane > 0)
-    profile.trace(launch.worker_map.workers_on(world.rank()), launch.spans_per_lane);
-  return !verdict.empty();
+  start_profile(world, launch);
+  return is_good;
+}
+
+bool await_verdict(const mpi::World& world, const Launch& launch, Errand errand) {
+  Bytes message;
+  for (world.broadcast(message); message.starts_with(errand_mark); world.broadcast(message))
+    std::ignore = world.gather(errand(world, message.substr(1)));
+  start_profile(world, launch);
+  return !message.empty();
 }
 
 }  // namespace tessarun::worker

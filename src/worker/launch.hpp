@@ -32,7 +32,17 @@ std::vector<Machine> gather_machines(const mpi::World& world, const std::string&
 /// Collective: every rank gets the launch that rank 0 passes.
 Launch share_launch(const mpi::World& world, const Launch& launch = {});
 
-/// Collective: whether rank 0 has found the input good. Starts each rank's profile.
-bool share_verdict(const mpi::World& world, const Launch& launch, bool is_good = false);
+/// A rank's share of the reading and checking of a large input: from a request to its answer.
+using Errand = Bytes (*)(const mpi::World&, const Bytes&);
+
+/// For rank 0, before its verdict: all ranks run the workload's errand. Returns the answers by
+/// rank.
+std::vector<Bytes> run_errand(const mpi::World& world, Errand errand, const Bytes& request);
+
+/// For rank 0: whether it has found the input good, which it returns. Starts its profile.
+bool share_verdict(const mpi::World& world, const Launch& launch, bool is_good);
+
+/// The same for the other ranks, which run errands while they wait.
+bool await_verdict(const mpi::World& world, const Launch& launch, Errand errand);
 
 }  // namespace tessarun::worker

@@ -2,7 +2,6 @@
 // the core's logic units, and Golly's bgolly if it is installed.
 
 #include "bench/contest.hpp"
-#include "common/life/files/rle_writer.hpp"
 #include "common/system/process.hpp"
 #include "master/life/board.hpp"
 #include "support/scratch.hpp"
@@ -26,10 +25,10 @@ double with_soup(const life::Setup& setup, Use use) {
 
 double updates_per_second(const life::Setup& setup) {
   const bool is_classic = setup.method == life::Method::reference || setup.wanted_depth == 1;
-  const int generations = is_classic ? 2 : 384;
+  const std::uint64_t generations = is_classic ? 2 : 384;
   return with_soup(setup, [&](master::LifeBoard& board) {
-    return setup.grid.cells().area() * generations /
-           seconds_for([&] { board.advance(generations); });
+    return setup.grid.cells().area() * static_cast<double>(generations) /
+           seconds_for([&] { board.advance({generations}); });
   });
 }
 
@@ -45,11 +44,7 @@ double golly_updates_per_second(const life::Grid& torus) {
     });
   };
   return with_soup({.rule = {}, .grid = torus}, [&](master::LifeBoard& board) {
-    life::RleWriter writer(scratch.path("soup.rle"), {}, torus, torus.cells(), 0);
-    board.stream(torus.cells(), [&writer](const Bytes& batch) {
-      for (const life::RowPiece& piece : life::pieces_of(batch)) writer.add(piece);
-    });
-    writer.commit();
+    board.write_rle(scratch.path("soup.rle"), torus.cells(), 0);
     return torus.cells().area() * generations / (seconds_to(generations + 1) - seconds_to(1));
   });
 }

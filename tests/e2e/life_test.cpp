@@ -165,6 +165,38 @@ TEST(LifeRun, StoppedRunsOnChangingRanksGiveTheFilesOfOneRun) {
   }
 }
 
+// Each file is several megabytes, which is enough for the ranks to share it.
+TEST(LifeRun, RanksShareTheReadingAndWritingOfLargeFiles) {
+  const Scratch scratch;
+  const auto run_to = [&](const Words& start, const std::string& name, int ranks) {
+    return record_of(
+        Words{"life", "run", "--generations", "1", "--decomposition", "blocks", "-o",
+              scratch.path(name + ".rle"), "--checkpoint", scratch.path(name + ".ckpt")} +
+            start,
+        ranks)["result"];
+  };
+  const Words large{"--size", "6001x3500", "--boundary", "torus"};
+  const auto first = run_to(large, "alone", alone);
+  EXPECT_EQ(run_to(large, "shared", 4), first);
+  for (const std::string ending : {".rle", ".ckpt"})
+    EXPECT_TRUE(read_file(scratch.path("shared" + ending)) ==
+                read_file(scratch.path("alone" + ending)))
+        << ending;
+  EXPECT_EQ(run_to(large, "shared", 3), first) << "from its checkpoint";
+
+  const Words onward{scratch.path("alone.rle")};
+  const auto second = run_to(onward, "next", 4);
+  EXPECT_EQ(second, record_of(Words{"life", "run", "--generations", "2"} + large)["result"]);
+  EXPECT_EQ(run_to(onward, "next", alone), second) << "it is the same job to one rank";
+
+  Bytes saved = read_file(scratch.path("shared.ckpt"));
+  ++saved[saved.size() - 1000];
+  expect_refusal(
+      Words{"life", "run", "--generations", "1", "--checkpoint", scratch.file("bad.ckpt", saved)} +
+          large,
+      "is damaged", 3);
+}
+
 TEST(LifeRun, ASignalStopsItWithACheckpoint) {
   const Scratch scratch;
   const Running running(soup + Words{"--generations", "1000000000000", "--checkpoint",

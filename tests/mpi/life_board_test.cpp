@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <map>
 #include <set>
+#include <utility>
 
 #include "common/life/tuned/sheet_kernel.hpp"
 #include "common/math/random.hpp"
@@ -9,6 +11,7 @@
 #include "master/life/board.hpp"
 #include "mpi/world.hpp"
 #include "support/naive_life.hpp"
+#include "support/scratch.hpp"
 
 namespace tessarun::test {
 namespace {
@@ -22,11 +25,7 @@ using life::Range;
 using master::LifeBoard;
 
 life::Setup setup_of(life::Rule rule, const Grid& grid) {
-  return {.rule = rule,
-          .grid = grid,
-
-          .ranks = world().size(),
-          .isa = supported_isas().back()};
+  return {.rule = rule, .grid = grid, .ranks = world().size(), .isa = supported_isas().back()};
 }
 
 /// Runs `use` on rank 0 while the other ranks serve.
@@ -53,14 +52,18 @@ void put(const Cells& cells, LifeBoard& board) {
   packer.finish();
 }
 
-Cells cells_of(LifeBoard& board) {
+/// By way of an RLE file in bands of this many cells.
+Cells cells_of(LifeBoard& board, Coord band_cells = 1 << 20) {
+  const Scratch scratch;
+  const Box box = board.frame();
+  OutputFile file(scratch.path("cells.rle"));
+  file.write("x = 0, y = 0\n");
+  board.write({.box = box, .band_cells = band_cells}, file);
+  file.commit();
   Cells cells;
-  board.stream(board.frame(), [&](const Bytes& batch) {
-    for (const life::RowPiece& piece : life::pieces_of(batch)) {
-      piece.for_each_run([&](Range run) {
-        for (Coord x = run.begin; x < run.end; ++x) cells.emplace_back(piece.y, x);
-      });
-    }
+  std::ignore = life::read_pattern(scratch.path("cells.rle"), [&](Range run, Coord y) {
+    for (Coord x = run.begin; x < run.end; ++x)
+      cells.emplace_back(box.y.begin + y, box.x.begin + x);
   });
   return cells;
 }
@@ -110,21 +113,39 @@ void expect_naive_result(life::Setup setup, const Cells& cells, int generations,
   std::vector<std::pair<Method, Isa>> paths{{Method::reference, Isa::portable}};
   for (const Isa isa : supported_isas()) paths.emplace_back(Method::tuned, isa);
   std::optional<life::CellSummary> first_census;
+  std::map<std::uint64_t, std::uint64_t> populations{{generations, expected.size()}};
   for (const auto& path : paths) {
     std::tie(setup.method, setup.isa) = path;
     setup.wanted_depth = random.below(3) == 0 ? 0 : 1 + random.below(life::max_depth);
     setup.threads = 1 + random.below(3);
     setup.threading = random.below(8) == 0 ? life::Threading::openmp : life::Threading::threads;
-    const int first_part = random.below(generations + 1);
+    setup.decomposition =
+        random.below(3) == 0 ? life::Decomposition::strips : life::Decomposition::blocks;
+    // Small enough for a time block to have a few slices.
+    setup.slice_updates =
+        random.below(3) == 0 ? 16 * setup.frame_around(box_of(cells)).area() / setup.ranks : 1e12;
+    const std::uint64_t first_part = random.below(generations + 1);
+    const Coord band_cells = Coord{1} << random.below(20);
     SCOPED_TRACE(fmt::format(
         "{}{} {} generations={} method={} isa={} depth={} threads={}", rule_text(setup.rule),
         grid_suffix(setup.grid), name_of(setup.grid.edge()), generations,
         static_cast<int>(setup.method), name_of(setup.isa), setup.wanted_depth, setup.threads));
     with_board(setup, box_of(cells), [&](LifeBoard& board) {
       put(cells, board);
-      board.advance(first_part);
-      board.advance(generations - first_part);
-      EXPECT_TRUE(cells_of(board) == expected);
+      board.advance({first_part});
+      std::vector<std::uint64_t> counts;
+      // Each pause may fall within a time block, which the next goal may be too near to continue.
+      for (std::uint64_t done = first_part, turn = 0; std::cmp_less(done, generations); ++turn) {
+        const std::uint64_t steps =
+            std::min<std::uint64_t>(generations - done, turn == 3 ? 2 : 1000);
+        done +=
+            board.advance({steps, 1}, [&](std::uint64_t /*done*/) { return turn > 5; }).generations;
+        std::ranges::copy(board.counted_populations(), std::back_inserter(counts));
+      }
+      ASSERT_EQ(counts.size(), generations - first_part);
+      for (std::uint64_t generation = first_part; const std::uint64_t count : counts)
+        EXPECT_EQ(populations.try_emplace(++generation, count).first->second, count) << generation;
+      EXPECT_TRUE(cells_of(board, band_cells) == expected);
       const life::CellSummary summary = board.summary();
       EXPECT_EQ(summary.population, expected.size());
       EXPECT_EQ(summary.live, box_of(expected));
@@ -169,7 +190,7 @@ TEST(LifeBoard, TheFrameFollowsAGliderWithoutGrowing) {
   for (const auto& [y, x] : glider) moved.emplace_back(y + 5000, x + 5000);
   with_board(setup_of({}, {}), box_of(glider), [&](LifeBoard& board) {
     put(glider, board);
-    board.advance(20'000);
+    board.advance({20'000});
     EXPECT_EQ(cells_of(board), moved);
     EXPECT_LT(board.frame().area(), 1000 * 1000);
   });
@@ -180,7 +201,7 @@ TEST(LifeBoard, EmptySpaceIsSkippedAndExtinctionEndsTheWork) {
   with_board(setup_of({}, Grid::with(Edge::wrap, 20'000, 20'000)), box_of(cells),
              [&](LifeBoard& board) {
                put(cells, board);
-               EXPECT_EQ(board.advance(1'000'000'000'000).generations, 1'000'000'000'000U);
+               EXPECT_EQ(board.advance({1'000'000'000'000}).generations, 1'000'000'000'000U);
                for (const auto& rank : board.figures())
                  EXPECT_GT(rank.skipped_updates, 0.999 * rank.cell_updates);
              });
@@ -191,7 +212,10 @@ TEST(LifeBoard, ASoupHasItsDensityAndTheSameCellsOnAnyGrid) {
   for (const double density : {0.0, 0.07, 0.5, 1.0}) {
     std::set<Cells> soups;
     for (const Grid& grid : {Grid{}, Grid::with(Edge::dead, 333, 300)}) {
-      with_board(setup_of({}, grid), box, [&](LifeBoard& board) {
+      life::Setup setup = setup_of({}, grid);
+      setup.decomposition =
+          grid.can_grow() ? life::Decomposition::blocks : life::Decomposition::strips;
+      with_board(setup, box, [&](LifeBoard& board) {
         board.fill({box, density, 5});
         EXPECT_NEAR(static_cast<double>(board.population()) / box.area(), density,
                     0.02 * std::sqrt(density * (1 - density)));
@@ -200,6 +224,28 @@ TEST(LifeBoard, ASoupHasItsDensityAndTheSameCellsOnAnyGrid) {
     }
     EXPECT_LE(soups.size(), 1U);
   }
+}
+
+TEST(LifeBoard, AFileIsTheSameWhoeverWritesItsParts) {
+  const Grid grid = Grid::with(Edge::wrap, 3001, 700);
+  life::Setup setup = setup_of({}, grid);
+  setup.decomposition = life::Decomposition::blocks;
+  with_board(setup, grid.cells(), [&](LifeBoard& board) {
+    board.fill({grid.cells(), 0.3});
+    const Scratch scratch;
+    // A device has no draft, so rank 0 encodes it all.
+    OutputFile device("/dev/null");
+    worker::CellOutput output{.box = grid.cells(), .band_cells = 20'000};
+    const Crc alone = board.write(output, device);
+    for (const double kept_bytes : {1e9, 1e4}) {
+      output.most_kept_bytes = kept_bytes;
+      OutputFile file(scratch.path("shared"));
+      file.write("head");
+      EXPECT_EQ(board.write(output, file), alone);
+      file.commit();
+      EXPECT_EQ(Crc::of_file(scratch.path("shared"), 4, UINT64_MAX), alone);
+    }
+  });
 }
 
 TEST(LifeBoard, APictureShadesEachPixelByItsDensity) {

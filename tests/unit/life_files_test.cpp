@@ -1,7 +1,9 @@
 #include <gmock/gmock.h>
 #include <zlib.h>
 
+#include "common/io/files.hpp"
 #include "common/life/files/pattern_file.hpp"
+#include "common/life/files/rle_slices.hpp"
 #include "common/life/files/rle_writer.hpp"
 #include "support/naive_life.hpp"
 #include "support/scratch.hpp"
@@ -184,13 +186,47 @@ TEST_F(LifeFiles, RefusalsGiveTheLineAndTheCause) {
 
 TEST_F(LifeFiles, TheWriterNamesThePositionTheGenerationAndTheGrid) {
   const std::array<std::uint8_t, 2> row{0b1100'0010, 0b1};
-  life::RleWriter writer(scratch.path("out"), {}, Grid::with(Edge::wrap, 0, 9), {{9, 17}, {-2, 2}},
-                         12);
+  EXPECT_EQ(life::rle_head({}, Grid::with(Edge::wrap, 0, 9), {{9, 17}, {-4, 5}}, 12),
+            "#CXRLE Pos=9,-4 Gen=12\nx = 8, y = 9, rule = B3/S23:T0,9\n");
+  life::RleWriter writer(9, -4);
   writer.add({8, -2, row});
   writer.add({8, 1, row});
-  writer.commit();
-  EXPECT_EQ(read_file(scratch.path("out")),
-            "#CXRLE Pos=9,-4 Gen=12\nx = 8, y = 9, rule = B3/S23:T0,9\n2$o4b3o3$o4b3o!\n");
+  EXPECT_EQ(life::RleWriter(writer).finish(5), "2$o4b3o3$o4b3o4$\n");
+  EXPECT_EQ(std::move(writer).finish(std::nullopt), "2$o4b3o3$o4b3o!\n");
+}
+
+TEST_F(LifeFiles, SlicesOfAnRleGiveWhatTheWholeDoes) {
+  const auto in_slices = [&](const std::string& text, life::Coord cuts) {
+    const std::string path = scratch.file("sliced.rle", text);
+    const life::RleHead head = life::read_rle_head(path).value();
+    std::vector<life::RleSlice> slices;
+    for (life::Coord cut = 0; cut < cuts; ++cut)
+      slices.push_back(scan_slice(path, head.body, head.body.part(cut, cuts)));
+    const std::optional<life::Pattern> joined = join_slices(path, head, slices);
+    if (!joined) return false;
+    std::array<std::vector<std::array<life::Coord, 3>>, 2> runs;
+    const auto into = [&](int list) {
+      return [&runs, list](life::Range run, life::Coord y) {
+        runs[list].push_back({run.begin, run.end, y});
+      };
+    };
+    for (const life::RleSlice& slice : slices) read_slice(path, slice, into(0));
+    const life::Pattern whole = life::read_pattern(path, into(1));
+    EXPECT_EQ(runs[0], runs[1]);
+    EXPECT_EQ(std::tie(joined->live, joined->text_checksum, joined->seems_cut_short, joined->rule),
+              std::tie(whole.live, whole.text_checksum, whole.seems_cut_short, whole.rule));
+    return true;
+  };
+  for (life::Coord cuts = 1; cuts < 18; ++cuts) {
+    SCOPED_TRACE(cuts);
+    EXPECT_TRUE(
+        in_slices("\xEF\xBB\xBF#C $5\r\nx = 9, y = 30, rule = "
+                  "B36/S23\r\n2$3bo$1\r\n2$$b12o2bo$o!\r\nSold for $o$ 0 #",
+                  cuts));
+    EXPECT_TRUE(in_slices("x = 3, y = 90\nbo$2bo$3o12$bo$2bo$3o$", cuts));
+    EXPECT_FALSE(in_slices("x = 3, y = 3\nbo$2bo$\n#C not $ooo$ a row\n3o!", cuts));
+    EXPECT_FALSE(in_slices("x = 3, y = 3\nbo$2bo$3o$bo$2bo$3q$bo!", cuts));
+  }
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cerrno>
+#include <fstream>
 #include <memory>
 #include <random>
 #include <system_error>
@@ -62,6 +63,18 @@ Bytes read_file(const fs::path& path, std::size_t max_bytes) {
     require_within_limit(content.size());
   }
   return content;
+}
+
+void read_blocks(const fs::path& path, std::uint64_t begin, std::uint64_t end,
+                 const std::function<void(std::string_view)>& take) {
+  std::ifstream file(path, std::ios::binary);
+  if (begin > 0) file.seekg(static_cast<std::streamoff>(begin));
+  Bytes block(1 << 16, '\0');
+  for (; file && begin < end; begin += file.gcount()) {
+    file.read(block.data(), static_cast<std::streamsize>(std::min(end - begin, block.size())));
+    take(std::string_view(block).substr(0, file.gcount()));
+  }
+  if (!file.is_open() || file.bad()) throw_unreadable(path);
 }
 
 std::string extension_of(const std::filesystem::path& path) {

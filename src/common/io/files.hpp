@@ -19,6 +19,10 @@ namespace tessarun {
 [[nodiscard]] Bytes read_file(const std::filesystem::path& path,
                               std::size_t max_bytes = std::numeric_limits<std::size_t>::max());
 
+/// Gives `take` the bytes from `begin` up to `end`, or as many as there are. Throws InputError.
+void read_blocks(const std::filesystem::path& path, std::uint64_t begin, std::uint64_t end,
+                 const std::function<void(std::string_view)>& take);
+
 /// In lower case, with its dot.
 [[nodiscard]] std::string extension_of(const std::filesystem::path& path);
 
@@ -51,6 +55,11 @@ class OutputFile {
   ~OutputFile();
 
   void write(std::string_view data) { stream_.write(data); }
+  /// Leaves room for what another process writes in the draft.
+  void skip(std::uint64_t bytes) { stream_.skip(bytes); }
+  [[nodiscard]] std::uint64_t length() const { return stream_.position(); }
+  /// Throws WriteError for that errno.
+  [[noreturn]] void fail(int cause) const { stream_.fail(cause); }
   void commit();
 
   /// Absolute, and never used before, so a process that finds it sees the same folder. Empty for a

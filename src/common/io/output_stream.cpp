@@ -18,8 +18,14 @@ OutputStream::OutputStream(std::FILE* stream, const std::filesystem::path& name)
 void OutputStream::write(std::string_view data) {
   const PipeWait wait(is_pipe_);
   require(data.empty() || std::fwrite(data.data(), 1, data.size(), stream_.get()) == data.size());
+  position_ += data.size();
   // One wait for the disk must not last so long that it looks like a hang.
   if ((unflushed_bytes_ += data.size()) > std::size_t{1} << 30) flush();
+}
+
+void OutputStream::skip(std::uint64_t bytes) {
+  require(fseeko(stream_.get(), static_cast<off_t>(bytes), SEEK_CUR) == 0);
+  position_ += bytes;
 }
 
 // Pipes and terminals answer fsync() with EINVAL.
@@ -37,8 +43,10 @@ void OutputStream::publish(const std::filesystem::path& draft,
 }
 
 void OutputStream::require(bool success) const {
-  if (success) return;
-  const int cause = errno;
+  if (!success) fail(errno);
+}
+
+void OutputStream::fail(int cause) const {
   throw WriteError(cause, std::generic_category(), name_.string() + ": cannot write it");
 }
 

@@ -42,10 +42,14 @@ class OutputStream {
   OutputStream(std::FILE* stream, const std::filesystem::path& name);
 
   void write(std::string_view data);
+  void skip(std::uint64_t bytes);
+  /// The bytes written or skipped.
+  [[nodiscard]] std::uint64_t position() const { return position_; }
   /// As far as the disk, if it is a file.
   void flush();
   /// Flushes it, then renames `draft` to `destination`, unless `draft` is empty.
   void publish(const std::filesystem::path& draft, const std::filesystem::path& destination);
+  [[noreturn]] void fail(int cause) const;
 
  private:
   void require(bool success) const;
@@ -53,6 +57,7 @@ class OutputStream {
   std::unique_ptr<std::FILE, CloseFile> stream_;
   std::filesystem::path name_;
   bool is_pipe_ = false;
+  std::uint64_t position_ = 0;
   std::size_t unflushed_bytes_ = 0;
 };
 

@@ -74,6 +74,9 @@ struct Box {
   [[nodiscard]] constexpr bool contains(const Box& other) const {
     return other.empty() || (x.contains(other.x) && y.contains(other.y));
   }
+  [[nodiscard]] constexpr Box within(const Box& other) const {
+    return {x.within(other.x), y.within(other.y)};
+  }
   constexpr void include(const Box& other) {
     if (other.empty()) return;
     if (empty()) *this = other;

@@ -1,5 +1,6 @@
 #include "common/life/pieces.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <stdexcept>
@@ -45,6 +46,13 @@ Range nonzero_bytes(ByteSpan bytes) {
   while (range.size() >= 8 && is_zero_word(range.end - 8)) range.end -= 8;
   while (!range.empty() && bytes[range.end - 1] == 0) --range.end;
   return range;
+}
+
+RowPiece RowPiece::within(Range columns) const {
+  const Range cells = columns.shifted(-x).within({0, 8 * std::ssize(bytes)});
+  if (cells.empty()) return {x, y, {}};
+  const Coord first = cells.begin / 8;
+  return {x + 8 * first, y, bytes.subspan(first, divide_up(cells.end, 8) - first)};
 }
 
 Range RowPiece::live_cells() const {
@@ -99,6 +107,30 @@ std::vector<RowPiece> pieces_of(std::string_view batch) {
     batch.remove_prefix(length);
   }
   return pieces;
+}
+
+void for_each_row(std::span<const Bytes> batches, Range rows,
+                  const std::function<void(const RowPiece&)>& visit) {
+  std::vector<RowPiece> pieces;
+  for (const Bytes& batch : batches)
+    std::ranges::copy_if(pieces_of(batch), std::back_inserter(pieces),
+                         [&](const RowPiece& piece) { return rows.contains(piece.y); });
+  std::ranges::sort(pieces, {}, [](const RowPiece& piece) { return std::pair(piece.y, piece.x); });
+  std::vector<std::uint8_t> joined;
+  for (auto first = pieces.begin(); first != pieces.end();) {
+    const auto end = std::ranges::upper_bound(first, pieces.end(), first->y, {}, &RowPiece::y);
+    RowPiece row = *first;
+    if (end - first > 1) {
+      joined.clear();
+      for (const RowPiece& piece : std::span(first, end)) {
+        joined.resize((piece.x - row.x) / 8);
+        joined.insert(joined.end(), piece.bytes.begin(), piece.bytes.end());
+      }
+      row.bytes = joined;
+    }
+    visit(row);
+    first = end;
+  }
 }
 
 void RunPacker::add(Range run, Coord y) {

@@ -37,6 +37,9 @@ struct RowPiece {
     return bits;
   }
 
+  /// The bytes that have any of these columns.
+  [[nodiscard]] RowPiece within(Range columns) const;
+
   /// From its first live cell to its last.
   [[nodiscard]] Range live_cells() const;
 
@@ -56,6 +59,10 @@ void append_piece(Bytes& batch, const RowPiece& piece);
 
 /// The pieces point into `batch`.
 [[nodiscard]] std::vector<RowPiece> pieces_of(std::string_view batch);
+
+/// One piece for each row of the batches, from the top. The pieces of a row must not overlap.
+void for_each_row(std::span<const Bytes> batches, Range rows,
+                  const std::function<void(const RowPiece&)>& visit);
 
 /// A batch is sent or written once it has about this size.
 inline constexpr std::size_t batch_bytes = std::size_t{1} << 20;

@@ -39,7 +39,8 @@ class ReferenceStrip final : public Strip {
     return std::span(cells_).subspan(start_of(rows.begin), rows.size() * width_);
   }
 
-  int plan(int /*generations*/, const std::vector<Range>& rows) override {
+  int plan(int /*generations*/, const std::vector<Range>& rows, Counted counted) override {
+    is_counted_ = counted[0];
     jobs_.clear();
     for (const Range range : rows) {
       const Coord parts = std::min<Coord>(spec_.threads, range.size());
@@ -52,7 +53,12 @@ class ReferenceStrip final : public Strip {
     for (Coord y = jobs_[job].begin; y < jobs_[job].end; ++y) compute_row(y);
   }
 
-  void finish() override { cells_.swap(next_); }
+  Populations finish() override {
+    cells_.swap(next_);
+    return {is_counted_
+                ? static_cast<std::uint64_t>(std::ranges::count(stored_rows(spec_.box.y), 1))
+                : 0};
+  }
 
  private:
   [[nodiscard]] Coord start_of(Coord y) const { return (y - spec_.box.y.begin + 1) * width_; }
@@ -85,12 +91,13 @@ class ReferenceStrip final : public Strip {
   std::vector<std::uint8_t> cells_;
   std::vector<std::uint8_t> next_;
   std::vector<Range> jobs_;
+  bool is_counted_ = false;
 };
 
 }  // namespace
 
 std::unique_ptr<Strip> make_reference_strip(const StripSpec& spec) {
-  TESSARUN_EXPECTS(spec.depth == 1);
+  TESSARUN_EXPECTS(spec.depth == 1 && !spec.has_side_halos);
   return std::make_unique<ReferenceStrip>(spec);
 }
 

@@ -17,7 +17,9 @@ struct Setup {
   Grid grid;
   Method method = Method::tuned;
   Threading threading = Threading::threads;
-  int wanted_depth = 0;                                                 ///< 0 chooses it.
+  Decomposition decomposition = Decomposition::automatic;
+  double slice_updates = 2e10;  ///< For each thread: about a seventh of a second.
+  int wanted_depth = 0;         ///< 0 chooses it.
   double memory_limit_bytes = std::numeric_limits<double>::infinity();  ///< For each rank.
   int ranks = 1;
   // Those of rank 0, by which all ranks choose the same depth.
@@ -29,28 +31,26 @@ struct Setup {
   /// Whether `frame` has room for whatever may grow from `live` in two time blocks.
   [[nodiscard]] bool has_room(const Box& frame, const Box& live) const;
 
-  /// Those that own rows. Any others are the last ones.
-  [[nodiscard]] int owners(const Box& frame) const {
-    return static_cast<int>(std::min<Coord>(ranks, frame.y.size()));
-  }
-  [[nodiscard]] Range rows_of(int rank, const Box& frame) const {
-    return frame.y.part(rank, ranks);
+  [[nodiscard]] Partition partition_of(const Box& frame) const {
+    return Partition::of(frame, ranks,
+                         method == Method::tuned ? decomposition : Decomposition::strips);
   }
 
   /// A halo comes from one neighbour, so it is no deeper than the thinnest strip. It must also fit
   /// the memory.
-  [[nodiscard]] int deepest_halo(const Box& frame) const;
-  [[nodiscard]] int depth_on(const Box& frame) const;
+  [[nodiscard]] int deepest_halo(const Partition& partition) const;
+  [[nodiscard]] int depth_on(const Partition& partition) const;
   /// How many time blocks the ranks may run between two agreements on whether to go on.
-  [[nodiscard]] int blocks_per_tally(const Box& frame, int depth) const;
-  /// Whether a time block may take long enough to delay a stop.
-  [[nodiscard]] bool has_slow_blocks(const Box& frame) const;
+  [[nodiscard]] int blocks_per_tally(const Partition& partition, int depth) const;
+  /// A time block that would delay a stop is computed in slices, with an agreement after each.
+  [[nodiscard]] int slices_per_block(const Partition& partition, int depth) const;
 
   /// The most that one rank needs for cells.
-  [[nodiscard]] double bytes_per_rank(const Box& frame, int depth = 1) const;
+  [[nodiscard]] double bytes_per_rank(const Partition& partition, int depth = 1) const;
 
   void serialize(auto& archive, unsigned /*version*/) {
     archive& rule& grid& method& threading& wanted_depth& memory_limit_bytes& ranks& isa& threads;
+    archive& decomposition& slice_updates;
   }
 };
 

@@ -24,7 +24,7 @@ std::uint64_t random_cells(KeyedRandom& random, double density) {
 
 }  // namespace
 
-void Soup::fill(Strip& strip, Range rows, Coord left) const {
+void Soup::make(Range rows, Coord left, const std::function<void(const RowPiece&)>& take) const {
   const Coord shift = (box.x.begin - left) % 8;
   const Coord count = divide_up(box.x.size(), 64);
   std::vector<std::uint64_t> words(count + 1);
@@ -40,7 +40,7 @@ void Soup::fill(Strip& strip, Range rows, Coord left) const {
       words[index] |= cells << shift;
       words[index + 1] = cells >> 1 >> (63 - shift);
     }
-    strip.add({box.x.begin - shift, y, bytes});
+    take({box.x.begin - shift, y, bytes});
   }
 }
 

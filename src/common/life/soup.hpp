@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/life/strip.hpp"
+#include "common/life/pieces.hpp"
 
 namespace tessarun::life {
 
@@ -10,8 +10,8 @@ struct Soup {
   double density = 0.5;
   std::uint64_t seed = 1;
 
-  /// Adds its part of these rows to a strip of a board whose left edge is `left`.
-  void fill(Strip& strip, Range rows, Coord left) const;
+  /// Gives `take` its part of each of these rows, for a board whose left edge is `left`.
+  void make(Range rows, Coord left, const std::function<void(const RowPiece&)>& take) const;
 
   void serialize(auto& archive, unsigned /*version*/) { archive& box& density& seed; }
 };

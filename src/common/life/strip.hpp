@@ -1,17 +1,17 @@
 #pragma once
 
+#include <array>
+#include <bitset>
 #include <memory>
 #include <span>
 #include <vector>
 
+#include "common/life/partition.hpp"
 #include "common/life/pieces.hpp"
 #include "common/life/rule.hpp"
 #include "common/system/isa.hpp"
 
 namespace tessarun::life {
-
-/// The most generations between two exchanges of halos.
-inline constexpr int max_depth = 64;
 
 /// Work is divided at multiples of this many rows from a strip's top.
 inline constexpr Coord slab_rows = 16;
@@ -19,10 +19,18 @@ inline constexpr Coord slab_rows = 16;
 struct StripSpec {
   Rule rule;
   Grid grid;
-  Box box;        ///< The strip's own cells: whole rows of the board. Not empty.
+  Box box;        ///< The strip's own cells. Not empty.
   int depth = 1;  ///< The rows of each halo.
   int threads = 1;
+  /// It is a block of rows that go on in other ranks' strips, and 64 cells wide at least.
+  bool has_side_halos = false;
 };
+
+enum class Side : std::uint8_t { left, right };
+
+/// The generations of a time block whose live cells are counted. Bit 0 is its first new one.
+using Counted = std::bitset<max_depth>;
+using Populations = std::array<std::uint64_t, max_depth>;
 
 /// Consecutive rows of a board, double-buffered, between two halos. A kernel implements it.
 ///
@@ -44,20 +52,32 @@ class Strip {
   /// Own rows or halo rows as the kernel stores them. A halo that is never filled is dead.
   [[nodiscard]] virtual std::span<std::uint8_t> stored_rows(Range rows) = 0;
 
+  // With side halos, and for own rows or halo rows: a word of 64 cells for each row.
+  /// Copies the outermost ones.
+  virtual void read_edge(Side /*side*/, Range /*rows*/, std::span<std::uint64_t> /*words*/) const {}
+  /// Those just beyond.
+  [[nodiscard]] virtual std::span<std::uint64_t> side_halo(Side /*side*/, Range /*rows*/) {
+    return {};
+  }
+
   /// Prepares to take these ascending ranges of whole slabs through `generations`, at most the
   /// depth. Only rows within that distance of an end need the halo there. Returns the job count.
-  virtual int plan(int generations, const std::vector<Range>& rows) = 0;
+  virtual int plan(int generations, const std::vector<Range>& rows, Counted counted) = 0;
 
   /// Threads, numbered from 0, may compute different jobs at once.
   virtual void compute(int job, int thread) = 0;
 
-  virtual void finish() = 0;
+  /// Returns the populations of the counted generations. Until then the cells are those from
+  /// before.
+  virtual Populations finish() = 0;
+  /// Drops a time block that is under way.
+  virtual void abandon() {}
 
   /// Of those planned so far, the ones that were left out because they lie in empty space.
   [[nodiscard]] virtual double skipped_updates() const { return 0; }
 };
 
-/// A byte a cell, and one generation at a time: the depth must be 1.
+/// A byte a cell, and one generation at a time: the depth must be 1. It has no side halos.
 [[nodiscard]] std::unique_ptr<Strip> make_reference_strip(const StripSpec& spec);
 
 [[nodiscard]] std::unique_ptr<Strip> make_tuned_strip(const StripSpec& spec, Isa isa);

@@ -85,6 +85,8 @@ std::string World::host() const {
   CALL_MPI(MPI_Get_processor_name, name.data(), &length);
   return name.data();
 }
+
+void World::show_life() const { pulse(); }
 // NOLINTEND(readability-convert-member-functions-to-static)
 
 void World::meet() const {

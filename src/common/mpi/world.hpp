@@ -43,6 +43,9 @@ class World {
   [[nodiscard]] std::string host() const;
   [[nodiscard]] Profile& profile() const { return profile_; }
 
+  /// For a long task without messages: call it every second or so, or the rank passes for hung.
+  void show_life() const;
+
   /// Collective: returns on all ranks at nearly the same moment. They spin while they wait.
   void meet() const;
 

@@ -3,9 +3,6 @@
 #include <fmt/core.h>
 #include <xxhash.h>
 
-#include <algorithm>
-#include <fstream>
-
 #include "common/io/files.hpp"
 
 namespace tessarun {
@@ -27,16 +24,11 @@ void Checksum::add(std::string_view bytes) {
 }
 
 std::uint64_t Checksum::add_file(const std::filesystem::path& path, std::uint64_t most_bytes) {
-  std::ifstream file(path, std::ios::binary);
-  Bytes block(1 << 16, '\0');
   std::uint64_t added = 0;
-  while (file && added < most_bytes) {
-    const std::uint64_t wanted = std::min(most_bytes - added, block.size());
-    file.read(block.data(), static_cast<std::streamsize>(wanted));
-    add(std::string_view(block).substr(0, file.gcount()));
-    added += file.gcount();
-  }
-  if (!file.is_open() || file.bad()) throw_unreadable(path);
+  read_blocks(path, 0, most_bytes, [&](std::string_view block) {
+    add(block);
+    added += block.size();
+  });
   return added;
 }
 

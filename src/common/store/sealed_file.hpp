@@ -11,6 +11,10 @@
 #include <string_view>
 #include <vector>
 
+#include "common/io/files.hpp"
+#include "common/store/checksum.hpp"
+#include "common/store/crc.hpp"
+
 namespace tessarun {
 
 struct SealedFormat {
@@ -20,6 +24,8 @@ struct SealedFormat {
   std::uint64_t oldest = 1;
   /// Versions up to this one have only a hash of their job's inputs, and no named fields.
   std::uint64_t last_without_fields = UINT64_MAX;
+  /// Later versions are sealed with a Crc, so that several ranks can write and check one file.
+  std::uint64_t last_with_hash = UINT64_MAX;
 };
 
 inline constexpr std::string_view sealed_mark = "TESS";
@@ -40,7 +46,31 @@ struct Unsealed {
       std::string_view symptom = "its content is out of order") const;
 };
 
-using WritePayload = std::function<void(std::streambuf&)>;
+/// Takes sputn() only, which is all that archives use.
+class SealingBuffer final : public std::streambuf {
+ public:
+  SealingBuffer(const std::filesystem::path& path, bool uses_crc)
+      : uses_crc_(uses_crc), file_(path) {}
+
+  /// For a format with a Crc: `write` adds to the file itself, and returns that of what it added.
+  void write_directly(const std::function<Crc(OutputFile&)>& write);
+
+  void put_field(std::uint64_t value);
+  void seal();
+
+ private:
+  std::streamsize xsputn(const char* bytes, std::streamsize count) override;
+
+  bool uses_crc_;
+  Checksum hash_;
+  Crc crc_;
+  OutputFile file_;
+};
+
+using WritePayload = std::function<void(SealingBuffer&)>;
+
+/// Finds the Crc of a file's first bytes. Throws InputError.
+using CrcFinder = std::function<Crc(const std::filesystem::path&, std::uint64_t)>;
 
 /// Replaces the file atomically. Throws WriteError.
 void write_sealed(const std::filesystem::path& path, const SealedFormat& format,
@@ -53,6 +83,7 @@ void write_sealed(const std::filesystem::path& path, const SealedFormat& format,
 [[nodiscard]] std::optional<std::uint64_t> seal_of(const std::filesystem::path& path);
 
 /// Throws InputError for a file of another sort, a damaged one or one of an unknown version.
-[[nodiscard]] Unsealed read_sealed(const std::filesystem::path& path, const SealedFormat& format);
+[[nodiscard]] Unsealed read_sealed(const std::filesystem::path& path, const SealedFormat& format,
+                                   const CrcFinder& crc_of = {});
 
 }  // namespace tessarun

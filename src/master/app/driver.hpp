@@ -15,7 +15,7 @@
 #include "master/cli/common_options.hpp"
 #include "master/launch/worker_map.hpp"
 #include "master/outputs/outputs.hpp"
-#include "worker/context.hpp"
+#include "worker/launch.hpp"
 
 namespace tessarun::master {
 
@@ -126,6 +126,7 @@ struct Workload {
   std::string examples;  ///< Indented lines for --help; the first also appears in the overview.
   std::unique_ptr<Driver> (*make_driver)();
   void (*serve)(const worker::Context&) = nullptr;  ///< Null if rank 0 does it all.
+  worker::Errand errand = nullptr;  ///< If Driver::prepare() calls worker::run_errand().
 };
 
 /// Equal for programs that can be ranks of one job.

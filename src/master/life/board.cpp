@@ -2,6 +2,7 @@
 
 #include <exception>
 
+#include "common/life/files/rle_writer.hpp"
 #include "common/store/archive.hpp"
 
 namespace tessarun::master {
@@ -40,10 +41,21 @@ void LifeBoard::fill(const life::Soup& soup) { ask(Request::fill, to_bytes(soup)
 
 void LifeBoard::add(const Bytes& batch) { ask(Request::add, batch); }
 
-worker::Shard::Advance LifeBoard::advance(std::uint64_t generations,
+void LifeBoard::read(const worker::CellInput& input) { ask(Request::read, to_bytes(input)); }
+
+worker::Shard::Advance LifeBoard::advance(const worker::Shard::Goal& goal,
                                           const worker::Shard::Watch& watch) {
-  announce(Request::advance, to_bytes(generations));
-  return shard_.advance(generations, watch);
+  announce(Request::advance, to_bytes(goal));
+  return shard_.advance(goal, watch);
+}
+
+std::vector<std::uint64_t> LifeBoard::counted_populations() {
+  std::vector<std::uint64_t> total(shard_.populations().size());
+  if (total.empty()) return total;
+  for (Bytes& part : ask(Request::counts))
+    std::ranges::transform(total, from_bytes<std::vector<std::uint64_t>>(std::move(part)),
+                           total.begin(), std::plus{});
+  return total;
 }
 
 life::CellSummary LifeBoard::merged_summary(Request request) {
@@ -68,14 +80,21 @@ image::GreyImage LifeBoard::picture(const life::View& view) {
   return image;
 }
 
-void LifeBoard::stream(const life::Box& box, const std::function<void(const Bytes&)>& take) {
-  constexpr life::Coord piece_head_bytes = 24;
-  const life::Coord rows = life::divide_up(life::batch_bytes, box.x.size() / 8 + piece_head_bytes);
-  for (life::Coord y = box.y.begin; y < box.y.end; y += rows) {
-    for (const Bytes& batch : ask(Request::copy, to_bytes(life::Range{y, y + rows}))) {
-      if (!batch.empty()) take(batch);
-    }
-  }
+Crc LifeBoard::write(worker::CellOutput output, OutputFile& file) {
+  output.draft = file.draft();
+  output.most_kept_bytes = std::min(output.most_kept_bytes, shard_.setup().memory_limit_bytes / 8);
+  announce(Request::write, to_bytes(output));
+  return write_cells(world_, shard_, output, &file);
+}
+
+void LifeBoard::write_rle(const std::filesystem::path& path, const life::Box& live,
+                          std::uint64_t generation) {
+  const life::Setup& setup = shard_.setup();
+  const life::Box box = setup.grid.whole_or(live);
+  OutputFile file(path);
+  file.write(rle_head(setup.rule, setup.grid, box, generation));
+  write({.box = box}, file);
+  file.commit();
 }
 
 std::vector<worker::Shard::Figures> LifeBoard::figures() {

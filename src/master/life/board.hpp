@@ -16,18 +16,26 @@ class LifeBoard {
   ~LifeBoard() noexcept(false);
 
   [[nodiscard]] const life::Box& frame() const { return shard_.frame(); }
+  [[nodiscard]] const life::Partition& partition() const { return shard_.partition(); }
 
   void fill(const life::Soup& soup);
   void add(const Bytes& batch);
+  void read(const worker::CellInput& input);
 
-  worker::Shard::Advance advance(std::uint64_t generations, const worker::Shard::Watch& watch = {});
+  worker::Shard::Advance advance(const worker::Shard::Goal& goal,
+                                 const worker::Shard::Watch& watch = {});
+  /// Those that the last advance() counted.
+  [[nodiscard]] std::vector<std::uint64_t> counted_populations();
 
   [[nodiscard]] life::CellSummary summary();
   [[nodiscard]] std::uint64_t population();
   [[nodiscard]] image::GreyImage picture(const life::View& view);
 
-  /// Gives `take` the cells of `box`'s rows from the top down, a batch at a time. None is empty.
-  void stream(const life::Box& box, const std::function<void(const Bytes&)>& take);
+  /// Adds the cells to `file`, and returns the Crc of those bytes. Throws WriteError.
+  Crc write(worker::CellOutput output, OutputFile& file);
+  /// `live` holds all the cells. A bounded axis is written whole. Throws WriteError.
+  void write_rle(const std::filesystem::path& path, const life::Box& live,
+                 std::uint64_t generation);
 
   /// By rank.
   [[nodiscard]] std::vector<worker::Shard::Figures> figures();

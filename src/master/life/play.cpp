@@ -146,7 +146,7 @@ class LifePlayer final : public Driver {
     if (is_before_pause) steps = std::min(steps, pause_at_ - done_);
     const double deadline = job.now() + 0.1;
     const auto advance =
-        board.advance(steps, [&](std::uint64_t /*done*/) { return job.now() < deadline; });
+        board.advance({steps}, [&](std::uint64_t /*done*/) { return job.now() < deadline; });
     done_ += advance.generations;
     is_paused_ |= is_before_pause && done_ == pause_at_;
     return advance.pause != worker::Shard::Pause::memory_limit;

@@ -85,17 +85,20 @@ Bytes LifeRecorder::released_inputs() const {
                      table_file_.empty() ? 0 : population_every_);
 }
 
-std::uint64_t LifeRecorder::next_stop(std::uint64_t step) const {
-  std::uint64_t stop = steps_;
-  if (takes_frames()) stop = std::min(stop, step - step % frame_every_ + frame_every_);
-  if (!table_file_.empty())
-    stop = std::min(stop, step - step % population_every_ + population_every_);
-  return stop;
+worker::Shard::Goal LifeRecorder::next_goal(std::uint64_t step) const {
+  // Rank 0 gathers every rank's part of them at once.
+  constexpr std::uint64_t most_counts = 4096;
+  std::uint64_t steps = steps_ - step;
+  if (takes_frames()) steps = std::min(steps, frame_every_ - step % frame_every_);
+  if (table_file_.empty()) return {steps};
+  if (steps / population_every_ > most_counts) steps = most_counts * population_every_;
+  return {steps, population_every_ - step % population_every_, population_every_};
 }
 
 void LifeRecorder::record(const Job& job, LifeBoard& board, std::uint64_t step) {
   const auto is_due = [&](std::uint64_t every) { return step % every == 0 || step == steps_; };
-  if (!table_file_.empty() && is_due(population_every_))
+  std::ranges::copy(board.counted_populations(), std::back_inserter(history_.populations));
+  if (!table_file_.empty() && (step == 0 || (step == steps_ && step % population_every_ != 0)))
     history_.populations.push_back(board.population());
   if (!takes_frames() || !is_due(frame_every_)) return;
   const mpi::Phase phase = job.phase("write");

@@ -36,10 +36,12 @@ class LifeRecorder {
   [[nodiscard]] Bytes released_inputs() const;
   [[nodiscard]] History& history() { return history_; }
 
-  /// The first step after `step` at which there is something to record, or else the last.
-  [[nodiscard]] std::uint64_t next_stop(std::uint64_t step) const;
+  /// From `step` to the next frame, or else the last step, with the populations to count on the
+  /// way.
+  [[nodiscard]] worker::Shard::Goal next_goal(std::uint64_t step) const;
 
-  /// Records whatever is due. Throws WriteError if a snapshot cannot be written.
+  /// At the start, and after each advance that made a step: records whatever is due. Throws
+  /// WriteError if a snapshot cannot be written.
   void record(const Job& job, LifeBoard& board, std::uint64_t step);
 
   /// For a run that is complete.

@@ -67,6 +67,12 @@ life::CellSummary report_life(const Job& job, const LifeStart& start, std::uint6
       {"board", start.description()}};
   const std::vector<Figures> ranks = board.figures();
   report_work(ranks, job.compute_seconds(), outcome);
+  const life::Partition& partition = board.partition();
+  outcome.work.insert(outcome.work.end(),
+                      {{"block_columns", partition.columns}, {"block_rows", partition.rows}});
+  if (partition.columns > 1)
+    outcome.summary.emplace_back(
+        "blocks", fmt::format("{} across, {} down", partition.columns, partition.rows));
   report_ranks(ranks, outcome);
   if (outcome.ending == Ending::memory_limit)
     outcome.failures.push_back(start.memory_limit_message());

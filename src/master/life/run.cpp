@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
-#include "common/life/files/rle_writer.hpp"
 #include "common/text/errors.hpp"
 #include "master/life/commands.hpp"
 #include "master/life/report.hpp"
 #include "master/life/saved_run.hpp"
 #include "master/resume/resumable.hpp"
+#include "worker/life/inspection.hpp"
 
 namespace tessarun::master {
 namespace {
@@ -41,9 +41,17 @@ class LifeRunner final : public ResumableDriver {
     const auto released_inputs = [&] {
       return fmt::format("{} {} {}", steps_, recorder_.released_inputs(), start_.released_inputs());
     };
+    const auto crc_of = [&](const std::filesystem::path& path, std::uint64_t bytes) {
+      const worker::SharedFile file(job.context.world, path);
+      const std::optional<Crc> crc = file.is_shared() ? file.crc_of_first(bytes) : std::nullopt;
+      return crc ? *crc : Crc::of_file(path, 0, bytes);
+    };
     saved_ = open_checkpoint(job, {.format = life_checkpoint_format,
                                    .identity = identity,
-                                   .released_inputs = released_inputs});
+                                   .released_inputs = released_inputs,
+                                   .crc_of = crc_of});
+    is_saved_shared_ =
+        saved_ != nullptr && worker::SharedFile(job.context.world, saved_->path).is_shared();
     const SavedRunHead head = saved_ != nullptr ? load_run_head(*saved_, recorder_.history())
                                                 : SavedRunHead{.live = start_.live()};
     done_ = head.steps_done;
@@ -56,10 +64,10 @@ class LifeRunner final : public ResumableDriver {
     LifeBoard board(job.context, start_.setup(), live_);
     {
       const mpi::Phase phase = job.phase("distribute");
-      saved_ != nullptr ? load_run_cells(*saved_, board) : start_.fill(board);
+      saved_ != nullptr ? load_run_cells(*saved_, is_saved_shared_, board) : start_.fill(board);
     }
     if (saved_ == nullptr) recorder_.record(job, board, 0);
-    const auto write = [&](std::streambuf& file) {
+    const auto write = [&](SealingBuffer& file) {
       // A fixed board is spared the pass over its cells, since a kill may be a second away.
       const life::Box live = start_.setup().grid.can_grow() ? life::Box{} : board.frame();
       save_run(file,
@@ -83,7 +91,9 @@ class LifeRunner final : public ResumableDriver {
                          .progress = progress});
     const life::Box live = report_life(job, start_, done_, board, outcome).live;
     if (outcome.ending == Ending::complete) {
-      outcome.write_output("output", output_file_, [&] { write_rle(board, live); });
+      outcome.write_output("output", output_file_, [&] {
+        board.write_rle(output_file_, live, start_.generation() + done_);
+      });
       recorder_.write_files(board, live, outcome);
     }
     return outcome;
@@ -93,7 +103,7 @@ class LifeRunner final : public ResumableDriver {
   /// As far as the next thing to record, or the next save.
   Ending advance(const Job& job, LifeBoard& board, RoundLoop& loop) {
     const auto [steps, pause] =
-        board.advance(recorder_.next_stop(done_) - done_, [&](std::uint64_t so_far) {
+        board.advance(recorder_.next_goal(done_), [&](std::uint64_t so_far) {
           under_way_ = so_far;
           return !loop.wants_pause();
         });
@@ -107,21 +117,13 @@ class LifeRunner final : public ResumableDriver {
     return pause == Pause::signal ? Ending::signal : Ending::complete;
   }
 
-  void write_rle(LifeBoard& board, const life::Box& live) const {
-    life::RleWriter writer(output_file_, start_.setup().rule, start_.setup().grid, live,
-                           start_.generation() + done_);
-    board.stream(live, [&writer](const Bytes& batch) {
-      for (const life::RowPiece& piece : life::pieces_of(batch)) writer.add(piece);
-    });
-    writer.commit();
-  }
-
   LifeStart start_;
   LifeRecorder recorder_;
   std::uint64_t steps_ = 100;
   std::filesystem::path output_file_;
 
   Unsealed* saved_ = nullptr;
+  bool is_saved_shared_ = false;
   life::Box live_;  ///< At the start of this run.
   std::uint64_t done_ = 0;
   std::uint64_t under_way_ = 0;  ///< Steps of the round in hand.

@@ -20,7 +20,8 @@ inline constexpr SealedFormat life_checkpoint_format{.magic = "TESSLIFE",
                                                      .noun = "Life checkpoint",
                                                      .version = 3,
                                                      .oldest = 2,
-                                                     .last_without_fields = 2};
+                                                     .last_without_fields = 2,
+                                                     .last_with_hash = 2};
 
 /// What a checkpoint holds before its cells.
 struct SavedRunHead {
@@ -32,12 +33,12 @@ struct SavedRunHead {
 };
 
 /// Finds the live box itself if that of `head` is empty.
-void save_run(std::streambuf& file, const SavedRunHead& head, const LifeRecorder::History& history,
+void save_run(SealingBuffer& file, const SavedRunHead& head, const LifeRecorder::History& history,
               LifeBoard& board);
 
 [[nodiscard]] SavedRunHead load_run_head(Unsealed& file, LifeRecorder::History& history);
-/// After load_run_head().
-void load_run_cells(Unsealed& file, LifeBoard& board);
+/// After load_run_head(). If the file `is_shared`, each rank reads a part.
+void load_run_cells(Unsealed& file, bool is_shared, LifeBoard& board);
 
 std::optional<double> describe_life_run(Unsealed& file, Outcome& outcome);
 

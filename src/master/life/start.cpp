@@ -5,6 +5,7 @@
 #include "common/text/errors.hpp"
 #include "common/text/text.hpp"
 #include "master/released/inputs.hpp"
+#include "worker/life/inspection.hpp"
 
 namespace tessarun::master {
 namespace {
@@ -68,6 +69,11 @@ Options LifeStart::declare() {
           "--threading", setup_.threading,
           {{"threads", life::Threading::threads}, {"openmp", life::Threading::openmp}},
           "Explicit threads and barriers (default), or OpenMP")),
+      tuning(choice_option("--decomposition", setup_.decomposition,
+                           {{"auto", life::Decomposition::automatic},
+                            {"strips", life::Decomposition::strips},
+                            {"blocks", life::Decomposition::blocks}},
+                           "Each rank's part of the board (default: whichever should be faster)")),
       tuning(integer_option("--halo-depth", setup_.wanted_depth, 1, life::max_depth,
                             "Generations between halo exchanges (default: chosen for the board)")),
       {"--max-memory", "SIZE",
@@ -80,12 +86,7 @@ Options LifeStart::declare() {
 void LifeStart::prepare(const Job& job) {
   if (!file_.empty() && density_)
     throw InputError(file_, "give either a file or --random, not both");
-  if (!file_.empty()) pattern_ = life::read_pattern(file_);
-  takes_late_cxrle_ = pattern_.has_late_cxrle && released::took_late_cxrle(job.options.checkpoint);
-  if (takes_late_cxrle_) pattern_ = life::read_pattern(file_, {}, true);
-  if (pattern_.seems_cut_short)
-    job.log.warn(file_.string() +
-                 " has no closing ! and fewer rows than its header says; it may be cut short");
+  if (!file_.empty()) read_file(job);
   choose_rule_and_grid();
   setup_.memory_limit_bytes = memory_limit_bytes_.value_or(
       default_share_of_memory * static_cast<double>(memory_per_rank(job.machines)));
@@ -99,12 +100,31 @@ void LifeStart::prepare(const Job& job) {
   }
   require_memory(live_);
   if (!file_.empty() && setup_.rule.fills_void()) job.log.warn(golly_b0_warning);
-  const int deepest = setup_.deepest_halo(setup_.frame_around(live_));
+  const life::Partition partition = setup_.partition_of(setup_.frame_around(live_));
+  if (setup_.decomposition == life::Decomposition::blocks && partition.columns == 1 &&
+      setup_.ranks > 1)
+    job.log.warn(
+        "the ranks get strips; blocks need the tuned kernel, and 64 columns of cells each");
+  const int deepest = setup_.deepest_halo(partition);
   if (setup_.wanted_depth > deepest) {
     job.log.warn(fmt::format(
         "--halo-depth is {} here; the thinnest strip, the memory and --kernel reference limit it",
         deepest));
   }
+}
+
+void LifeStart::read_file(const Job& job) {
+  const worker::SharedFile shared(job.context.world, file_);
+  const auto head = shared.is_shared() ? life::read_rle_head(file_) : std::nullopt;
+  auto slices = head ? shared.rle_slices(head->body) : std::nullopt;
+  const auto joined = slices ? join_slices(file_, head.value(), *slices) : std::nullopt;
+  if (joined && slices) slices_ = std::move(*slices);
+  pattern_ = joined ? *joined : life::read_pattern(file_);
+  takes_late_cxrle_ = pattern_.has_late_cxrle && released::took_late_cxrle(job.options.checkpoint);
+  if (takes_late_cxrle_) pattern_ = life::read_pattern(file_, {}, true);
+  if (pattern_.seems_cut_short)
+    job.log.warn(file_.string() +
+                 " has no closing ! and fewer rows than its header says; it may be cut short");
 }
 
 // Each flag overrides only its own part of what the file says.
@@ -166,7 +186,7 @@ void LifeStart::place_pattern(const Job& job) {
 
 void LifeStart::require_memory(const life::Box& live) const {
   const life::Box frame = setup_.frame_around(live);
-  const double bytes = setup_.bytes_per_rank(frame);
+  const double bytes = setup_.bytes_per_rank(setup_.partition_of(frame));
   if (bytes <= setup_.memory_limit_bytes) return;
   const std::string message = fmt::format(
       "a board of {}x{} needs {} a rank on {}, and the limit is {}; use more nodes, or see "
@@ -205,6 +225,11 @@ std::string LifeStart::memory_limit_message() const {
 
 void LifeStart::fill(LifeBoard& board) const {
   if (file_.empty()) return board.fill(soup_);
+  if (!slices_.empty())
+    return board.read({.path = absolute(file_),
+                       .slices = slices_,
+                       .shift_x = placement_.first,
+                       .shift_y = placement_.second});
   const auto require_unchanged = [this](bool is_unchanged) {
     if (!is_unchanged)
       throw std::runtime_error(file_.string() + " changed while it was being read");

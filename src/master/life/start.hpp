@@ -42,6 +42,7 @@ class LifeStart {
   void fill(LifeBoard& board) const;
 
  private:
+  void read_file(const Job& job);
   void choose_rule_and_grid();
   void place_soup(const Job& job);
   void place_pattern(const Job& job);
@@ -55,6 +56,7 @@ class LifeStart {
 
   life::Setup setup_;
   life::Pattern pattern_;
+  std::vector<life::RleSlice> slices_;  ///< Empty unless each rank reads some of the file.
   bool takes_late_cxrle_ = false;
   std::pair<life::Coord, life::Coord> placement_;
   life::Soup soup_;

@@ -14,10 +14,10 @@ Checkpoint::Checkpoint(const Job& job, const Spec& spec)
   if (is_device_or_pipe(path_)) throw InputError(path_, "a checkpoint must be a plain file");
   identity_ = spec.identity();
   if (exists(path_)) {
-    saved_ = read_sealed(path_, format_);
+    saved_ = read_sealed(path_, format_, spec.crc_of);
     require_same_job(spec);
   }
-  if (job.outputs.claim(path_).is_locked()) rescue_drafts();
+  if (job.outputs.claim(path_).is_locked()) rescue_drafts(spec.crc_of);
   seal_ = seal_of(path_);
   owner_ = {.checkpoint = resolved(path_),
             .identity = identity_.hash(),
@@ -42,13 +42,13 @@ void Checkpoint::require_same_job(const Spec& spec) const {
 }
 
 // A run that was killed while it waited for the disk has left its newest save whole, but unnamed.
-void Checkpoint::rescue_drafts() {
+void Checkpoint::rescue_drafts(const CrcFinder& crc_of) {
   for (const std::filesystem::path& draft : drafts_of(path_)) {
     try {
-      const NamedFields fields = read_sealed(draft, format_).fields.value_or(NamedFields{});
+      const NamedFields fields = read_sealed(draft, format_, crc_of).fields.value_or(NamedFields{});
       if (identity_.differences_from(fields).empty()) {
         OutputStream(open_file(draft, "ab"), path_).publish(draft, resolved(path_));
-        saved_ = read_sealed(path_, format_);
+        saved_ = read_sealed(path_, format_, crc_of);
       }
     } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): it was cut short.
     }

@@ -14,6 +14,7 @@ class Checkpoint {
     std::function<Identity()> identity;
     /// For a format that had versions without named fields; see master/released.
     std::function<Bytes()> released_inputs{};
+    CrcFinder crc_of{};  ///< A quicker way than rank 0's alone.
   };
 
   /// Throws InputError if the file is damaged, or is another job's.
@@ -27,7 +28,7 @@ class Checkpoint {
   void save(const WritePayload& write_payload);
 
  private:
-  void rescue_drafts();
+  void rescue_drafts(const CrcFinder& crc_of);
   void require_same_job(const Spec& spec) const;
 
   std::filesystem::path path_;

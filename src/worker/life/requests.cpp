@@ -8,19 +8,9 @@ namespace {
 using life::Coord;
 using life::Range;
 
-/// Calls `visit(rows, thread)` in parallel on whole slabs that cover the shard.
-void for_each_band(const Shard& shard, const std::function<void(Range, int)>& visit) {
-  constexpr Coord band_rows = 16 * life::slab_rows;
-  const Range rows = shard.rows();
-  shard.threads().run(
-      static_cast<int>(life::divide_up(rows.size(), band_rows)), [&](int band, int thread) {
-        visit(Range{0, band_rows}.shifted(rows.begin + band * band_rows).within(rows), thread);
-      });
-}
-
 life::CellSummary summarise(const Shard& shard, bool population_only) {
   std::vector<life::CellSummary> by_thread(shard.threads().count());
-  for_each_band(shard, [&](Range rows, int thread) {
+  shard.for_each_band([&](Range rows, int thread) {
     life::CellSummary summary;
     std::vector<std::uint8_t> scratch;
     for (Coord y = rows.begin; y < rows.end; ++y) {
@@ -39,7 +29,7 @@ life::CellSummary summarise(const Shard& shard, bool population_only) {
 }
 
 Samples sample(const Shard& shard, const life::View& view) {
-  const Range rows = shard.rows().within(view.rows());
+  const Range rows = shard.box().y.within(view.rows());
   if (rows.empty()) return {};
   const Range lines{(rows.begin - view.top) / view.shrink,
                     life::divide_up(rows.end - view.top, view.shrink)};
@@ -60,18 +50,17 @@ Samples sample(const Shard& shard, const life::View& view) {
 
 std::vector<Bytes> answer(const mpi::World& world, Shard& shard, Request request, Bytes argument) {
   switch (request) {
-    case Request::fill: {
-      const auto soup = from_bytes<life::Soup>(std::move(argument));
-      for_each_band(shard, [&](Range rows, int /*thread*/) {
-        soup.fill(shard.strip(), rows, shard.frame().x.begin);
-      });
+    case Request::fill:
+      make_cells(world, shard, from_bytes<life::Soup>(std::move(argument)));
       return world.gather({});  // So that the clock starts when every rank is ready.
-    }
+    case Request::read:
+      read_cells(world, shard, from_bytes<CellInput>(std::move(argument)));
+      return world.gather({});
     case Request::add:
       shard.add(argument);
       return {};
-    case Request::copy:
-      return world.gather(shard.copy(from_bytes<Range>(std::move(argument))));
+    case Request::counts:
+      return world.gather(to_bytes(shard.populations()));
     case Request::summary:
     case Request::population:
       return world.gather(to_bytes(summarise(shard, request == Request::population)));
@@ -94,7 +83,9 @@ void serve_life(const Context& context) {
     const auto request = static_cast<Request>(message.front());
     if (request == Request::close) return;
     if (request == Request::advance) {
-      shard.advance(from_bytes<std::uint64_t>(message.substr(1)), {});
+      shard.advance(from_bytes<Shard::Goal>(message.substr(1)), {});
+    } else if (request == Request::write) {
+      write_cells(context.world, shard, from_bytes<CellOutput>(message.substr(1)), nullptr);
     } else {
       answer(context.world, shard, request, message.substr(1));
     }

@@ -4,9 +4,8 @@
 // own shard, and rank 0 gathers the answers.
 
 #include "common/life/cell_summary.hpp"
-#include "common/life/soup.hpp"
 #include "common/life/view.hpp"
-#include "worker/life/shard.hpp"
+#include "worker/life/cell_files.hpp"
 
 namespace tessarun::worker {
 
@@ -21,10 +20,12 @@ struct BoardPlan {
 /// The first byte of a request. The rest is its argument.
 enum class Request : char {
   close,       ///< No answer.
-  advance,     ///< Generations; no answer.
+  advance,     ///< A Shard::Goal; no answer.
   fill,        ///< A Soup; an empty answer.
   add,         ///< A batch of pieces; no answer.
-  copy,        ///< A Range of rows; a batch.
+  read,        ///< A CellInput; an empty answer.
+  write,       ///< A CellOutput; see write_cells().
+  counts,      ///< Shard::populations().
   summary,     ///< A CellSummary.
   population,  ///< A CellSummary of the population alone, which is quicker.
   sample,      ///< A View; Samples.
@@ -39,7 +40,7 @@ struct Samples {
   void serialize(auto& archive, unsigned /*version*/) { archive& first_line& counts; }
 };
 
-/// Collective. For any request but `close` and `advance`. On rank 0, the answers by rank.
+/// Collective. For any request but `close`, `advance` and `write`. On rank 0, the answers by rank.
 std::vector<Bytes> answer(const mpi::World& world, Shard& shard, Request request, Bytes argument);
 
 /// What the other ranks run while rank 0 has a master::LifeBoard.

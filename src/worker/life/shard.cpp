@@ -1,7 +1,8 @@
-// Advances one rank's rows, with deep halos (Kjolstad and Snir, 2010). Neighbours exchange d rows
-// once, and each then computes d generations alone; a row of the halo goes stale with each. The
-// interior needs no halo, so it is computed while the messages travel. A non-blocking maximum over
-// the ranks settles when to stop, and when the frame must grow.
+// Advances one rank's block, with deep halos (Kjolstad and Snir, 2010). Neighbours exchange d rows
+// once, and each then computes d generations alone; a row of the halo goes stale with each. A
+// strip's interior needs no halo, so it is computed while the messages travel. A block exchanges
+// its side columns after its rows, with those of the halo rows, which carries the corners. A
+// non-blocking maximum over the ranks settles when to stop, and when the frame must grow.
 //
 // Invariant: all ranks run the same blocks on the same frame, so their messages pair up.
 
@@ -38,6 +39,35 @@ struct Tally {
   std::array<std::int64_t, 5> values{};
 };
 
+/// Those of the next `generations` that the goal counts.
+life::Counted counted_in(const Shard::Goal& goal, std::uint64_t done, int generations) {
+  life::Counted counted;
+  for (int index = 0; goal.first_counted > 0 && index < generations; ++index) {
+    const std::uint64_t generation = done + index + 1;
+    counted[index] = generation >= goal.first_counted &&
+                     (generation - goal.first_counted) % goal.count_every == 0;
+  }
+  return counted;
+}
+
+/// Up to this generation.
+std::size_t counts_due(const Shard::Goal& goal, std::uint64_t generation) {
+  if (goal.first_counted == 0 || generation < goal.first_counted) return 0;
+  return (generation - goal.first_counted) / goal.count_every + 1;
+}
+
+Bytes copy_of(const life::Strip& strip, const Box& box) {
+  Bytes batch;
+  std::vector<std::uint8_t> scratch;
+  for (Coord y = box.y.begin; y < box.y.end; ++y)
+    append_piece(batch, strip.row(y, scratch).within(box.x));
+  return batch;
+}
+
+std::span<std::uint8_t> bytes_of(std::span<std::uint64_t> words) {
+  return {reinterpret_cast<std::uint8_t*>(words.data()), words.size_bytes()};
+}
+
 }  // namespace
 
 Shard::Shard(const Context& context, const life::Setup& setup, const Box& frame)
@@ -46,21 +76,24 @@ Shard::Shard(const Context& context, const life::Setup& setup, const Box& frame)
       threads_(Threads::make(setup.threading, context.crew.workers_on(context.world.rank()))),
       halos_(context.world),
       tally_(context.world),
-      mailbox_(context.world) {
-  take_frame(frame);
+      courier_(context.world) {
+  take_partition(setup.partition_of(frame));
 }
 
-void Shard::take_frame(const Box& frame) {
+void Shard::take_partition(const life::Partition& partition) {
   figures_ = figures();
   strip_.reset();
-  frame_ = frame;
-  figures_.depth = setup_.depth_on(frame);
-  if (rows().empty()) return;
+  partition_ = partition;
+  box_ = partition.box_of(context_.world.rank());
+  figures_.depth = setup_.depth_on(partition);
+  slices_ = setup_.slices_per_block(partition, figures_.depth);
+  if (box_.empty()) return;
   const life::StripSpec spec{.rule = setup_.rule,
                              .grid = setup_.grid,
-                             .box = {frame.x, rows()},
+                             .box = box_,
                              .depth = figures_.depth,
-                             .threads = threads_->count()};
+                             .threads = threads_->count(),
+                             .has_side_halos = partition.columns > 1};
   strip_ = setup_.method == life::Method::tuned ? make_tuned_strip(spec, context_.isa)
                                                 : make_reference_strip(spec);
 }
@@ -71,96 +104,163 @@ Shard::Figures Shard::figures() const {
   return figures;
 }
 
+void Shard::for_each_band(const std::function<void(Range, int)>& visit) const {
+  constexpr Coord band_rows = 16 * life::slab_rows;
+  const Range rows = box_.y;
+  threads_->run(
+      static_cast<int>(life::divide_up(rows.size(), band_rows)), [&](int band, int thread) {
+        visit(Range{0, band_rows}.shifted(rows.begin + band * band_rows).within(rows), thread);
+      });
+}
+
 void Shard::add(std::string_view batch) {
-  const Range own = rows();
-  for (const life::RowPiece& piece : life::pieces_of(batch)) {
-    if (own.contains(piece.y)) strip_->add(piece);
+  for (const life::RowPiece& whole : life::pieces_of(batch)) {
+    const life::RowPiece piece = whole.within(box_.x);
+    if (box_.y.contains(piece.y) && !piece.bytes.empty()) strip_->add(piece);
   }
 }
 
-Bytes Shard::copy(Range rows) const {
-  const Range own = rows.within(this->rows());
-  Bytes batch;
-  std::vector<std::uint8_t> scratch;
-  for (Coord y = own.begin; y < own.end; ++y) append_piece(batch, strip_->row(y, scratch));
-  return batch;
+void Shard::scatter(const Courier::BoxOf& givers, std::span<const Bytes> batches) {
+  const auto copy = [&](const Box& box) {
+    Bytes part;
+    for (const Bytes& batch : batches) {
+      for (const life::RowPiece& piece : life::pieces_of(batch)) {
+        if (box.y.contains(piece.y)) append_piece(part, piece.within(box.x));
+      }
+    }
+    return part;
+  };
+  for (const Bytes& batch : courier_.carry(
+           givers, [&](int rank) { return partition_.box_of(rank); }, copy))
+    add(batch);
+}
+
+std::vector<Bytes> Shard::gather(const Courier::BoxOf& takers) {
+  return courier_.carry([&](int rank) { return partition_.box_of(rank); }, takers,
+                        [&](const Box& box) { return copy_of(*strip_, box); });
 }
 
 // The tally is of the state before some blocks, and is read after them. A rank may thus run ahead
-// of the others, instead of meeting them at a barrier. Slow blocks are worth the
-// barrier, which halves the wait for a stop.
-Shard::Advance Shard::advance(std::uint64_t generations, const Watch& watch) {
+// of the others, instead of meeting them at a barrier.
+Shard::Advance Shard::advance(const Goal& goal, const Watch& watch) {
   Advance done;
-  while (done.generations < generations && done.pause == Pause::none) {
+  populations_.clear();
+  while (done.generations < goal.generations && done.pause == Pause::none) {
     if (!make_room()) return {done.generations, Pause::memory_limit};
     const bool carry_on = !watch || watch(done.generations);
     const Pause wish = carry_on ? Pause::none : Pause::asked;
     Tally tally(stop_signal_received() ? Pause::signal : wish, strip_ ? strip_->live_box() : Box{});
     tally_.maximise(tally.values);
-
-    if (done.generations > 0 && setup_.has_slow_blocks(frame_)) {
-      wait_for(tally_);
-      if (tally.pause() != Pause::none) return {done.generations, tally.pause()};
-    }
-
-    const std::uint64_t depth = figures_.depth;
-    std::uint64_t steps = std::min(depth * setup_.blocks_per_tally(frame_, figures_.depth),
-                                   generations - done.generations);
-    for (std::uint64_t step = 0; strip_ && step < steps; step += depth)
-      run_block(static_cast<int>(std::min(depth, steps - step)));
+    std::uint64_t steps =
+        slices_ > 1 ? run_slice(goal, done.generations) : run_blocks(goal, done.generations);
     wait_for(tally_);
+    // However short its time limit, a run gets somewhere.
+    has_advanced_ |= steps > 0;
+    if (has_advanced_ || tally.pause() == Pause::signal) done.pause = tally.pause();
+    if (steps == 0) continue;
 
-    const double cells = Box{frame_.x, rows()}.area();
     const Box live = tally.live();
     if (live.empty() && !setup_.rule.fills_void()) {
       figures_.skipped_updates +=
-          cells * static_cast<double>(generations - done.generations - steps);
-      steps = generations - done.generations;
-    } else if (!setup_.has_room(frame_, live)) {
+          box_.area() * static_cast<double>(goal.generations - done.generations - steps);
+      steps = goal.generations - done.generations;
+    } else if (!setup_.has_room(frame(), live)) {
       next_frame_ = setup_.frame_around(live);
     }
-    figures_.cell_updates += cells * static_cast<double>(steps);
-    done = {done.generations + steps, tally.pause()};
+    figures_.cell_updates += box_.area() * static_cast<double>(steps);
+    done.generations += steps;
+    populations_.resize(counts_due(goal, done.generations));
   }
   return done;
 }
 
 bool Shard::make_room() {
   if (!next_frame_) return true;
-  if (setup_.bytes_per_rank(*next_frame_) > setup_.memory_limit_bytes) return false;
-  move_to(*std::exchange(next_frame_, std::nullopt));
+  const life::Partition next = setup_.partition_of(*next_frame_);
+  if (setup_.bytes_per_rank(next) > setup_.memory_limit_bytes) return false;
+  next_frame_.reset();
+  const std::vector<Bytes> batches = gather([&](int rank) { return next.box_of(rank); });
+  take_partition(next);
+  for (const Bytes& batch : batches) add(batch);
   return true;
 }
 
-void Shard::move_to(const Box& frame) {
-  const int self = context_.world.rank();
-  int senders = 0;
-  for (int rank = 0; rank < setup_.ranks; ++rank) {
-    if (rank == self) continue;
-    const Range theirs = setup_.rows_of(rank, frame);
-    if (!theirs.within(rows()).empty()) mailbox_.send(rank, copy(theirs));
-    if (!setup_.rows_of(rank, frame_).within(setup_.rows_of(self, frame)).empty()) ++senders;
+std::uint64_t Shard::run_blocks(const Goal& goal, std::uint64_t done) {
+  const std::uint64_t depth = figures_.depth;
+  const std::uint64_t steps = std::min(depth * setup_.blocks_per_tally(partition_, figures_.depth),
+                                       goal.generations - done);
+  for (std::uint64_t step = 0; strip_ && step < steps; step += depth) {
+    const auto generations = static_cast<int>(std::min(depth, steps - step));
+    const life::Counted counted = counted_in(goal, done + step, generations);
+    run_block(generations, counted);
+    finish_block(goal, done + step, counted);
   }
-  const Bytes kept = copy(setup_.rows_of(self, frame));
-  take_frame(frame);
-  add(kept);
-  for (Doorbell silent; senders > 0; --senders) {
-    mailbox_.wait(never, silent);
-    add(mailbox_.receive().value().content);
-  }
-  mailbox_.flush();
+  return steps;
 }
 
-std::optional<int> Shard::neighbour(int direction) const {
-  const int owners = setup_.owners(frame_);
-  const int rank = context_.world.rank() + direction;
-  if (setup_.grid.y.edge != life::Edge::wrap && (rank < 0 || rank == owners)) return std::nullopt;
-  return (rank + owners) % owners;
+std::uint64_t Shard::run_slice(const Goal& goal, std::uint64_t done) {
+  const auto generations =
+      static_cast<int>(std::min<std::uint64_t>(figures_.depth, goal.generations - done));
+  if (slow_block_ && (slow_block_->generations > generations ||
+                      slow_block_->counted != counted_in(goal, done, slow_block_->generations))) {
+    if (strip_) strip_->abandon();
+    slow_block_.reset();
+  }
+  SlowBlock& block =
+      slow_block_
+          ? *slow_block_
+          : slow_block_.emplace(SlowBlock{generations, counted_in(goal, done, generations)});
+  const int slice = block.slices_done++;
+  if (strip_) {
+    if (slice == 0) exchange_halos(generations);
+    compute([&] {
+      if (slice == 0) block.jobs = strip_->plan(generations, {box_.y}, block.counted);
+      return Range{0, block.jobs}.part(slice, slices_);
+    });
+  }
+  if (block.slices_done < slices_) return 0;
+  if (strip_) finish_block(goal, done, block.counted);
+  const int steps = block.generations;
+  slow_block_.reset();
+  return steps;
 }
 
-void Shard::start_halo_exchange(int generations) {
+void Shard::run_block(int generations, life::Counted counted) {
+  const auto compute_rows = [&](const std::vector<Range>& rows) {
+    compute([&] { return Range{0, strip_->plan(generations, rows, counted)}; });
+  };
+  const Range own = box_.y;
+  if (partition_.columns > 1 || !partition_.has_remote_halos()) {
+    exchange_halos(generations);
+    return compute_rows({own});
+  }
+  start_row_exchange(generations);
+  constexpr Coord slab = life::slab_rows;
+  const auto has_neighbour = [&](int side) {
+    return partition_.neighbour(context_.world.rank(), 0, side, setup_.grid).has_value();
+  };
+  Range interior = own;
+  if (has_neighbour(up)) interior.begin += life::divide_up(generations, slab) * slab;
+  if (has_neighbour(down)) interior.end = own.begin + (own.size() - generations) / slab * slab;
+  if (interior.empty()) interior = {own.end, own.end};
+  if (!interior.empty()) compute_rows({interior});
+  wait_for(halos_);
+  compute_rows({{own.begin, interior.begin}, {interior.end, own.end}});
+}
+
+void Shard::finish_block(const Goal& goal, std::uint64_t done, life::Counted counted) {
+  const life::Populations populations = strip_->finish();
+  ++figures_.blocks;
+  if (counted.none()) return;
+  populations_.resize(counts_due(goal, done));
+  for (int index = 0; index < life::max_depth; ++index) {
+    if (counted[index]) populations_.push_back(populations[index]);
+  }
+}
+
+void Shard::start_row_exchange(int generations) {
   TESSARUN_EXPECTS(generations <= figures_.depth);
-  const Range own = rows();
+  const Range own = box_.y;
   const auto edge = [&](int side) {
     return strip_->stored_rows(
         Range{0, generations}.shifted(side == up ? own.begin : own.end - generations));
@@ -170,7 +270,7 @@ void Shard::start_halo_exchange(int generations) {
         Range{0, generations}.shifted(side == up ? own.begin - generations : own.end));
   };
   for (const int side : {up, down}) {
-    const auto rank = neighbour(side);
+    const auto rank = partition_.neighbour(context_.world.rank(), 0, side, setup_.grid);
     if (rank == context_.world.rank()) {
       std::ranges::copy(edge(-side), halo(side).begin());
     } else if (rank) {
@@ -181,37 +281,36 @@ void Shard::start_halo_exchange(int generations) {
   }
 }
 
-void Shard::run_block(int generations) {
-  start_halo_exchange(generations);
-  const Range own = rows();
-  Range interior = own;
-  if (setup_.owners(frame_) > 1) {
-    constexpr Coord slab = life::slab_rows;
-    if (neighbour(up)) interior.begin += life::divide_up(generations, slab) * slab;
-    if (neighbour(down)) interior.end = own.begin + (own.size() - generations) / slab * slab;
-    if (interior.empty()) interior = {own.end, own.end};
+void Shard::exchange_halos(int generations) {
+  start_row_exchange(generations);
+  wait_for(halos_);
+  if (partition_.columns == 1) return;
+  const Range rows = box_.y.grown(generations);
+  for (const auto& [side, step] : {std::pair{life::Side::left, -1}, {life::Side::right, 1}}) {
+    const auto rank = partition_.neighbour(context_.world.rank(), step, 0, setup_.grid);
+    if (!rank) continue;
+    std::vector<std::uint64_t>& edge = edges_[static_cast<int>(side)];
+    edge.resize(rows.size());
+    strip_->read_edge(side, rows, edge);
+    halos_.receive(*rank, 4 - step, bytes_of(strip_->side_halo(side, rows)));
+    halos_.send(*rank, 4 + step, bytes_of(edge));
   }
-  if (!interior.empty()) compute(generations, {interior});
-  if (interior != own) {
-    wait_for(halos_);
-    compute(generations, {{own.begin, interior.begin}, {interior.end, own.end}});
-  }
-  strip_->finish();
-  ++figures_.blocks;
+  wait_for(halos_);
 }
 
-void Shard::compute(int generations, const std::vector<Range>& rows) {
+void Shard::compute(const std::function<Range()>& plan) {
   Profile& profile = context_.world.profile();
   const double start = context_.world.now();
   const double message_seconds = profile.messages.seconds();
-  threads_->run(strip_->plan(generations, rows), [&](int job, int thread) {
+  const Range jobs = plan();
+  threads_->run(static_cast<int>(jobs.size()), [&](int job, int thread) {
     if (thread == 0) {
       halos_.push_on();
       tally_.push_on();
     }
     Profile::Thread* const traced = profile.thread(thread);
     const double job_start = traced != nullptr ? context_.world.now() : 0;
-    strip_->compute(job, thread);
+    strip_->compute(static_cast<int>(jobs.begin) + job, thread);
     if (traced != nullptr) traced->tasks.add(job_start, context_.world.now(), figures_.blocks);
   });
   figures_.compute_seconds +=

@@ -7,15 +7,14 @@
 namespace tessarun::life {
 namespace {
 
-using Reader = void (*)(Reading&);
-
 void refuse_look_alikes(const TextSource& text, const std::string& line, bool is_in_block) {
   if (line.size() > 2 && line.find_first_not_of("01,; \t") == std::string::npos)
     text.refuse("draw dead cells as . and live ones as O, with nothing between them");
   if (is_in_block) text.refuse("a file of #P blocks must start with #Life 1.05");
 }
 
-/// Reads the comments at the top, up to the first line that shows the format.
+}  // namespace
+
 Reader read_preamble(Reading& reading) {
   TextSource& text = reading.text;
   bool is_plaintext = false;
@@ -46,8 +45,6 @@ Reader read_preamble(Reading& reading) {
   if (!is_plaintext) throw InputError(text.path(), "the file holds no pattern");
   return read_plaintext;
 }
-
-}  // namespace
 
 Pattern read_pattern(const std::filesystem::path& path, const RunSink& sink,
                      bool takes_late_cxrle) {

@@ -27,6 +27,11 @@ struct Pattern {
   bool has_late_cxrle = false;   ///< One that was passed over, as Golly does after a comment.
   bool seems_cut_short = false;  ///< An RLE without its !, and with fewer rows than it declares.
   std::uint32_t text_checksum = 0;
+
+  /// Of an RLE.
+  void note_end(Coord rows_ended, bool is_closed) {
+    seems_cut_short = !is_closed && rows_ended + 1 < declared.value_or(Box{}).y.end;
+  }
 };
 
 using RunSink = std::function<void(Range run, Coord y)>;

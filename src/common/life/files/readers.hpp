@@ -35,7 +35,24 @@ struct Reading {
 
 [[nodiscard]] bool is_rle_header(std::string_view line);
 
+/// The line of sizes, if it comes next.
+void read_rle_header(Reading& reading);
+
+struct RleBody {
+  Coord rows_ended = 0;
+  bool is_closed = false;  ///< By its !.
+  bool has_comments = false;
+};
+
+/// From the start of a row, which counts as row 0.
+RleBody read_rle_body(Reading& reading);
 void read_rle(Reading& reading);
+
+using Reader = void (*)(Reading&);
+
+/// Reads the comments at the top, up to the first line that shows the format.
+[[nodiscard]] Reader read_preamble(Reading& reading);
+
 void read_plaintext(Reading& reading);
 /// Life 1.05 and 1.06.
 void read_life_10x(Reading& reading);

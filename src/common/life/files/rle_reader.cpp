@@ -73,7 +73,7 @@ class RunDecoder {
     if (std::max(x_, y_) > farthest_coord / 2) reading_.text.refuse("the pattern is too large");
   }
 
-  [[nodiscard]] Coord rows() const { return y_ + 1; }
+  [[nodiscard]] Coord rows_ended() const { return y_; }
 
   void require_no_count() const {
     if (count_ != no_count) reading_.text.refuse("a count is not followed by b, o or $");
@@ -95,9 +95,13 @@ bool is_rle_header(std::string_view line) {
          line.find('=') != std::string_view::npos;
 }
 
-void read_rle(Reading& reading) {
+void read_rle_header(Reading& reading) {
+  if (is_rle_header(reading.text.peek_line())) read_header(reading);
+}
+
+RleBody read_rle_body(Reading& reading) {
   TextSource& text = reading.text;
-  if (is_rle_header(text.peek_line())) read_header(reading);
+  bool has_comments = false;
   RunDecoder decoder(reading);
   int previous = '\n';
   int character = text.get();
@@ -106,6 +110,7 @@ void read_rle(Reading& reading) {
       decoder.take_digit(character - '0');
     } else if (character == '#' && std::isspace(previous) != 0) {
       reading.take_comment();
+      has_comments = true;
       character = '\n';
     } else if (character == ' ' || character == '\t') {
       // A count may go on after a line break, but numbers parted by blanks are some other format.
@@ -116,8 +121,13 @@ void read_rle(Reading& reading) {
     previous = character;
   }
   decoder.require_no_count();
-  reading.pattern.seems_cut_short =
-      character != '!' && decoder.rows() < reading.pattern.declared.value_or(Box{}).y.end;
+  return {decoder.rows_ended(), character == '!', has_comments};
+}
+
+void read_rle(Reading& reading) {
+  read_rle_header(reading);
+  const RleBody body = read_rle_body(reading);
+  reading.pattern.note_end(body.rows_ended, body.is_closed);
 }
 
 }  // namespace tessarun::life

@@ -6,33 +6,27 @@
 
 namespace tessarun::life {
 
-RleWriter::RleWriter(const std::filesystem::path& path, Rule rule, const Grid& grid,
-                     const Box& live, std::uint64_t generation)
-    : file_(path), box_(grid.whole_or(live)), x_(box_.x.begin), y_(box_.y.begin) {
-  text_ = fmt::format("#CXRLE Pos={},{} Gen={}\n", x_, y_, generation);
-  if (grid.edge() == Edge::frozen) text_ += fmt::format("{}\n", frozen_border_comment);
-  text_ += fmt::format("x = {}, y = {}, rule = {}{}\n", box_.x.size(), box_.y.size(),
-                       rule_text(rule), grid_suffix(grid));
+std::string rle_head(Rule rule, const Grid& grid, const Box& box, std::uint64_t generation) {
+  std::string text = fmt::format("#CXRLE Pos={},{} Gen={}\n", box.x.begin, box.y.begin, generation);
+  if (grid.edge() == Edge::frozen) text += fmt::format("{}\n", frozen_border_comment);
+  return text + fmt::format("x = {}, y = {}, rule = {}{}\n", box.x.size(), box.y.size(),
+                            rule_text(rule), grid_suffix(grid));
 }
 
 void RleWriter::add(const RowPiece& piece) {
   piece.for_each_run([&](Range run) {
-    if (piece.y > y_) x_ = box_.x.begin;
+    if (piece.y > y_) x_ = left_;
     put(piece.y - y_, '$');
     put(run.begin - x_, 'b');
     put(run.size(), 'o');
     x_ = run.end;
     y_ = piece.y;
   });
-  if (text_.size() < batch_bytes) return;
-  file_.write(text_);
-  text_.clear();
 }
 
-void RleWriter::commit() {
-  put(1, '!');
-  file_.write(text_ + "\n");
-  file_.commit();
+std::string RleWriter::finish(std::optional<Coord> next_top) && {
+  next_top ? put(*next_top - y_, '$') : put(1, '!');
+  return std::move(text_ += '\n');
 }
 
 void RleWriter::put(Coord count, char tag) {

@@ -1,29 +1,34 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
-#include "common/io/files.hpp"
 #include "common/life/pieces.hpp"
 #include "common/life/rule.hpp"
 
 namespace tessarun::life {
 
-/// Streams a board to an RLE file from which Golly continues, at the same position and generation.
+/// What comes before the cells of `box`, so that Golly continues at the same position and
+/// generation.
+[[nodiscard]] std::string rle_head(Rule rule, const Grid& grid, const Box& box,
+                                   std::uint64_t generation);
+
+/// Encodes a band of rows as whole lines, so that the texts of consecutive bands can be joined.
 class RleWriter {
  public:
-  /// `live` holds all the cells. A bounded axis is written whole.
-  RleWriter(const std::filesystem::path& path, Rule rule, const Grid& grid, const Box& live,
-            std::uint64_t generation);
+  /// The band's top left corner.
+  RleWriter(Coord left, Coord top) : left_(left), x_(left), y_(top) {}
 
   /// Pieces must come in reading order.
   void add(const RowPiece& piece);
-  void commit();
+
+  /// Moves on to the top of the next band, or without one ends the pattern.
+  [[nodiscard]] std::string finish(std::optional<Coord> next_top) &&;
 
  private:
   void put(Coord count, char tag);
 
-  OutputFile file_;
-  Box box_;
+  Coord left_;
   Coord x_;
   Coord y_;
   std::string text_;

@@ -35,11 +35,29 @@ TextSource::TextSource(std::filesystem::path path) : path_(std::move(path)) {
   next_ = buffer_.size() - start_of_text(buffer_, path_).size();
 }
 
+TextSource::TextSource(std::filesystem::path path, std::uint64_t from, std::uint64_t to)
+    : path_(std::move(path)),
+      file_(gzopen(path_.c_str(), "rb")),
+      text_bytes_(from),
+      most_text_bytes_(to),
+      end_(to) {
+  // Once zlib has seen that it is plain, it seeks without reading.
+  if (!file_ || gzdirect(file_.get()) == 0 ||
+      gzseek(file_.get(), static_cast<z_off_t>(from), SEEK_SET) < 0)
+    throw_unreadable(path_);
+}
+
+std::optional<std::uint64_t> TextSource::offset() const {
+  if (gzdirect(file_.get()) == 0) return std::nullopt;
+  return text_bytes_ - (buffer_.size() - next_);
+}
+
 bool TextSource::refill() {
   buffer_.erase(0, std::exchange(next_, 0));
   const std::size_t kept = buffer_.size();
   buffer_.resize(kept + block_bytes);
-  const int count = gzread(file_.get(), &buffer_[kept], block_bytes);
+  const int count = gzread(file_.get(), &buffer_[kept],
+                           static_cast<unsigned>(std::min(block_bytes, end_ - text_bytes_)));
   int status = Z_OK;
   gzerror(file_.get(), &status);
   if (status == Z_ERRNO) throw_unreadable(path_);

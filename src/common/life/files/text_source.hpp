@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -17,6 +18,11 @@ class TextSource {
   static constexpr int end = -1;
 
   explicit TextSource(std::filesystem::path path);
+  /// Some bytes of a file that is not gzipped.
+  TextSource(std::filesystem::path path, std::uint64_t from, std::uint64_t to);
+
+  /// Where the next character is in the file. Nothing if that is gzipped.
+  [[nodiscard]] std::optional<std::uint64_t> offset() const;
 
   /// The next character, or `end`.
   int get() {
@@ -58,6 +64,7 @@ class TextSource {
   std::size_t next_ = 0;
   std::uint64_t text_bytes_ = 0;
   std::uint64_t most_text_bytes_ = 0;
+  std::uint64_t end_ = UINT64_MAX;
   std::size_t line_ = 0;
   bool at_line_start_ = true;
   std::uint32_t checksum_ = 0;

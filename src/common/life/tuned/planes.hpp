@@ -23,10 +23,15 @@ class Planes {
     if constexpr (Compiled > 0) {
       constexpr Rule last = popular_rules[Compiled - 1];
       if (rule != last) return kernel<Conway, Compiled - 1>(rule);
-      return {bytes, Lanes::chunk_rows, to_planes, from_planes, step<FixedCircuit<Lanes, last>>};
+      return {bytes,     Lanes::chunk_rows, to_planes, from_planes, step<FixedCircuit<Lanes, last>>,
+              population};
     }
-    return {bytes, Lanes::chunk_rows, to_planes, from_planes,
-            rule == Rule{} ? step<Conway<Lanes>> : step<GeneralCircuit<Lanes>>};
+    return {bytes,
+            Lanes::chunk_rows,
+            to_planes,
+            from_planes,
+            rule == Rule{} ? step<Conway<Lanes>> : step<GeneralCircuit<Lanes>>,
+            population};
   }
 
  private:
@@ -98,6 +103,49 @@ class Planes {
       }
     }
     for (int index = 0; index < 8; ++index) store(seen[index], any + index * bytes);
+  }
+
+  /// The ones in each 16 bits.
+  [[gnu::always_inline]] static Vector count_bits(Vector bits) {
+    bits -= bits >> 1 & 0x5555555555555555;
+    bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
+    bits = (bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f;
+    return (bits + (bits >> 8)) & 0x00ff00ff00ff00ff;
+  }
+
+  /// Adds two vectors to `sum`, and returns the carry.
+  [[gnu::always_inline]] static Vector carry(Vector& sum, Vector one, Vector other) {
+    const auto both = Logic<Lanes>::add(sum, one, other);
+    sum = both.ones;
+    return both.twos;
+  }
+
+  /// Carry-save adders leave one vector in eight to be counted (Harley and Seal; see Mula, Kurz and
+  /// Lemire, 2018).
+  static std::uint64_t population(const std::uint8_t* row, int count,
+                                  const std::uint8_t* const* masks) {
+    static_assert(Lanes::chunk_rows * 8 * 64 < 60'000, "a word's count must fit 16 bits");
+    Vector ones{};
+    Vector twos{};
+    Vector fours{};
+    Vector eights{};
+    for (int index = 0; index < count; ++index, row += stride) {
+      Vector pairs[4];
+#pragma GCC unroll 4
+      for (int pair = 0; pair < 4; ++pair) {
+        const int even = offset_of(2 * pair);
+        const int odd = offset_of(2 * pair + 1);
+        pairs[pair] = carry(ones, load(row + even) & load(masks[index] + even),
+                            load(row + odd) & load(masks[index] + odd));
+      }
+      const Vector first = carry(twos, pairs[0], pairs[1]);
+      eights += count_bits(carry(fours, first, carry(twos, pairs[2], pairs[3])));
+    }
+    const Vector counts =
+        (eights << 3) + (count_bits(fours) << 2) + (count_bits(twos) << 1) + count_bits(ones);
+    std::uint64_t total = 0;
+    for (int word = 0; word < bytes / 8; ++word) total += counts[word] * 0x0001000100010001 >> 48;
+    return total;
   }
 
   /// Goes down a few planes from `First`, so that each row's sums are found once, in registers.

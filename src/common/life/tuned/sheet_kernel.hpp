@@ -47,6 +47,9 @@ struct SheetKernel {
   /// planes for each row, in which the cells that keep their state are 0.
   void (*step)(const std::uint8_t* from, std::uint8_t* to, int count,
                const std::uint8_t* const* masks, RuleTerms terms) = nullptr;
+  /// The live cells among those that are 1 in the masks. For one chunk at most.
+  std::uint64_t (*population)(const std::uint8_t* rows, int count,
+                              const std::uint8_t* const* masks) = nullptr;
 
   [[nodiscard]] int sheet_bytes() const { return 8 * vector_bytes; }
   [[nodiscard]] int row_stride() const { return vectors_per_row * vector_bytes; }

@@ -14,10 +14,15 @@ Box reach_of(const Patch& patch, int generations) {
 }  // namespace
 
 // A patch is at least three bytes wide with its margins, and changes the mask at most twice.
-SheetMasks::SheetMasks(const SheetKernel& kernel, const Box& changeable)
+SheetMasks::SheetMasks(const SheetKernel& kernel, const Box& region, Margins margins)
     : kernel_(kernel),
-      changeable_(changeable),
+      region_(region),
+      margins_(margins),
       masks_(kernel.sheet_bytes() * kernel.row_stride()) {}
+
+Box SheetMasks::marked_in(const Patch& patch, int generations) const {
+  return reach_of(patch, margins_ == Margins::marked ? generations : 0).within(region_);
+}
 
 const std::uint8_t* const* SheetMasks::of(const Sheet& sheet, int generations) {
   const Coord rows = sheet.height + 2 * generations;
@@ -25,8 +30,9 @@ const std::uint8_t* const* SheetMasks::of(const Sheet& sheet, int generations) {
   first_rows_ = {0, rows};
   for (const Patch& patch : sheet.patches) {
     const Box reach = reach_of(patch, generations);
-    is_needed |= !changeable_.contains(reach);
-    for (const Coord y : {changeable_.y.begin, changeable_.y.end}) {
+    const Box marked = marked_in(patch, generations);
+    is_needed |= marked != reach;
+    for (const Coord y : {marked.y.begin, marked.y.end}) {
       first_rows_.push_back(std::clamp<Coord>(y - reach.y.begin, 0, rows));
     }
   }
@@ -46,10 +52,9 @@ const std::uint8_t* const* SheetMasks::of(const Sheet& sheet, int generations) {
 void SheetMasks::draw(const Sheet& sheet, int generations, Coord row, std::uint8_t* mask) const {
   std::memset(mask, 0, kernel_.sheet_bytes());
   for (const Patch& patch : sheet.patches) {
-    const Box reach = reach_of(patch, generations);
-    const Range cells =
-        reach.x.within(changeable_.x).shifted(8 * (patch.offset - patch.box.x.begin));
-    if (cells.empty() || !changeable_.y.contains(reach.y.begin + row)) continue;
+    const Box marked = marked_in(patch, generations);
+    const Range cells = marked.x.shifted(8 * (patch.offset - patch.box.x.begin));
+    if (cells.empty() || !marked.y.contains(patch.box.y.begin - generations + row)) continue;
     const Range bytes{cells.begin / 8, divide_up(cells.end, 8)};
     std::memset(mask + bytes.begin, 0xff, bytes.size());
     mask[bytes.begin] &= static_cast<std::uint8_t>(0xff << (cells.begin % 8));

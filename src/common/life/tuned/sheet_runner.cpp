@@ -20,10 +20,12 @@ constexpr int chunks_per_window = 4;
 
 }  // namespace
 
-SheetRunner::SheetRunner(const SheetKernel& kernel, RuleTerms terms, const Box& changeable)
+SheetRunner::SheetRunner(const SheetKernel& kernel, RuleTerms terms, const Box& changeable,
+                         const Box& own)
     : kernel_(kernel),
       terms_(terms),
-      masks_(kernel, changeable),
+      masks_(kernel, changeable, SheetMasks::Margins::marked),
+      own_cells_(kernel, own, SheetMasks::Margins::left_out),
       window_rows_(max_depth + 1 + chunks_per_window * kernel.chunk_rows),
       windows_(2 * window_rows_ * kernel.row_stride()),
       any_row_(kernel.sheet_bytes()) {}
@@ -33,9 +35,12 @@ std::uint8_t* SheetRunner::window_row(int generation, Coord row) const {
          (generation % 2 * window_rows_ + row - window_top_) * kernel_.row_stride();
 }
 
-void SheetRunner::run(const Sheet& sheet, int generations, const BitRows& from, const BitRows& to) {
+void SheetRunner::run(const Sheet& sheet, int generations, Counted counted, const BitRows& from,
+                      const BitRows& to) {
   const Pass pass{.sheet = sheet, .generations = generations, .from = from, .to = to};
   const std::uint8_t* const* const masks = masks_.of(sheet, generations);
+  const std::uint8_t* const* const own =
+      counted.any() ? own_cells_.of(sheet, generations) : nullptr;
   const Coord all_rows = sheet.height + 2 * generations;
   window_top_ = 0;
   for (Coord top = 0; top < all_rows; top += kernel_.chunk_rows) {
@@ -51,6 +56,9 @@ void SheetRunner::run(const Sheet& sheet, int generations, const BitRows& from, 
       kernel_.step(window_row(generation - 1, rows.begin), window_row(generation, rows.begin),
                    static_cast<int>(rows.size()), masks == nullptr ? nullptr : masks + rows.begin,
                    terms_);
+      if (own != nullptr && counted[generation - 1])
+        populations_[generation - 1] += kernel_.population(
+            window_row(generation, rows.begin), static_cast<int>(rows.size()), own + rows.begin);
     }
     if (!rows.empty()) write_chunk(pass, rows);
   }

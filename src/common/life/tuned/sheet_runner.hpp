@@ -10,21 +10,26 @@
 
 namespace tessarun::life::tuned {
 
-/// Holds the cells at a dead or frozen edge still, through all the generations of a time block.
+/// Marks the cells of a sheet that lie in a region: those that a dead or frozen edge lets change,
+/// or those that count for the population.
 class SheetMasks {
  public:
-  /// `changeable` is in cells from the strip's top left corner.
-  SheetMasks(const SheetKernel& kernel, const Box& changeable);
+  enum class Margins : std::uint8_t { marked, left_out };
 
-  /// A mask for each row of the sheet, margins included, or null if all its cells may change.
+  /// `region` is in cells from the strip's top left corner.
+  SheetMasks(const SheetKernel& kernel, const Box& region, Margins margins);
+
+  /// A mask for each row of the sheet, margins included, or null if all its cells are marked.
   /// Valid until the next call.
   [[nodiscard]] const std::uint8_t* const* of(const Sheet& sheet, int generations);
 
  private:
+  [[nodiscard]] Box marked_in(const Patch& patch, int generations) const;
   void draw(const Sheet& sheet, int generations, Coord row, std::uint8_t* mask) const;
 
   SheetKernel kernel_;
-  Box changeable_;
+  Box region_;
+  Margins margins_;
   Pages masks_;
   std::vector<Coord> first_rows_;  ///< Those where the mask may change.
   std::vector<const std::uint8_t*> mask_of_row_;
@@ -33,13 +38,17 @@ class SheetMasks {
 /// One thread's means to take a sheet through a time block.
 class SheetRunner {
  public:
-  SheetRunner(const SheetKernel& kernel, RuleTerms terms, const Box& changeable);
+  /// The boxes are in cells from the strip's top left corner.
+  SheetRunner(const SheetKernel& kernel, RuleTerms terms, const Box& changeable, const Box& own);
 
   /// Writes the sheet's patches in `to`.
-  void run(const Sheet& sheet, int generations, const BitRows& from, const BitRows& to);
+  void run(const Sheet& sheet, int generations, Counted counted, const BitRows& from,
+           const BitRows& to);
 
   /// Boxes that hold all the live cells written so far. The caller empties it.
   [[nodiscard]] std::vector<Box>& live_boxes() { return live_boxes_; }
+  /// Likewise, of the sheets so far.
+  [[nodiscard]] Populations& populations() { return populations_; }
 
  private:
   /// Rows here count from the top of the sheet's margin.
@@ -59,11 +68,13 @@ class SheetRunner {
   SheetKernel kernel_;
   RuleTerms terms_;
   SheetMasks masks_;
+  SheetMasks own_cells_;
   Coord window_rows_;
   Coord window_top_ = 0;
   Pages windows_;
   std::vector<std::uint8_t> any_row_;
   std::vector<Box> live_boxes_;
+  Populations populations_{};
 };
 
 }  // namespace tessarun::life::tuned

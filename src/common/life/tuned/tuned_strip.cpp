@@ -7,6 +7,7 @@
 #include <array>
 #include <cstring>
 #include <deque>
+#include <utility>
 #include <vector>
 
 #include "common/life/strip.hpp"
@@ -45,6 +46,11 @@ class SlabMap {
   std::vector<Range> bytes_;
 };
 
+BitRows::Sides sides_of(const StripSpec& spec) {
+  if (spec.has_side_halos) return BitRows::Sides::halos;
+  return spec.grid.x.edge == Edge::wrap ? BitRows::Sides::wrapped : BitRows::Sides::dead;
+}
+
 class TunedStrip final : public Strip {
  public:
   TunedStrip(const StripSpec& spec, Isa isa)
@@ -58,7 +64,7 @@ class TunedStrip final : public Strip {
         -spec.box.x.begin, -spec.box.y.begin);
     const RuleTerms terms = terms_of(spec.rule);
     for (int thread = 0; thread < spec.threads; ++thread)
-      runners_.emplace_back(kernel_, terms, changeable);
+      runners_.emplace_back(kernel_, terms, changeable, Box{{0, spec.box.x.size()}, whole_.y});
   }
 
   void add(const RowPiece& piece) override {
@@ -94,7 +100,18 @@ class TunedStrip final : public Strip {
             static_cast<std::size_t>(rows.size() * whole_.x.size())};
   }
 
-  int plan(int generations, const std::vector<Range>& rows) override {
+  void read_edge(Side side, Range rows, std::span<std::uint64_t> words) const override {
+    for (Coord y = rows.begin - spec_.box.y.begin; std::uint64_t & word : words)
+      word = side == Side::left ? now_->cells.first_cells(y++) : now_->cells.last_cells(y++);
+  }
+
+  [[nodiscard]] std::span<std::uint64_t> side_halo(Side side, Range rows) override {
+    return {now_->cells.side_halo(side, rows.begin - spec_.box.y.begin),
+            static_cast<std::size_t>(rows.size())};
+  }
+
+  int plan(int generations, const std::vector<Range>& rows, Counted counted) override {
+    counted_ = counted;
     TESSARUN_EXPECTS(generations <= spec_.depth);
     SheetJob job{
         .generations = generations, .sheet_bytes = kernel_.sheet_bytes(), .threads = spec_.threads};
@@ -117,25 +134,25 @@ class TunedStrip final : public Strip {
   }
 
   void compute(int job, int thread) override {
-    runners_[thread].run(plans_[0].sheets[job], plans_[0].job.generations, now_->cells,
+    runners_[thread].run(plans_[0].sheets[job], plans_[0].job.generations, counted_, now_->cells,
                          next_->cells);
   }
 
-  void finish() override {
+  Populations finish() override {
     next_->live.clear();
-    for (SheetRunner& runner : runners_) {
-      for (const Box& box : runner.live_boxes()) next_->live.include(box);
-      runner.live_boxes().clear();
-    }
+    const Populations populations = collect();
     std::swap(now_, next_);
+    return populations;
   }
+
+  void abandon() override { collect(); }
 
   [[nodiscard]] double skipped_updates() const override { return skipped_updates_; }
 
  private:
   struct Buffer {
     explicit Buffer(const StripSpec& spec)
-        : cells(spec.box.x.size(), spec.box.y.size(), spec.depth, spec.grid.x.edge == Edge::wrap),
+        : cells(spec.box.x.size(), spec.box.y.size(), spec.depth, sides_of(spec)),
           live(spec.box.y.size()) {}
 
     BitRows cells;
@@ -147,13 +164,26 @@ class TunedStrip final : public Strip {
     std::vector<Sheet> sheets;
   };
 
+  /// Notes where the threads have written live cells, and takes their counts.
+  Populations collect() {
+    Populations total{};
+    for (SheetRunner& runner : runners_) {
+      for (const Box& box : runner.live_boxes()) next_->live.include(box);
+      runner.live_boxes().clear();
+      if (counted_.any())
+        std::ranges::transform(total, std::exchange(runner.populations(), {}), total.begin(),
+                               std::plus{});
+    }
+    return total;
+  }
+
   void mark_what_may_change(Range rows, int generations) {
     if (spec_.rule.fills_void()) return may_change_.include({whole_.x, rows});
     const auto spread = [&](const Box& live) {
       if (live.empty()) return;
       const Range bytes = live.x.grown(margin_bytes(generations));
-      const bool wraps_around =
-          spec_.grid.x.edge == Edge::wrap && !Range{0, spec_.box.x.size() / 8}.contains(bytes);
+      const bool wraps_around = sides_of(spec_) == BitRows::Sides::wrapped &&
+                                !Range{0, spec_.box.x.size() / 8}.contains(bytes);
       may_change_.include({wraps_around ? whole_.x : bytes.within(whole_.x),
                            live.y.grown(generations).within(rows)});
     };
@@ -162,6 +192,15 @@ class TunedStrip final : public Strip {
     for (Coord index = slabs.begin; index < slabs.end; ++index) spread(now_->live.slab(index));
     spread(scan({reach.begin, 0}));
     spread(scan({whole_.y.end, reach.end}));
+    for (Coord y = reach.begin; spec_.has_side_halos && y < reach.end; y += slab_rows) {
+      const Range slab = Range{y, y + slab_rows}.within(reach);
+      const auto has_life = [&](Side side) {
+        return std::ranges::any_of(std::span(now_->cells.side_halo(side, y), slab.size()),
+                                   std::identity{});
+      };
+      if (has_life(Side::left)) spread({{-1, 0}, slab});
+      if (has_life(Side::right)) spread({{whole_.x.end - 1, whole_.x.end + 1}, slab});
+    }
   }
 
   [[nodiscard]] Box scan(Range rows) const {
@@ -213,6 +252,7 @@ class TunedStrip final : public Strip {
   SlabMap may_change_;
   std::array<Plan, 2> plans_;  ///< The current one, and the one before.
   std::deque<SheetRunner> runners_;
+  Counted counted_;
   double skipped_updates_ = 0;
 };
 
@@ -228,8 +268,8 @@ int best_depth(const StripSpec& spec, Isa isa, bool has_remote_halos) {
   const double block_cost = has_remote_halos ? 2000 : 200;
   const Box whole{{0, divide_up(spec.box.x.size(), 8)}, {0, spec.box.y.size()}};
   const auto time_per_generation = [&](int depth) {
-    // The rows next to a remote halo are computed apart, with margins of their own.
-    const Box padded{whole.x, whole.y.grown(has_remote_halos ? depth : 0)};
+    // In whole rows, those next to a remote halo are computed apart, with margins of their own.
+    const Box padded{whole.x, whole.y.grown(has_remote_halos && !spec.has_side_halos ? depth : 0)};
     const SheetJob job{.areas = {padded},
                        .generations = depth,
                        .sheet_bytes = sheet_kernel(isa, spec.rule).sheet_bytes(),
