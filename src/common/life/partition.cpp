@@ -10,7 +10,7 @@ namespace {
 /// A time block computes margins that shrink from its depth to nothing. A strip computes the rows
 /// next to its halos apart, with margins of their own, to hide the exchange. A block waits for two
 /// exchanges, and gathers its side columns a word from each row.
-double cost_of(const Partition& partition) {
+double cost_of(const Partition& partition, int deepest) {
   constexpr double side_column_cells = 64;
   constexpr double updates_in_an_exchange = 1.5e6;
   // Ranks that wait for their halos also wait for each other's hiccups.
@@ -18,7 +18,7 @@ double cost_of(const Partition& partition) {
   const Box box = partition.box_of(0);
   const auto width = static_cast<double>(box.x.size());
   const auto height = static_cast<double>(box.y.size());
-  const double depth = std::min<double>(max_depth, height);
+  const double depth = std::min<double>(deepest, height);
   const double margins = 1 + 2 * depth / width;
   const double exchange = updates_in_an_exchange / (width * height * depth);
   if (partition.columns == 1)
@@ -29,15 +29,16 @@ double cost_of(const Partition& partition) {
 
 }  // namespace
 
-Partition Partition::of(const Box& frame, int ranks, Decomposition decomposition) {
+Partition Partition::of(const Box& frame, int ranks, Decomposition decomposition, int deepest) {
   Partition best{frame, 1, ranks};
   if (decomposition == Decomposition::strips || frame.empty()) return best;
-  double least = decomposition == Decomposition::blocks ? HUGE_VAL : cost_of(best);
+  double least = decomposition == Decomposition::blocks ? HUGE_VAL : cost_of(best, deepest);
   for (int columns = 2; columns <= std::min<Coord>(ranks, frame.x.size() / 64); ++columns) {
     const Partition blocks{frame, columns, ranks / columns};
-    if (ranks % columns != 0 || blocks.rows > frame.y.size() || cost_of(blocks) >= least) continue;
+    if (ranks % columns != 0 || blocks.rows > frame.y.size() || cost_of(blocks, deepest) >= least)
+      continue;
     best = blocks;
-    least = cost_of(blocks);
+    least = cost_of(blocks, deepest);
   }
   return best;
 }

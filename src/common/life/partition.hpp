@@ -18,9 +18,10 @@ struct Partition {
   int columns = 1;
   int rows = 1;
 
-  /// The cheapest that `decomposition` allows. That is strips if the frame is too narrow for
-  /// blocks.
-  [[nodiscard]] static Partition of(const Box& frame, int ranks, Decomposition decomposition);
+  /// The cheapest that `decomposition` allows, with halos up to that depth. That is strips if the
+  /// frame is too narrow for blocks.
+  [[nodiscard]] static Partition of(const Box& frame, int ranks, Decomposition decomposition,
+                                    int deepest);
 
   [[nodiscard]] Box box_of(int rank) const;
   /// The rows of blocks that have cells.

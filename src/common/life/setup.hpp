@@ -33,7 +33,8 @@ struct Setup {
 
   [[nodiscard]] Partition partition_of(const Box& frame) const {
     return Partition::of(frame, ranks,
-                         method == Method::tuned ? decomposition : Decomposition::strips);
+                         method == Method::tuned ? decomposition : Decomposition::strips,
+                         wanted_depth > 0 ? wanted_depth : max_depth);
   }
 
   /// A halo comes from one neighbour, so it is no deeper than the thinnest strip. It must also fit
