@@ -18,6 +18,9 @@ target_link_libraries(base
   PUBLIC Boost::serialization fmt::fmt Threads::Threads
   PRIVATE spdlog::spdlog nlohmann_json::nlohmann_json PkgConfig::isal PkgConfig::xxhash ZLIB::ZLIB)
 
+add_library(threads STATIC system/threads.cpp)
+target_link_libraries(threads PUBLIC base PRIVATE OpenMP::OpenMP_CXX)
+
 set(mpi_sources mpi/exchange.cpp mpi/mailbox.cpp mpi/heartbeat.cpp mpi/world.cpp)
 add_library(real_mpi STATIC ${mpi_sources})
 target_link_libraries(real_mpi PUBLIC base PRIVATE MPI::MPI_CXX)
@@ -63,7 +66,7 @@ add_library(life STATIC
   life/tuned/sheet_masks.cpp life/tuned/sheet_plan.cpp life/tuned/sheet_runner.cpp
   life/tuned/tuned_strip.cpp)
 add_kernels(life life/tuned/kernel)
-target_link_libraries(life PUBLIC base PRIVATE ZLIB::ZLIB)
+target_link_libraries(life PUBLIC threads PRIVATE ZLIB::ZLIB)
 
 if(NOT has_scenes)
   return()
@@ -81,14 +84,15 @@ add_library(radiosity STATIC
   radiosity/bounces.cpp radiosity/denoise.cpp radiosity/kernel.cpp
   radiosity/lit_backs.cpp radiosity/model.cpp radiosity/paints.cpp radiosity/shadow_edges.cpp
   radiosity/refinement.cpp radiosity/sampling.cpp radiosity/sensors.cpp radiosity/solution.cpp
-  radiosity/solver.cpp radiosity/solution_stats.cpp radiosity/twins.cpp
+  radiosity/solver.cpp radiosity/source_feed.cpp
+  radiosity/solution_stats.cpp radiosity/twins.cpp
   radiosity/unit_space.cpp radiosity/upright.cpp radiosity/vertices.cpp
   radiosity/gather/contacts.cpp radiosity/gather/lights.cpp radiosity/gather/reference_gather.cpp
   radiosity/gather/sobol_blocks.cpp radiosity/gather/traced_scene.cpp radiosity/gather/tally.cpp
   radiosity/gather/tuned_gather.cpp
   radiosity/mesh/conforming.cpp radiosity/mesh/cuts.cpp radiosity/mesh/element_tree.cpp
   radiosity/mesh/fans.cpp radiosity/mesh/points.cpp)
-target_link_libraries(radiosity PUBLIC materials rays)
+target_link_libraries(radiosity PUBLIC materials rays threads)
 set_source_files_properties(radiosity/gather/tuned_gather.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Square roots vectorise only if they need not set errno.
 target_compile_options(radiosity PRIVATE -fno-math-errno)

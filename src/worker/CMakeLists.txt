@@ -2,5 +2,5 @@ add_library(worker STATIC rank_profile.cpp launch.cpp pull_loop.cpp pull_worker.
 target_link_libraries(worker PUBLIC farm mpi_wrappers)
 
 add_library(life_worker STATIC 
-  life/cell_files.cpp life/courier.cpp life/inspection.cpp life/requests.cpp life/shard.cpp life/threads.cpp)
-target_link_libraries(life_worker PUBLIC worker life PRIVATE OpenMP::OpenMP_CXX)
+  life/cell_files.cpp life/courier.cpp life/inspection.cpp life/requests.cpp life/shard.cpp)
+target_link_libraries(life_worker PUBLIC worker life)

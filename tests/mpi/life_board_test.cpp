@@ -118,7 +118,7 @@ void expect_naive_result(life::Setup setup, const Cells& cells, int generations,
     std::tie(setup.method, setup.isa) = path;
     setup.wanted_depth = random.below(3) == 0 ? 0 : 1 + random.below(life::max_depth);
     setup.threads = 1 + random.below(3);
-    setup.threading = random.below(8) == 0 ? life::Threading::openmp : life::Threading::threads;
+    setup.threading = random.below(8) == 0 ? Threading::openmp : Threading::threads;
     setup.decomposition =
         random.below(3) == 0 ? life::Decomposition::strips : life::Decomposition::blocks;
     // Small enough for a time block to have a few slices.

@@ -79,7 +79,7 @@ Bake::Bake(const Rooms& rooms, const BakeSettings& settings)
       kernel(model.problem),
       solver(model, settings.accuracy, settings.sensors) {
   while (solver.phase() != radiosity::Solver::Phase::done) {
-    kernel.begin_round(solver.sources());
+    kernel.begin_round(solver.source_changes());
     radiosity::Batch work = solver.work();
     radiosity::Findings findings;
     kernel.advance(work, findings, UINT64_MAX);
@@ -98,7 +98,10 @@ double Bake::lux_at(std::size_t sensor) const {
 }
 
 scene::LitMesh Bake::mesh() const {
-  return lit_mesh_of(model, kernel.traced(), solver.state().solution, solver.stats());
+  radiosity::FanFinder fans(model, kernel.traced(), solver.state().solution);
+  fans.work_ahead();
+  return lit_mesh_of(model, kernel.traced(), solver.state().solution, solver.stats(), fans,
+                     solver.threads());
 }
 
 }  // namespace tessarun::test

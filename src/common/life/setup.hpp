@@ -3,11 +3,11 @@
 #include <limits>
 
 #include "common/life/strip.hpp"
+#include "common/system/threads.hpp"
 
 namespace tessarun::life {
 
 enum class Method : std::uint8_t { tuned, reference };
-enum class Threading : std::uint8_t { threads, openmp };
 
 /// How a board is kept and computed. The same on every rank.
 ///

@@ -23,6 +23,8 @@ class Buckets {
   [[nodiscard]] std::span<const std::uint32_t> operator[](std::size_t bucket) const {
     return std::span(numbers_).subspan(starts_[bucket], starts_[bucket + 1] - starts_[bucket]);
   }
+  /// Group after group.
+  [[nodiscard]] std::span<const std::uint32_t> all() const { return numbers_; }
 
  private:
   std::vector<std::uint32_t> starts_;

@@ -42,6 +42,25 @@ struct HotSpot {
   Patch shape;
 };
 
+/// What rank 0 tells the ranks before a pass.
+struct SourceChanges {
+  struct Split {
+    ElementId element = 0;
+    Fork fork;
+    float reach = 0;
+  };
+
+  std::vector<float> new_reaches;  ///< Of the elements that have been added, as leaves.
+  std::vector<Split> splits;
+  std::vector<Rgb> reflected;  ///< Of all the leaves, in their order.
+  std::vector<HotSpot> hot_spots;
+  bool wants_links = false;
+
+  void serialize(auto& archive, unsigned /*version*/) {
+    serialize_raw(archive, new_reaches, splits, reflected, hot_spots, wants_links);
+  }
+};
+
 /// The elements as rays find them, during one pass. Patch p's tree starts at element p.
 struct Sources {
   std::vector<Fork> forks;
@@ -62,8 +81,21 @@ struct Sources {
     return element;
   }
 
-  void serialize(auto& archive, unsigned /*version*/) {
-    serialize_raw(archive, forks, reflections, hot_spots, wants_links);
+  void apply(SourceChanges changes) {
+    for (const float reach : changes.new_reaches) {
+      forks.push_back({.first = static_cast<ElementId>(forks.size())});
+      reflections.push_back({.reach = reach});
+    }
+    for (const auto& [element, fork, reach] : changes.splits) {
+      forks[element] = fork;
+      reflections[element].reach = reach;
+    }
+    auto light = changes.reflected.begin();
+    for (ElementId id = 0; id < forks.size(); ++id) {
+      if (forks[id].first == id) reflections[id].reflected = *light++;
+    }
+    hot_spots = std::move(changes.hot_spots);
+    wants_links = changes.wants_links;
   }
 };
 

@@ -2,13 +2,15 @@
 //
 // Each step is a Jacobi iteration on the unshot light: it is averaged up the element trees by area,
 // and each leaf takes the mean over its links. Every few steps, a minimal-residual stride removes
-// the slowest mode. Only the change is carried, so the noise of the links scales with it, and dies
-// away as the passes converge.
+// the slowest mode. It ends once little is unshot for each surface's own light, unless that is
+// nearly black. Only the change is carried, so the noise of the links scales with it, and dies away
+// as the passes converge.
 //
 // Invariant: `unshot` is the reflected light that has not yet been passed on over the links.
 
 #include "common/radiosity/bounces.hpp"
 
+#include <bit>
 #include <unordered_map>
 
 namespace tessarun::radiosity {
@@ -24,8 +26,17 @@ constexpr double most_final_gain = 0.05;
 // After a few plain steps, what is left is mostly the slowest mode, which one long stride removes.
 constexpr int steps_per_stride = 4;
 constexpr float longest_stride = 200;
-// Until then a dark back converges like any face, since it may be the wall of a dim room.
-constexpr int steps_for_dark_backs = 40;
+
+template <class Value>
+struct Fraction {
+  Value numerator{};
+  Value denominator{};
+
+  void operator+=(const Fraction& more) {
+    numerator += more.numerator;
+    denominator += more.denominator;
+  }
+};
 
 /// Exported materials are often pure white, and in a crevice a few links can close into a loop
 /// where more rays would find a way out. Light in such a loop would grow without end. So the links
@@ -54,10 +65,13 @@ std::uint64_t cluster_key(Vector centre, Vector32 normal, double cell) {
 
 }  // namespace
 
-Bounces::Bounces(const Model& model, const Solution& solution, float base_area) : model_(model) {
+Bounces::Bounces(const Model& model, const Solution& solution, float base_area, Threads& threads)
+    : model_(model), threads_(threads) {
   const ElementTree& tree = solution.tree;
   std::unordered_map<std::uint64_t, std::uint32_t> clusters;
   const double cell = 2 * std::sqrt(base_area);
+  gatherers_.reserve(solution.links.size());
+  sources_.reserve(solution.links.size());
   for (const Links& links : solution.links) {
     const Element& element = tree[links.receiver];
     const Rgb given = model.problem.material_of(element.patch).reflectance;
@@ -87,25 +101,37 @@ Bounces::Bounces(const Model& model, const Solution& solution, float base_area) 
   }
 }
 
-bool Bounces::follow(Solution& solution, std::vector<Rgb> change, Change kind, double tolerance,
-                     float dark_back) const {
+Bounces::Flow Bounces::start_flow(const Solution& solution, std::vector<Rgb> change) const {
   const ElementTree& tree = solution.tree;
   std::vector<Rgb> reflected(tree.size());
-  for (ElementId id = 0; id < tree.size(); ++id) reflected[id] = solution.reflected(model_, id);
+  threads_.run_chunks(tree.size(), [&](std::size_t begin, std::size_t end) {
+    for (auto id = static_cast<ElementId>(begin); id < end; ++id)
+      reflected[id] = solution.reflected(model_, id);
+  });
   pull_up(tree, reflected);
   pull_up(tree, change);
+  const std::size_t count = gatherers_.size();
+  Flow flow{std::vector<Quad>(count),   std::vector<Quad>(count),
+            std::vector<Quad>(count),   std::vector<Quad>(count),
+            std::vector(count, 1e-30F), std::vector<ShortQuad>(solution.linked_elements + 1)};
   const auto quad = [](Rgb colour) { return Quad{colour.x, colour.y, colour.z, 0}; };
-  Flow flow;
-  for (const Gatherer& gatherer : gatherers_) {
-    flow.reflected.push_back(quad(reflected[gatherer.element]));
-    flow.unshot.push_back(quad(change[gatherer.element]));
+  for (std::size_t index = 0; index < count; ++index) {
+    flow.reflected[index] = quad(reflected[gatherers_[index].element]);
+    flow.unshot[index] = quad(change[gatherers_[index].element]);
   }
-  flow.dark.resize(gatherers_.size(), 1e-30F);
-  flow.arriving.resize(gatherers_.size());
-  flow.gained.resize(gatherers_.size());
-  if (kind == Change::correction) spread_over_clusters(flow);
+  return flow;
+}
 
-  std::vector<Quad> by_element(solution.linked_elements + 1);
+bool Bounces::follow(Solution& solution, std::vector<Rgb> change, const SolutionStats* before,
+                     double tolerance) const {
+  const ElementTree& tree = solution.tree;
+  Flow flow = start_flow(solution, std::move(change));
+  if (before != nullptr) {
+    spread_over_clusters(flow);
+    for (std::size_t index = 0; index < gatherers_.size(); ++index)
+      flow.dark[index] += before->darkness(tree[gatherers_[index].element].patch);
+  }
+
   const double goal = tolerance * std::max(1 - highest_reflectance_, 0.01F);
   const bool is_first = model_.rules == scene::Rules::first;
   const int steps_allowed =
@@ -114,13 +140,7 @@ bool Bounces::follow(Solution& solution, std::vector<Rgb> change, Change kind, d
                             fewest_steps_allowed, most_steps);
   int step = 1;
   for (; step <= steps_allowed; ++step) {
-    for (std::size_t index = 0;
-         step == std::min(steps_for_dark_backs, steps_allowed / 2) && index < gatherers_.size();
-         ++index) {
-      if (model_.problem.patches[tree[gatherers_[index].element].patch].layer == Layer::back)
-        flow.dark[index] += dark_back;
-    }
-    shoot(flow, by_element);
+    shoot(flow);
     const Quad stride = step % steps_per_stride == 0 ? best_stride(flow) : Quad{} + 1;
     if (take_step(flow, stride) < goal) break;
   }
@@ -176,38 +196,51 @@ void Bounces::spread_over_clusters(Flow& flow) const {
   }
 }
 
-void Bounces::shoot(Flow& flow, std::vector<Quad>& by_element) const {
-  for (std::size_t index = 0; index < gatherers_.size(); ++index) {
-    by_element[gatherers_[index].element] = flow.unshot[index];
-  }
-  for (const auto& [element, child, share] : parents_) {
-    by_element[element] = by_element[child] * share + by_element[child + 1] * (1 - share);
-  }
-  for (std::size_t index = 0; index < gatherers_.size(); ++index) {
-    std::array<Quad, 2> halves{};
-    for (std::uint32_t link = 0; link < samples_per_group; ++link) {
-      halves[link % 2] += by_element[sources_[index][link]];
+void Bounces::shoot(Flow& flow) const {
+  using Words = std::uint32_t __attribute__((vector_size(16)));
+  const auto shortened = [](Quad value) {
+    return __builtin_convertvector((std::bit_cast<Words>(value) + 0x8000) >> 16, ShortQuad);
+  };
+  const auto widened = [](ShortQuad value) {
+    return std::bit_cast<Quad>(__builtin_shufflevector(ShortQuad{}, value, 0, 4, 1, 5, 2, 6, 3, 7));
+  };
+  ShortQuad* const shot = flow.shot.data();
+  threads_.run_chunks(gatherers_.size(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t index = begin; index < end; ++index)
+      shot[gatherers_[index].element] = shortened(flow.unshot[index]);
+  });
+  for (const auto& [element, child, share] : parents_)
+    shot[element] =
+        shortened(widened(shot[child]) * share + widened(shot[child + 1]) * (1 - share));
+  threads_.run_chunks(gatherers_.size(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t index = begin; index < end; ++index) {
+      std::array<Quad, 2> halves{};
+      for (std::uint32_t link = 0; link < samples_per_group; ++link)
+        halves[link % 2] += widened(shot[sources_[index][link]]);
+      flow.arriving[index] = (halves[0] + halves[1]) / float{samples_per_group};
     }
-    flow.arriving[index] = (halves[0] + halves[1]) / float{samples_per_group};
-  }
+  });
 }
 
 /// For each channel, the multiple of the unshot light whose shooting leaves the least unshot.
 Bounces::Quad Bounces::best_stride(const Flow& flow) const {
-  Quad along{};
-  Quad square{};
-  for (std::size_t index = 0; index < gatherers_.size(); ++index) {
-    const auto& [element, cluster, area, importance, reflectance] = gatherers_[index];
-    const Quad unshot = flow.unshot[index];
-    const Quad reflected = flow.reflected[index];
-    const Quad level = (reflected > 0 ? reflected : Quad{}) + (unshot > 0 ? unshot : -unshot);
-    const Quad returning =
-        flow.arriving[index] * Quad{reflectance.x, reflectance.y, reflectance.z, 0};
-    const Quad scale = 1 / (level + (returning > 0 ? returning : -returning) + flow.dark[index]);
-    const Quad lost = (unshot - returning) * scale;
-    along += unshot * scale * lost * importance;
-    square += lost * lost * importance;
-  }
+  const auto [along, square] = threads_.sum_chunks<Fraction<Quad>>(
+      gatherers_.size(), [&](std::size_t begin, std::size_t end) {
+        Fraction<Quad> sum;
+        for (std::size_t index = begin; index < end; ++index) {
+          const auto& [element, cluster, area, importance, reflectance] = gatherers_[index];
+          const Quad unshot = flow.unshot[index];
+          const Quad reflected = flow.reflected[index];
+          const Quad level = (reflected > 0 ? reflected : Quad{}) + (unshot > 0 ? unshot : -unshot);
+          const Quad returning =
+              flow.arriving[index] * Quad{reflectance.x, reflectance.y, reflectance.z, 0};
+          const Quad scale =
+              1 / (level + (returning > 0 ? returning : -returning) + flow.dark[index]);
+          const Quad lost = (unshot - returning) * scale;
+          sum += {unshot * scale * lost * importance, lost * lost * importance};
+        }
+        return sum;
+      });
   const Quad stride = along / (square + 1e-30F);
   return stride < 1 ? Quad{} + 1 : (stride < longest_stride ? stride : Quad{} + longest_stride);
 }
@@ -218,20 +251,23 @@ double Bounces::take_step(Flow& flow, Quad stride) const {
   const auto magnitude = [](Quad value) {
     return std::abs(value[0]) + std::abs(value[1]) + std::abs(value[2]);
   };
-  double squares = 0;
-  double weights = 0;
-  for (std::size_t index = 0; index < gatherers_.size(); ++index) {
-    const auto& [element, cluster, area, importance, reflectance] = gatherers_[index];
-    const Quad gain = flow.arriving[index] * stride;
-    const Quad returning = gain * Quad{reflectance.x, reflectance.y, reflectance.z, 0};
-    flow.gained[index] += gain;
-    flow.reflected[index] += returning;
-    flow.unshot[index] = flow.unshot[index] * (1 - stride) + returning;
-    const float unshot = magnitude(flow.unshot[index]);
-    const float share = unshot / (magnitude(flow.reflected[index]) + unshot + flow.dark[index]);
-    squares += importance * share * share;
-    weights += importance;
-  }
+  const auto [squares, weights] = threads_.sum_chunks<Fraction<double>>(
+      gatherers_.size(), [&](std::size_t begin, std::size_t end) {
+        Fraction<double> sum;
+        for (std::size_t index = begin; index < end; ++index) {
+          const auto& [element, cluster, area, importance, reflectance] = gatherers_[index];
+          const Quad gain = flow.arriving[index] * stride;
+          const Quad returning = gain * Quad{reflectance.x, reflectance.y, reflectance.z, 0};
+          flow.gained[index] += gain;
+          flow.reflected[index] += returning;
+          flow.unshot[index] = flow.unshot[index] * (1 - stride) + returning;
+          const float unshot = magnitude(flow.unshot[index]);
+          const float share =
+              unshot / (magnitude(flow.reflected[index]) + unshot + flow.dark[index]);
+          sum += {importance * share * share, importance};
+        }
+        return sum;
+      });
   return std::sqrt(squares / weights);
 }
 

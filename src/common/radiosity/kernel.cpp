@@ -10,10 +10,10 @@ void append(std::vector<Value>& values, const std::vector<Value>& more) {
 
 }  // namespace
 
-void Kernel::begin_round(Sources sources) {
-  if (!sources.hot_spots.empty() || !sources_.hot_spots.empty())
-    lights_ = Lights(traced_.problem(), sources);
-  sources_ = std::move(sources);
+void Kernel::begin_round(SourceChanges changes) {
+  const bool changes_lights = !changes.hot_spots.empty() || !sources_.hot_spots.empty();
+  sources_.apply(std::move(changes));
+  if (changes_lights) lights_ = Lights(traced_.problem(), sources_);
 }
 
 bool Kernel::advance(Batch& batch, Findings& findings, std::uint64_t budget) const {

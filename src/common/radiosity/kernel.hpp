@@ -10,14 +10,14 @@ namespace tessarun::radiosity {
 class Kernel {
  public:
   using Problem = radiosity::Problem;
-  using Round = Sources;
+  using Round = SourceChanges;
   using Task = Batch;
   using Result = Findings;
   static constexpr bool is_wired = true;
 
-  explicit Kernel(const Problem& problem) : traced_(problem), lights_(problem) {}
+  explicit Kernel(Problem problem) : traced_(std::move(problem)), lights_(traced_.problem()) {}
 
-  void begin_round(Sources sources);
+  void begin_round(SourceChanges changes);
   bool advance(Batch& batch, Findings& findings, std::uint64_t budget) const;
   [[nodiscard]] static std::optional<Batch> split(Batch& batch);
   [[nodiscard]] static double weight(const Batch& batch);

@@ -54,25 +54,10 @@ std::uint32_t round_samples(double wanted) {
   return (count + step / 2) / step * step;
 }
 
-Sources sources_of(const Model& model, const Solution& solution) {
-  const ElementTree& tree = solution.tree;
-  Sources sources{tree.forks(), std::vector<Reflection>(tree.size())};
-  for (ElementId id = 0; id < tree.size(); ++id) {
-    const bool is_leaf = tree.is_leaf(id);
-    // Within half its size a leaf is near; an ancestor must be at most half as large as the ray.
-    const float reach = tree[id].longest_edge * (is_leaf ? 0.4F : 1.5F);
-    sources.reflections[id] = {
-        solution.reflected(model, id),
-        tree[id].is_divided != 0 ? std::numeric_limits<float>::max() : reach};
-  }
-  return sources;
-}
-
 std::vector<HotSpot> hot_spots_of(const Model& model, const Solution& solution,
-                                  const Accuracy& accuracy) {
+                                  const SolutionStats& stats) {
   // Light from faces and the sky is too soft to make any.
   if (model.problem.suns.empty() && model.problem.lamps.empty()) return {};
-  const SolutionStats stats(model, solution, accuracy);
   const ElementTree& tree = solution.tree;
   const auto brightness = [&](ElementId leaf) { return sum(solution.reflected(model, leaf)); };
   std::vector<ElementId> leaves = stats.leaves();
@@ -105,8 +90,9 @@ std::vector<Receiver> first_receivers(const Model& model, const Solution& soluti
 }
 
 std::vector<Receiver> later_receivers(const Model& model, const Solution& solution,
-                                      const Accuracy& accuracy, std::uint32_t pass, double effort) {
-  const SolutionStats stats(model, solution, accuracy);
+                                      const SolutionStats& stats, std::uint32_t pass,
+                                      double effort) {
+  const Accuracy& accuracy = stats.accuracy();
   const std::vector<float> variances = stats.expected_variances();
   std::vector<Receiver> receivers;
   receivers.reserve(stats.leaves().size());

@@ -62,12 +62,12 @@ SolutionStats::SolutionStats(const Model& model, const Solution& solution, const
   }
   typical_brightness_ = lit_importance > 0 ? std::exp(logarithms / lit_importance) : 0;
 
-  for (const ElementId leaf : leaves_) {
-    const double usual = std::min(typical_brightness_, sum(object_of(leaf).reflected));
-    levels_[leaf] += static_cast<float>(nearly_black * usual) + 1e-18F;
-    if (model.problem.patches[solution.tree[leaf].patch].layer == Layer::back)
-      levels_[leaf] += dark_back_;
+  for (std::size_t index = 0; index < objects_.size(); ++index) {
+    const double usual = std::min(typical_brightness_, sum(objects_[index].reflected));
+    objects_[index].darkness = static_cast<float>(nearly_black * usual) + 1e-18F +
+                               (index < model.backs.size() ? 0 : dark_back_);
   }
+  for (const ElementId leaf : leaves_) levels_[leaf] += object_of(leaf).darkness;
 }
 
 std::vector<float> SolutionStats::expected_variances() const {

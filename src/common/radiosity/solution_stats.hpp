@@ -35,6 +35,11 @@ class SolutionStats {
   /// Whether a back of this brightness is worth reporting.
   [[nodiscard]] bool is_lit(double brightness) const { return brightness > 1e-3 * dark_back_; }
 
+  /// On this patch, light well below this brightness is held to an absolute error.
+  [[nodiscard]] float darkness(std::uint32_t patch) const {
+    return objects_[model_.triangles[patch].object].darkness;
+  }
+
   /// What the leaf's errors are relative to: its own brightness, unless nearly black. Positive.
   [[nodiscard]] float level(ElementId leaf) const { return levels_[leaf]; }
 
@@ -59,6 +64,7 @@ class SolutionStats {
     Vector emitted;
     double share_per_power = 0;
     double importance = 0;
+    float darkness = 0;
   };
 
   [[nodiscard]] const Object& object_of(ElementId leaf) const {

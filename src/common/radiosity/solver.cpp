@@ -9,6 +9,7 @@
 
 #include "common/radiosity/solver.hpp"
 
+#include "common/math/buckets.hpp"
 #include "common/radiosity/refinement.hpp"
 #include "common/radiosity/sampling.hpp"
 
@@ -35,10 +36,26 @@ constexpr std::array<Round, 11> rounds{{{contacts},
                                         {direct},
                                         {done}}};
 
+// The first light is only a guess, which the next passes correct.
+constexpr double tolerance_of_first_light = 0.04;
+
+/// Each receiver has one at most.
+void put_in_order(std::vector<Links>& links, ElementId elements) {
+  const Buckets by_receiver(static_cast<std::uint32_t>(links.size()), elements,
+                            [&](std::uint32_t index) { return links[index].receiver; });
+  std::vector<Links> ordered;
+  ordered.reserve(links.size());
+  for (const std::uint32_t index : by_receiver.all()) ordered.push_back(links[index]);
+  links = std::move(ordered);
+}
+
 }  // namespace
 
-Solver::Solver(const Model& model, Accuracy accuracy, std::vector<Sensor> sensors)
-    : model_(model), accuracy_(accuracy), sensors_(std::move(sensors)) {
+Solver::Solver(const Model& model, Accuracy accuracy, std::vector<Sensor> sensors, int threads)
+    : model_(model),
+      accuracy_(accuracy),
+      sensors_(std::move(sensors)),
+      threads_(Threads::make(Threading::threads, threads)) {
   state_.readings.resize(sensors_.size() * (replicates_per_sensor(model) + 1));
 }
 
@@ -56,15 +73,15 @@ Solver::Phase Solver::phase() const {
   return phase == Phase::sensors && sensors_.empty() ? done : phase;
 }
 
-Sources Solver::sources() const {
-  Sources sources = sources_of(model_, state_.solution);
-  sources.wants_links = phase() == links;
+SourceChanges Solver::source_changes() {
+  SourceChanges changes = feed_.changes_in(model_, state_.solution);
+  changes.wants_links = phase() == links;
   if (phase() == direct) {
-    for (Reflection& reflection : sources.reflections) reflection.reflected = {};
-    return sources;
+    std::ranges::fill(changes.reflected, Rgb{});
+  } else if (phase() > links) {
+    changes.hot_spots = hot_spots_of(model_, state_.solution, stats());
   }
-  if (phase() > links) sources.hot_spots = hot_spots_of(model_, state_.solution, accuracy_);
-  return sources;
+  return changes;
 }
 
 Batch Solver::work() const {
@@ -78,22 +95,25 @@ Batch Solver::work() const {
     case direct:
       return {direct_receivers(model_, sensors_)};
     default:
-      return {later_receivers(model_, state_.solution, accuracy_, state_.round,
+      return {later_receivers(model_, state_.solution, stats(), state_.round,
                               rounds[state_.round].effort)};
   }
 }
 
 void Solver::absorb(Findings findings) {
-  std::ranges::sort(findings.links, {}, &Links::receiver);
-  if (phase() == links && refocus(model_, accuracy_, findings.links, state_.solution)) return;
+  put_in_order(findings.links, state_.solution.tree.size());
+  if (phase() == links && refocus(model_, accuracy_, findings.links, state_.solution))
+    return stats_.reset();
+  const bool was_at_sensors = is_at_sensors();
   if (phase() == contacts) {
     state_.solution = first_mesh(model_, accuracy_, std::move(findings.contacts));
-  } else if (is_at_sensors()) {
+  } else if (was_at_sensors) {
     for (const Estimate& estimate : findings.estimates)
       state_.readings[estimate.id].blend(estimate);
   } else if (!findings.estimates.empty()) {
     absorb_light(std::move(findings));
   }
+  if (!was_at_sensors) stats_.reset();
   ++state_.round;
 }
 
@@ -103,25 +123,26 @@ void Solver::absorb_light(Findings findings) {
   if (is_first) solution.links = std::move(findings.links);
   if (!bounces_)
     bounces_.emplace(model_, solution,
-                     static_cast<float>(solution.focus_area / accuracy_.base_leaves()));
+                     static_cast<float>(solution.focus_area / accuracy_.base_leaves()), *threads_);
+  const SolutionStats* const before = is_first ? nullptr : &stats();
 
   std::vector<Rgb> change(solution.tree.size());
-  for (const Estimate& estimate : findings.estimates) {
-    const Rgb before = solution.reflected(model_, estimate.id);
-    solution.illuminations[estimate.id].blend(estimate);
-    change[estimate.id] = solution.reflected(model_, estimate.id) - before;
-  }
-  state_.has_converged =
-      bounces_->follow(solution, std::move(change),
-                       is_first ? Bounces::Change::first_light : Bounces::Change::correction,
-                       accuracy_.tolerance * (phase() == gathering ? 0.1 : 0.5),
-                       model_.lit_backs.empty() ? 0 : stats().dark_back());
+  threads_->run_chunks(findings.estimates.size(), [&](std::size_t begin, std::size_t end) {
+    for (const Estimate& estimate : std::span(findings.estimates).subspan(begin, end - begin)) {
+      const Rgb seen = solution.reflected(model_, estimate.id);
+      solution.illuminations[estimate.id].blend(estimate);
+      change[estimate.id] = solution.reflected(model_, estimate.id) - seen;
+    }
+  });
+  const double tolerance = is_first ? tolerance_of_first_light
+                                    : accuracy_.tolerance * (phase() == gathering ? 0.1 : 0.5);
+  state_.has_converged = bounces_->follow(solution, std::move(change), before, tolerance);
 
   if (is_first) {
     // The links' coarse sources would bias the result, so this pass's light is only a guess.
-    for (const Estimate& estimate : findings.estimates) {
-      const float brightness = sum(solution.reflected(model_, estimate.id));
-      Illumination& illumination = solution.illuminations[estimate.id];
+    for (const Links& leaf : solution.links) {
+      const float brightness = sum(solution.reflected(model_, leaf.receiver));
+      Illumination& illumination = solution.illuminations[leaf.receiver];
       illumination = {.irradiance = illumination.irradiance,
                       .variance = brightness * brightness,
                       .variance_groups = 1};

@@ -4,6 +4,7 @@
 
 #include "common/radiosity/bounces.hpp"
 #include "common/radiosity/sensors.hpp"
+#include "common/radiosity/source_feed.hpp"
 
 namespace tessarun::radiosity {
 
@@ -21,9 +22,12 @@ class Solver {
     bool has_converged = true;
   };
 
-  Solver(const Model& model, Accuracy accuracy, std::vector<Sensor> sensors);
+  Solver(const Model& model, Accuracy accuracy, std::vector<Sensor> sensors, int threads = 1);
 
-  void resume(State state) { state_ = std::move(state); }
+  void resume(State state) {
+    state_ = std::move(state);
+    stats_.reset();
+  }
   [[nodiscard]] const Model& model() const { return model_; }
   [[nodiscard]] const State& state() const { return state_; }
   [[nodiscard]] const std::vector<Sensor>& sensors() const { return sensors_; }
@@ -32,10 +36,16 @@ class Solver {
   [[nodiscard]] bool is_at_sensors() const {
     return phase() == Phase::sensors || phase() == Phase::direct;
   }
-  [[nodiscard]] SolutionStats stats() const { return {model_, state_.solution, accuracy_}; }
+  /// Valid until the next absorb().
+  [[nodiscard]] const SolutionStats& stats() const {
+    return stats_ ? *stats_ : stats_.emplace(model_, state_.solution, accuracy_);
+  }
+  /// For the work between rounds.
+  [[nodiscard]] Threads& threads() const { return *threads_; }
 
   // The next round.
-  [[nodiscard]] Sources sources() const;
+  /// Since the last call.
+  [[nodiscard]] SourceChanges source_changes();
   [[nodiscard]] Batch work() const;
 
   /// Takes all that the round found, and moves on to the next, unless it must be repeated.
@@ -48,7 +58,10 @@ class Solver {
   Accuracy accuracy_;
   std::vector<Sensor> sensors_;
   State state_;
+  std::unique_ptr<Threads> threads_;
   std::optional<Bounces> bounces_;
+  mutable std::optional<SolutionStats> stats_;
+  SourceFeed feed_;
 };
 
 }  // namespace tessarun::radiosity

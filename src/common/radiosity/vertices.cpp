@@ -7,7 +7,6 @@
 
 #include <utility>
 
-#include "common/radiosity/mesh/conforming.hpp"
 #include "common/radiosity/paints.hpp"
 #include "common/scene/decals.hpp"
 
@@ -21,36 +20,46 @@ constexpr double lift_of_overlays = 1e-4;
 /// radiosity runs on smoothly from one material to the next.
 std::vector<NoisyLight> light_by_fan(const Model& model, const Solution& solution,
                                      const SolutionStats& stats, const std::vector<Facet>& facets,
-                                     const Fans& fans) {
+                                     const Fans& fans, Threads& threads) {
   const ElementTree& tree = solution.tree;
   const std::vector<float> variances = stats.expected_variances();
-  std::vector<NoisyLight> sums(fans.count);
-  std::vector<float> weights(fans.count);
-  for (std::size_t index = 0; index < facets.size(); ++index) {
+  // By corner, each times its weight.
+  std::vector<std::pair<NoisyLight, float>> shares(3 * facets.size());
+  const auto find_shares = [&](std::size_t index) {
     const auto& [corners, leaf] = facets[index];
     const Illumination& illumination = solution.illuminations[leaf];
-    if (illumination.samples == 0) continue;
+    if (illumination.samples == 0) return;
     const Vector32 slope = solution.relative_slope(model, leaf);
     const Vector centre = tree.centre_of(leaf);
     // The rays of a sliver along a wall may have started on either side of it.
     const float trust = tree[leaf].clearance() > ray_gap ? 1 : 1e-6F;
+    std::array<Vector32, 3> sides;
+    for (int corner = 0; corner < 3; ++corner)
+      sides[corner] =
+          unit(tree.points()[corners[(corner + 1) % 3]] - tree.points()[corners[corner]])
+              .as<float>();
     for (int corner = 0; corner < 3; ++corner) {
-      const Vector point = tree.points()[corners[corner]];
-      const Vector32 offset = (point - centre).as<float>();
-      const Vector32 one = unit(tree.points()[corners[(corner + 1) % 3]] - point).as<float>();
-      const Vector32 other = unit(tree.points()[corners[(corner + 2) % 3]] - point).as<float>();
-      const float angle = length(one - other) + 1e-3F;
+      const Vector32 offset = (tree.points()[corners[corner]] - centre).as<float>();
+      const float angle = length(sides[corner] + sides[(corner + 2) % 3]) + 1e-3F;
       const float weight =
           trust * angle *
           std::sqrt(static_cast<float>(illumination.samples) / (length(offset) + ray_gap));
-      const std::uint32_t fan = fans.of_corner[3 * index + corner];
-      sums[fan].irradiance +=
-          illumination.irradiance * (weight * std::max(0.0F, 1 + dot(slope, offset)));
-      sums[fan].relative_variance +=
-          weight * weight * variances[leaf] / static_cast<float>(illumination.samples);
-
-      weights[fan] += weight;
+      shares[3 * index + corner] = {
+          {illumination.irradiance * (weight * std::max(0.0F, 1 + dot(slope, offset))),
+           weight * weight * variances[leaf] / static_cast<float>(illumination.samples)},
+          weight};
     }
+  };
+  threads.run_chunks(facets.size(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t index = begin; index < end; ++index) find_shares(index);
+  });
+  std::vector<NoisyLight> sums(fans.count);
+  std::vector<float> weights(fans.count);
+  for (std::size_t corner = 0; corner < shares.size(); ++corner) {
+    const std::uint32_t fan = fans.of_corner[corner];
+    sums[fan].irradiance += shares[corner].first.irradiance;
+    sums[fan].relative_variance += shares[corner].first.relative_variance;
+    weights[fan] += shares[corner].second;
   }
   for (std::size_t fan = 0; fan < sums.size(); ++fan) {
     if (weights[fan] == 0) continue;
@@ -188,11 +197,11 @@ class MeshBuilder {
 }  // namespace
 
 scene::LitMesh lit_mesh_of(const Model& model, const TracedScene& traced, const Solution& solution,
-                           const SolutionStats& stats) {
+                           const SolutionStats& stats, FanFinder& fan_finder, Threads& threads) {
   const ElementTree& tree = solution.tree;
-  const std::vector<Facet> facets = conforming_facets(tree);
-  const Fans fans = find_fans(model, traced, solution, facets);
-  std::vector<NoisyLight> light = light_by_fan(model, solution, stats, facets, fans);
+  const std::vector<Facet>& facets = fan_finder.facets();
+  const Fans fans = fan_finder.finish(threads);
+  std::vector<NoisyLight> light = light_by_fan(model, solution, stats, facets, fans, threads);
   denoise(light, fans.of_corner, static_cast<float>(stats.accuracy().tolerance));
 
   scene::LitMesh mesh;
@@ -200,6 +209,8 @@ scene::LitMesh lit_mesh_of(const Model& model, const TracedScene& traced, const 
   mesh.sky = model.problem.sky;
   mesh.white = stats.white();
   mesh.unit_metres = model.unit_metres;
+  mesh.faces.reserve(facets.size());
+  mesh.styles.reserve(facets.size());
   const std::vector<bool> decals = decals_of(model, traced);
   MeshBuilder builder(model, light, mesh);
   const std::vector<bool> is_written = patches_to_write(model, solution, stats);

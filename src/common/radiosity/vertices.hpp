@@ -3,8 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "common/radiosity/gather/traced_scene.hpp"
-#include "common/radiosity/problem.hpp"
+#include "common/radiosity/mesh/fans.hpp"
 #include "common/radiosity/solution_stats.hpp"
 #include "common/scene/lit_mesh.hpp"
 
@@ -22,6 +21,7 @@ void denoise(std::vector<NoisyLight>& values, std::span<const std::uint32_t> cor
 
 /// The solution as a mesh with light at its vertices, smooth across all but creases and contacts.
 [[nodiscard]] scene::LitMesh lit_mesh_of(const Model& model, const TracedScene& traced,
-                                         const Solution& solution, const SolutionStats& stats);
+                                         const Solution& solution, const SolutionStats& stats,
+                                         FanFinder& fan_finder, Threads& threads);
 
 }  // namespace tessarun::radiosity

@@ -33,6 +33,16 @@ void warn_of_other_cpu_makers(const Job& job, const std::string& earlier) {
   }
 }
 
+int threads_between_rounds(const Job& job) {
+  if (!job.context.world.allows_threads()) return 1;
+  const Machine& own = job.machines.front();
+  int workers = 0;
+  for (int rank = 0; rank < std::ssize(job.machines); ++rank) {
+    if (job.machines[rank].host == own.host) workers += job.context.crew.workers_on(rank);
+  }
+  return std::max(std::min(workers, static_cast<int>(own.cpus.size())), 1);
+}
+
 Isa isa_for_rays(const Job& job, std::optional<Isa> earlier) {
   const Isa best = std::ranges::min(job.machines, {}, &Machine::best_isa).best_isa;
   if (earlier && *earlier > best) {

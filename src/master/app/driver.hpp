@@ -52,6 +52,10 @@ void warn_of_other_cpu_makers(const Job& job, const std::string& earlier);
 /// ranks have, and if possible the one that an `earlier` run of the job used.
 [[nodiscard]] Isa isa_for_rays(const Job& job, std::optional<Isa> earlier);
 
+/// What rank 0 may use while the workers wait: a thread for each of those on its host, as far as
+/// it is allowed their CPUs.
+[[nodiscard]] int threads_between_rounds(const Job& job);
+
 struct RankFigures {
   double busy_seconds = 0;  ///< The mean over the rank's computing threads.
   std::uint64_t tasks = 0;

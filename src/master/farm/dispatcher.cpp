@@ -34,8 +34,7 @@ void Dispatcher::announce(Bytes& round) {
   round.pop_back();
 }
 
-Ending Dispatcher::run(Scheduler& scheduler, double deadline, const std::function<bool()>& carry_on,
-                       const std::function<bool()>& add_task) {
+Ending Dispatcher::run(Scheduler& scheduler, double deadline, const Hooks& hooks) {
   const mpi::World& world = context_.world;
   std::optional<Ending> early_ending;
   double next_watch = world.now() + watch_interval_seconds;
@@ -44,28 +43,29 @@ Ending Dispatcher::run(Scheduler& scheduler, double deadline, const std::functio
     if (other_rank_signalled_ || stop_signal_received()) return Ending::signal;
     if (now >= deadline) return Ending::time_limit;
     if (now < next_watch) return std::nullopt;
-    if (!carry_on()) return Ending::cancelled;
+    if (!hooks.carry_on()) return Ending::cancelled;
     next_watch = world.now() + watch_interval_seconds;
     return std::nullopt;
   };
 
   const auto is_over = [&] { return scheduler.is_over() && !workers_.is_winding_up(); };
-  while (true) {
+  for (bool has_chore = hooks.chore != nullptr;;) {
     const bool heard = collect_reports(scheduler);
     if (is_over()) break;
     if (!early_ending) early_ending = reason_to_stop();
     if (early_ending) scheduler.cancel();
     int added = 0;
-    while (add_task && added < most_new_tasks_between_orders && scheduler.lacks_tasks() &&
-           add_task())
+    while (hooks.add_task && added < most_new_tasks_between_orders && scheduler.lacks_tasks() &&
+           hooks.add_task())
       ++added;
     send(scheduler.take_orders());
-    if (!workers_.run_slice() && !heard && added == 0 && !is_over()) {
+    has_chore = has_chore && !early_ending && hooks.chore();
+    if (!workers_.run_slice() && !has_chore && !heard && added == 0 && !is_over()) {
       mailbox_.wait(early_ending ? never : std::min(deadline, next_watch), workers_.doorbell());
     }
   }
   mailbox_.flush();
-  const bool may_have_more = add_task && early_ending;
+  const bool may_have_more = hooks.add_task && early_ending;
   return scheduler.ledger().tasks().empty() && !may_have_more ? Ending::complete
                                                               : early_ending.value();
 }

@@ -26,12 +26,17 @@ class Dispatcher {
   /// Sets the workers going on the tasks so far, of which there must be one.
   void give_head_start(Scheduler& scheduler) { send(scheduler.take_orders()); }
 
-  /// Runs the announced round to its end. `carry_on` is called some 20 times a second, and cancels
-  /// the round by returning false. `deadline` is a time of mpi::World::now().
-  /// `add_task`, if there is one, is called while the workers lack tasks, and returns whether it
-  /// had one.
-  Ending run(Scheduler& scheduler, double deadline, const std::function<bool()>& carry_on,
-             const std::function<bool()>& add_task);
+  struct Hooks {
+    /// Called some 20 times a second. Cancels the round by returning false.
+    std::function<bool()> carry_on;
+    /// Called while the workers lack tasks. Returns whether it had one. May be empty.
+    std::function<bool()> add_task;
+    /// Called between polls until it returns false. May be empty.
+    std::function<bool()> chore;
+  };
+
+  /// Runs the announced round to its end. `deadline` is a time of mpi::World::now().
+  Ending run(Scheduler& scheduler, double deadline, const Hooks& hooks);
 
   [[nodiscard]] std::uint64_t bytes_sent() const { return bytes_sent_; }
 

@@ -54,6 +54,9 @@ class Farm {
     /// Makes tasks as the workers ask for them, or nothing if it has none just now. The run is
     /// complete once it has none and none is under way.
     std::function<std::optional<Task>()> next_task{};
+    /// Rank 0's own work, a few milliseconds at a time between polls. Returns whether any is left,
+    /// though the run does not wait for that.
+    std::function<bool()> chore{};
     /// In the place of the farm's.
     std::optional<Policy> policy{};
     /// Sees each part of the result, and may change it, before it is merged.
@@ -136,7 +139,8 @@ class Farm {
       if (!scheduler.ledger().tasks().empty() && control.late_tasks)
         dispatcher_.give_head_start(scheduler);
       add_late_tasks();
-      const Ending ending = dispatcher_.run(scheduler, control.deadline, carry_on, add_task);
+      const Ending ending =
+          dispatcher_.run(scheduler, control.deadline, {carry_on, add_task, control.chore});
       return {ending, std::move(result), snapshot.remaining()};
     } catch (const mpi::RankLost&) {
       add_late_tasks();

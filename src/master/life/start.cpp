@@ -65,10 +65,9 @@ Options LifeStart::declare() {
       tuning(choice_option("--kernel", setup_.method,
                            {{"tuned", life::Method::tuned}, {"reference", life::Method::reference}},
                            "A bit a cell, blocked in time (default), or a byte a cell")),
-      tuning(choice_option(
-          "--threading", setup_.threading,
-          {{"threads", life::Threading::threads}, {"openmp", life::Threading::openmp}},
-          "Explicit threads and barriers (default), or OpenMP")),
+      tuning(choice_option("--threading", setup_.threading,
+                           {{"threads", Threading::threads}, {"openmp", Threading::openmp}},
+                           "Explicit threads and barriers (default), or OpenMP")),
       tuning(choice_option("--decomposition", setup_.decomposition,
                            {{"auto", life::Decomposition::automatic},
                             {"strips", life::Decomposition::strips},

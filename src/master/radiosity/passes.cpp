@@ -41,7 +41,7 @@ Resumable Passes::resumable() {
           .progress = progress};
 }
 
-radiosity::Sources Passes::plan() {
+radiosity::SourceChanges Passes::plan() {
   const mpi::Phase phase = job_.phase("plan");
   if (work_.tasks.empty()) {
     const Batch work = solver_.work();
@@ -51,12 +51,15 @@ radiosity::Sources Passes::plan() {
     work_.tasks = in_batches(work, options_.batch_size > 0 ? options_.batch_size : size);
   }
   for (const Batch& batch : work_.tasks) samples_ += radiosity::Kernel::weight(batch);
-  return solver_.sources();
+  return solver_.source_changes();
 }
 
 Ending Passes::take_round(RoundLoop& loop) {
   const std::uint64_t rays_before = work_.result.rays;
-  const Ending ending = work_.run(farm_, loop, {}, plan());
+  Farm<radiosity::Kernel>::Control control;
+  if (solver_.phase() == Phase::gathering && !options_.outputs.empty())
+    control.chore = [this] { return fan_finder().work_ahead(); };
+  const Ending ending = work_.run(farm_, loop, std::move(control), plan());
   rays_ += work_.result.rays - rays_before;
   samples_ = 0;
   if (ending == Ending::complete) update();
@@ -70,11 +73,23 @@ void Passes::update() {
   const auto rays = static_cast<double>(work_.result.rays);
   solver_.absorb(std::exchange(work_.result, {}));
   if (was_of_sensors || solver_.phase() == Phase::links || job_.options.quiet) return;
-  const radiosity::SolutionStats stats = solver_.stats();
+  const radiosity::SolutionStats& stats = solver_.stats();
   job_.log.info(fmt::format("pass {}: {} rays, {}, {:.1f}% noise in each",
                             solver_.state().round - 1, with_si_prefix(rays),
                             counted(stats.leaves().size(), "element"),
                             100 * stats.remaining_error()));
+}
+
+radiosity::FanFinder& Passes::fan_finder() {
+  return fan_finder_ ? *fan_finder_
+                     : fan_finder_.emplace(solver_.model(), farm_.kernel().traced(),
+                                           solver_.state().solution);
+}
+
+scene::LitMesh Passes::lit_mesh() {
+  const mpi::Phase phase = job_.phase("vertices");
+  return lit_mesh_of(solver_.model(), farm_.kernel().traced(), solver_.state().solution,
+                     solver_.stats(), fan_finder(), solver_.threads());
 }
 
 void Passes::write(std::streambuf& file) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/radiosity/kernel.hpp"
+#include "common/radiosity/vertices.hpp"
 #include "master/radiosity/options.hpp"
 #include "master/radiosity/saved_bake.hpp"
 #include "master/resume/farm_round.hpp"
@@ -18,14 +19,16 @@ class Passes {
   [[nodiscard]] Resumable resumable();
 
   [[nodiscard]] const Farm<radiosity::Kernel>& farm() const { return farm_; }
+  /// Once the passes are finished.
+  [[nodiscard]] scene::LitMesh lit_mesh();
   /// Cast in this run.
   [[nodiscard]] std::uint64_t rays() const { return rays_; }
 
  private:
-  /// Returns the sources that the round's rays see.
-  [[nodiscard]] radiosity::Sources plan();
+  [[nodiscard]] radiosity::SourceChanges plan();
   Ending take_round(RoundLoop& loop);
   void update();
+  radiosity::FanFinder& fan_finder();
   void write(std::streambuf& file) const;
 
   const Job& job_;
@@ -33,6 +36,7 @@ class Passes {
   radiosity::Solver& solver_;
   Farm<radiosity::Kernel> farm_;
   FarmRound<radiosity::Kernel> work_;
+  std::optional<radiosity::FanFinder> fan_finder_;
   double samples_ = 0;  ///< That this run has to take in the round that is under way.
   std::uint64_t rays_ = 0;
 };

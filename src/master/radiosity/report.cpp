@@ -93,7 +93,7 @@ void report_sensors(const RadiosityOptions& options, const radiosity::Solver& so
 
 void report_light(const RadiosityOptions& options, const radiosity::Model& model,
                   const radiosity::Solver& solver, Outcome& outcome) {
-  const radiosity::SolutionStats stats = solver.stats();
+  const radiosity::SolutionStats& stats = solver.stats();
   const double error = stats.remaining_error();
   outcome.result = {{"elements", stats.leaves().size()},
                     {"remaining_error", error},
@@ -112,7 +112,7 @@ void warn_of_lost_light(const radiosity::Solver& solver, Log& log) {
         "the light does not die away, so these values are not final; a closed room needs a "
         "reflectance below 1");
   }
-  const radiosity::SolutionStats stats = solver.stats();
+  const radiosity::SolutionStats& stats = solver.stats();
   std::size_t noisy = 0;
   for (std::size_t sensor = 0; sensor < solver.sensors().size(); ++sensor) {
     const auto [light, noise, error] = solver.reading(sensor);

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "common/io/files.hpp"
-#include "common/radiosity/vertices.hpp"
 #include "common/scene/exports/exports.hpp"
 #include "common/scene/files/scene_file.hpp"
 #include "common/text/errors.hpp"
@@ -88,7 +87,7 @@ class RadiositySolver final : public ResumableDriver {
       options_.lighting.lit_backs = std::move(saved_.lit_backs);
       released::warn_of(options_.lighting.rules, job.log);
     }
-    solver_.emplace(model(), options_.accuracy(), std::move(sensors));
+    solver_.emplace(model(), options_.accuracy(), std::move(sensors), threads_between_rounds(job));
     if (saved != nullptr) solver_->resume(std::move(saved_.state));
     warn_of_other_cpu_makers(job, saved_.cpu_makers);
     model().problem.isa =
@@ -100,12 +99,7 @@ class RadiositySolver final : public ResumableDriver {
                   std::move(saved_.batches));
     Outcome outcome = run_rounds(job, passes.resumable());
     if (outcome.ending == Ending::complete) {
-      const radiosity::TracedScene& traced = passes.farm().kernel().traced();
-      scene::LitMesh mesh;
-      if (!options_.outputs.empty()) {
-        const mpi::Phase phase = job.phase("vertices");
-        mesh = lit_mesh_of(*model_, traced, solver_->state().solution, solver_->stats());
-      }
+      scene::LitMesh mesh = options_.outputs.empty() ? scene::LitMesh{} : passes.lit_mesh();
       warn_of_lost_light(*solver_, job.log);
       report_light(options_, *model_, *solver_, outcome);
       write_meshes(options_, std::move(mesh), model_->problem.isa, outcome);

@@ -8,7 +8,6 @@
 #include "common/mpi/exchange.hpp"
 #include "worker/context.hpp"
 #include "worker/life/courier.hpp"
-#include "worker/life/threads.hpp"
 
 namespace tessarun::worker {
 

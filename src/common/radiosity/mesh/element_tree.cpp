@@ -1,30 +1,25 @@
 #include "common/radiosity/mesh/element_tree.hpp"
 
-#include <boost/container_hash/hash.hpp>
 #include <cassert>
-#include <unordered_map>
+
+#include "common/scene/weld.hpp"
 
 namespace tessarun::radiosity {
 namespace {
 
 constexpr double halving_slack = 0.17;
 
-struct PositionHash {
-  std::size_t operator()(const Vector& point) const {
-    return boost::hash_value(std::tuple(point.x, point.y, point.z));
-  }
-};
-
 }  // namespace
 
 ElementTree::ElementTree(std::span<const scene::Triangle> patches) {
-  std::unordered_map<Vector, PointId, PositionHash> welded(patches.size());
+  const scene::Weld weld(static_cast<std::uint32_t>(3 * patches.size()), [&](std::uint32_t corner) {
+    return patches[corner / 3].corners[corner % 3];
+  });
   for (const scene::Triangle& patch : patches) {
     std::array<PointId, 3> corners{};
     for (int corner = 0; corner < 3; ++corner) {
-      const auto [entry, is_new] = welded.try_emplace(patch.corners[corner]);
-      if (is_new) entry->second = points_.add(patch.corners[corner]);
-      corners[corner] = entry->second;
+      corners[corner] = weld.place_of_corner[3 * size() + corner];
+      if (corners[corner] == points_.size()) points_.add(patch.corners[corner]);
     }
     add(corners, size());
   }

@@ -1,5 +1,6 @@
-#include "worker/life/threads.hpp"
+#include "common/system/threads.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <exception>
 #include <thread>
@@ -7,7 +8,7 @@
 
 #include "common/system/clock.hpp"
 
-namespace tessarun::worker {
+namespace tessarun {
 namespace {
 
 /// std::barrier sleeps almost at once, and waking takes as long as a small board's time block.
@@ -96,8 +97,8 @@ class OpenMpThreads final : public Threads {
 
 }  // namespace
 
-std::unique_ptr<Threads> Threads::make(life::Threading threading, int count) {
-  if (threading == life::Threading::openmp) return std::make_unique<OpenMpThreads>(count);
+std::unique_ptr<Threads> Threads::make(Threading threading, int count) {
+  if (threading == Threading::openmp) return std::make_unique<OpenMpThreads>(count);
   return std::make_unique<ExplicitThreads>(count);
 }
 
@@ -119,4 +120,11 @@ void Threads::run(int jobs, const std::function<void(int, int)>& work) {
   if (failure) std::rethrow_exception(failure);
 }
 
-}  // namespace tessarun::worker
+void Threads::run_chunks(std::size_t count,
+                         const std::function<void(std::size_t, std::size_t)>& work) {
+  run(static_cast<int>((count + chunk_size - 1) / chunk_size), [&](int chunk, int /*thread*/) {
+    work(chunk * chunk_size, std::min((chunk + 1) * chunk_size, count));
+  });
+}
+
+}  // namespace tessarun
