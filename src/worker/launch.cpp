@@ -41,7 +41,9 @@ std::vector<Machine> gather_machines(const mpi::World& world, const std::string&
 Launch share_launch(const mpi::World& world, const Launch& launch) {
   Bytes bytes = to_bytes(launch);
   world.broadcast(bytes);
-  return from_bytes<Launch>(std::move(bytes));
+  auto shared = from_bytes<Launch>(std::move(bytes));
+  if (shared.workload != Launch::nothing) world.find_nodes();
+  return shared;
 }
 
 std::vector<Bytes> run_errand(const mpi::World& world, Errand errand, const Bytes& request) {

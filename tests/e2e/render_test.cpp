@@ -190,7 +190,11 @@ TEST(RenderCompare, ReplaysEveryMethod) {
   const auto result =
       record_of({"render", "compare", scratch.path("a.costs"), "--model", model, "--workers", "5"},
                 2)["result"];
-  EXPECT_EQ(result["methods"].size(), 7U);
+  EXPECT_EQ(result["methods"].size(), 11U);
+  for (const auto& [name, method] : result["methods"].items())
+    EXPECT_GT(method["planning"], 0) << name;
+  EXPECT_EQ(result["methods"]["self-trained+steal"]["flags"], "--split forest");
+  EXPECT_EQ(result["methods"]["forest"]["flags"], "--split forest --model FILE --no-steal");
   EXPECT_EQ(result["methods"], result["by_workers"]["5"]);
 
   // Where one half of the screen costs three times the other, halving it leaves 3 against a mean
@@ -207,6 +211,7 @@ TEST(RenderCompare, ReplaysEveryMethod) {
   const auto methods = record_of({"render", "compare", scratch.path("b.costs"), "--model", model,
                                   "--workers", "2"})["result"]["methods"];
   EXPECT_NEAR(methods["even"]["mean_imbalance"], 0.5, 1e-4);
+  EXPECT_LT(methods["even+steal"]["mean_imbalance"], 0.1);
   EXPECT_LT(methods["forest+steal"]["mean_imbalance"], 0.1);
 
   expect_refusal({"render", "compare", model, "--model", model}, "not a cost recording");

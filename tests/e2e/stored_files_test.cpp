@@ -39,6 +39,7 @@ TEST(StoredFiles, ShowTellsOfEach) {
                                           {"collect-v3.ckpt", "cost collection checkpoint"},
                                           {"queens-v1.ckpt", "farm checkpoint"},
                                           {"box-v1.costs", "cost recording"},
+                                          {"box-v2.costs", "cost recording"},
                                           {"box-v1.model", "model"}}) {
     EXPECT_EQ(record_of({"checkpoint", "show", stored(name)})["result"]["kind"], kind);
   }

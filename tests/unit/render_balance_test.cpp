@@ -85,7 +85,7 @@ TEST(Splitter, TheSelfTrainedForestBalancesWhatCoherenceCannot) {
   std::map<Split, double> imbalance;
   for (const Split split : {Split::coherence, Split::forest}) {
     render::Splitter splitter(split, tiles, workers, nullptr);
-    render::OnlineTrainer trainer(100, false);
+    render::OnlineTrainer trainer(100);
     forest::Forest forest;
     KeyedRandom random(1);
     for (int frame = 0; frame < 30; ++frame) {
@@ -107,6 +107,7 @@ TEST(Splitter, TheSelfTrainedForestBalancesWhatCoherenceCannot) {
       if (frame >= 10) imbalance[split] += (std::ranges::max(loads) / mean_of(loads) - 1) / 20;
       splitter.learn(costs);
       trainer.learn(features, costs);
+      trainer.grow();
     }
   }
   EXPECT_GT(imbalance[Split::coherence], 1);

@@ -61,6 +61,26 @@ int ranks_from_launcher() {
   return 0;
 }
 
+/// The ranks that share memory, and the first of each such node. Construction is collective.
+class World::Nodes {
+ public:
+  explicit Nodes(int rank) {
+    CALL_MPI(MPI_Comm_split_type, MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank, MPI_INFO_NULL, &own_);
+    int place = 0;
+    CALL_MPI(MPI_Comm_rank, own_, &place);
+    CALL_MPI(MPI_Comm_split, MPI_COMM_WORLD, place == 0 ? 0 : MPI_UNDEFINED, rank, &firsts_);
+  }
+
+  /// Those that a broadcast from rank 0 goes through, in their order. MPI_Finalize frees them.
+  [[nodiscard]] std::vector<MPI_Comm> stages() const {
+    return firsts_ == MPI_COMM_NULL ? std::vector{own_} : std::vector{firsts_, own_};
+  }
+
+ private:
+  MPI_Comm own_ = MPI_COMM_NULL;
+  MPI_Comm firsts_ = MPI_COMM_NULL;
+};
+
 World::World() : started_(under_smpi || ranks_from_launcher() != 1) {
   if (!started_) return;
   int provided = 0;
@@ -89,6 +109,10 @@ std::string World::host() const {
 void World::show_life() const { pulse(); }
 // NOLINTEND(readability-convert-member-functions-to-static)
 
+void World::find_nodes() const {
+  if (size_ > 2 && !under_smpi) nodes_ = std::make_unique<Nodes>(rank_);
+}
+
 void World::meet() const {
   if (size_ == 1) return;
   MPI_Request request = MPI_REQUEST_NULL;
@@ -108,12 +132,16 @@ void World::broadcast(Bytes& bytes) const {
   }
   const Stopwatch moving(*this, &Profile::messages);
   bytes.resize(length);
+  constexpr std::uint64_t long_bytes = 1 << 16;
   for (std::size_t offset = 0; offset < length; offset += largest_piece_bytes) {
     const auto count = static_cast<int>(std::min(largest_piece_bytes, length - offset));
     if (under_smpi) {  // Its non-blocking one has rank 0 send every copy, as no real MPI does.
       CALL_MPI(MPI_Bcast, &bytes[offset], count, MPI_BYTE, 0, MPI_COMM_WORLD);
-    } else {
-      CALL_MPI(MPI_Ibcast, &bytes[offset], count, MPI_BYTE, 0, MPI_COMM_WORLD, &request);
+      continue;
+    }
+    for (MPI_Comm stage :
+         nodes_&& length > long_bytes ? nodes_->stages() : std::vector<MPI_Comm>{MPI_COMM_WORLD}) {
+      CALL_MPI(MPI_Ibcast, &bytes[offset], count, MPI_BYTE, 0, stage, &request);
       await_eagerly(request);
     }
   }

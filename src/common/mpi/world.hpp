@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -46,10 +47,15 @@ class World {
   /// For a long task without messages: call it every second or so, or the rank passes for hung.
   void show_life() const;
 
+  /// Collective, and blocks without a heartbeat, so it comes before any work. Until then,
+  /// broadcasts take no account of nodes.
+  void find_nodes() const;
+
   /// Collective: returns on all ranks at nearly the same moment. They spin while they wait.
   void meet() const;
 
-  /// Collective: gives every rank the `bytes` of rank 0. Ranks sleep while they wait for it.
+  /// Collective: gives every rank the `bytes` of rank 0. Ranks sleep while they wait for it. A long
+  /// one crosses the network once for each node.
   void broadcast(Bytes& bytes) const;
 
   /// Collective: on rank 0, every rank's `bytes` in rank order. For small values.
@@ -59,6 +65,9 @@ class World {
   void abort(int exit_code) const;
 
  private:
+  class Nodes;
+
+  mutable std::unique_ptr<Nodes> nodes_;
   bool started_ = false;
   bool allows_threads_ = true;
   int rank_ = 0;

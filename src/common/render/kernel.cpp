@@ -58,8 +58,10 @@ bool Kernel::advance(Task& task, Result& result, std::uint64_t budget) const {
     result.codes[task.first] = image::encode_strip(problem_.spec, task.pixels);
   } else if (task.kind == Task::Kind::probe) {
     CostProbe& probe = result.probes[task.first];
+    const double start = steady_seconds();
     probe_cells({problem_.geometry, rays_.common(), problem_.shading, probed_}, renderer_, density_,
                 tiles_.coarse(), task.first, task.end, probe.features);
+    probe.seconds = steady_seconds() - start;
     if (forest_.trees() > 0) probe.forecast = forest_.predict(probe.features);
   }
   while (budget > 0 && !task.rects.empty()) {

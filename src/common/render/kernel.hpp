@@ -77,9 +77,10 @@ class Kernel {
   struct CostProbe {
     std::vector<float> features;
     std::vector<float> forecast;  ///< Empty while there is no forest.
+    double seconds = 0;           ///< That the features took.
 
     void serialize(auto& archive, unsigned /*version*/) {
-      serialize_raw(archive, features, forecast);
+      serialize_raw(archive, features, forecast, seconds);
     }
   };
 

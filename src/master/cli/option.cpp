@@ -38,6 +38,13 @@ Options operator+(Options options, const Options& more) {
   return options;
 }
 
+Option switch_option(std::string names, std::optional<bool>& target, bool value, std::string help) {
+  return {std::move(names), "", std::move(help), Option::Role::flag,
+          [&target, value](const std::string& text) {
+            target = (parse_choice(text, {"true", "false"}) == 0) == value;
+          }};
+}
+
 Option flag_option(std::string names, bool& target, std::string help) {
   return {std::move(names), "", std::move(help), Option::Role::flag,
           [&target](const std::string& text) {

@@ -90,6 +90,10 @@ template <class Integer>
           }};
 }
 
+/// One of a pair such as --x and --no-x, which sets `target` to `value`.
+[[nodiscard]] Option switch_option(std::string names, std::optional<bool>& target, bool value,
+                                   std::string help);
+
 template <class Value>
 [[nodiscard]] Option choice_option(std::string names, Value& target,
                                    const std::vector<std::pair<std::string, Value>>& choices,

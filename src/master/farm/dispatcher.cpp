@@ -12,7 +12,8 @@ namespace {
 
 constexpr double watch_interval_seconds = 0.05;
 // Orders go out at least this often, however many reports are waiting.
-constexpr int most_messages_between_orders = 64;
+constexpr std::size_t most_messages_between_orders = 64;
+constexpr std::size_t most_bytes_between_orders = 1 << 18;
 constexpr int most_new_tasks_between_orders = 16;
 
 }  // namespace
@@ -77,12 +78,19 @@ bool Dispatcher::collect_reports(Scheduler& scheduler) {
     heard |= !reports.empty();
   };
   apply(workers_.take_reports());
-  for (int messages = 1; auto message = mailbox_.receive(); ++messages) {
-    bytes_sent_ += message->content.size();
-    farm::Bundle bundle = farm::decode_bundle(message->content);
+  // Letters are taken, read, answered and posted in batches, which keeps each step in the caches.
+  std::vector<Bytes> letters;
+  for (std::size_t bytes = 0;
+       letters.size() < most_messages_between_orders && bytes < most_bytes_between_orders;) {
+    auto message = mailbox_.receive();
+    if (!message) break;
+    bytes += letters.emplace_back(std::move(message->content)).size();
+  }
+  for (const Bytes& letter : letters) {
+    bytes_sent_ += letter.size();
+    farm::Bundle bundle = farm::decode_bundle(letter);
     other_rank_signalled_ |= bundle.signalled;
     apply(std::move(bundle.reports));
-    if (messages % most_messages_between_orders == 0) break;
   }
   return heard;
 }
@@ -97,8 +105,11 @@ void Dispatcher::send(std::vector<farm::Order> orders) {
       by_rank[rank].push_back(std::move(order));
     }
   }
-  for (const auto& [rank, its_orders] : by_rank) {
-    Bytes message = farm::encode(its_orders);
+  std::vector<std::pair<int, Bytes>> letters;
+  letters.reserve(by_rank.size());
+  for (const auto& [rank, its_orders] : by_rank)
+    letters.emplace_back(rank, farm::encode(its_orders));
+  for (auto& [rank, message] : letters) {
     bytes_sent_ += message.size();
     mailbox_.send(rank, std::move(message));
   }

@@ -164,7 +164,12 @@ std::size_t Scheduler::room_of(const Worker& worker) const {
 
 std::size_t Scheduler::batch_size() const {
   if (policy_.tasks_per_message > 0) return policy_.tasks_per_message;
-  return std::clamp<std::size_t>(queue_.size() / (8 * workers_.size()), 1, largest_automatic_batch);
+  // In a large job messages are the scarce thing, and stealing can undo a grant that was too large.
+  const std::size_t grants_for_each = policy_.schedule == Schedule::split
+                                          ? std::clamp<std::size_t>(1000 / workers_.size(), 1, 8)
+                                          : 8;
+  return std::clamp<std::size_t>(queue_.size() / (grants_for_each * workers_.size()), 1,
+                                 largest_automatic_batch);
 }
 
 /// Tasks kept from prefetching workers, for those that fall idle.

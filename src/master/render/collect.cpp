@@ -2,6 +2,7 @@
 
 #include "common/image/png.hpp"
 #include "common/math/random.hpp"
+#include "common/math/statistics.hpp"
 #include "common/render/balance/features.hpp"
 #include "common/text/errors.hpp"
 #include "common/text/text.hpp"
@@ -114,6 +115,8 @@ class CostCollector final : public ResumableDriver {
     outcome.summary = {
         {"frames", fmt::format("{}, each drawn {}", frames.size(), counted(repeats_, "time"))}};
     if (outcome.ending == Ending::complete) {
+      if (!probe_seconds_.empty())
+        saved_.recording.probe_seconds = quantile_of(probe_seconds_, 0.5);
       outcome.write_output("costs", output_,
                            [&] { render::write_recording(output_, saved_.recording); });
     }
@@ -143,7 +146,9 @@ class CostCollector final : public ResumableDriver {
       render::Kernel::Result& done = work.result;
       renders.push_back(tile_seconds_of(tiles, done));
       if (repeat > 0) continue;
-      entry.features = probe_of(done).features;
+      render::Kernel::CostProbe probe = probe_of(done);
+      entry.features = std::move(probe.features);
+      probe_seconds_.push_back(probe.seconds);
       if (frame != saved_.frames / 2) continue;
       Picture picture;
       picture.paste(tiles, done);
@@ -160,6 +165,7 @@ class CostCollector final : public ResumableDriver {
   int repeats_ = 3;
 
   SavedCollection saved_;
+  std::vector<double> probe_seconds_;  ///< Of this run's frames.
 };
 
 }  // namespace

@@ -10,16 +10,18 @@ Json methods_of(const std::vector<render::Replay>& replays) {
   Json::Members methods;
   for (const render::Replay& replay : replays) {
     methods.emplace_back(replay.method, Json::object({{"mean_imbalance", replay.mean()},
-                                                      {"p99_imbalance", replay.p99()}}));
+                                                      {"p99_imbalance", replay.p99()},
+                                                      {"planning", replay.planning},
+                                                      {"flags", replay.flags}}));
   }
   return Json::object(methods);
 }
 
 std::vector<std::string> table_of(const Comparison& comparison) {
   std::vector<std::string> rows{"Replayed imbalance in percent: mean (p99)",
-                                fmt::format("{:<13}", "workers")};
+                                fmt::format("{:<18}", "workers")};
   for (const render::Replay& replay : comparison.by_workers.begin()->second)
-    rows.push_back(fmt::format("{:<13}", replay.method));
+    rows.push_back(fmt::format("{:<18}", replay.method));
   for (const auto& [workers, replays] : comparison.by_workers) {
     rows[1] += fmt::format(" {:>12}", workers);
     for (std::size_t row = 2; const render::Replay& replay : replays) {
@@ -27,6 +29,15 @@ std::vector<std::string> table_of(const Comparison& comparison) {
           " {:>12}", fmt::format("{:.1f} ({:.0f})", 100 * replay.mean(), 100 * replay.p99()));
     }
   }
+  rows.emplace_back();
+  rows.push_back(
+      fmt::format("On {} workers, in percent of a worker's drawing", comparison.workers));
+  rows.push_back(fmt::format("{:<18} {:>9} {:>9} {:>9}  {}", "", "imbalance", "planning", "both",
+                             "render run ..."));
+  for (const render::Replay& replay : comparison.by_workers.at(comparison.workers))
+    rows.push_back(fmt::format("{:<18} {:>9.1f} {:>9.1f} {:>9.1f}  {}", replay.method,
+                               100 * replay.mean(), 100 * replay.planning,
+                               100 * (replay.mean() + replay.planning), replay.flags));
   return rows;
 }
 
@@ -43,9 +54,15 @@ class SplitComparer final : public Driver {
                           {".html"})};
   }
 
-  void prepare(const Job& /*job*/) override {
+  [[nodiscard]] bool repeats_its_result() const override { return false; }
+
+  void prepare(const Job& job) override {
     recording_ = render::read_recording(costs_file_);
     model_ = render::read_model(model_file_);
+    if (recording_.probe_seconds == 0)
+      job.log.warn(
+          "the recording does not say what its probes cost, so the forests' planning seems cheaper "
+          "than it is; collect it again");
   }
 
   Outcome run(const Job& job) override {

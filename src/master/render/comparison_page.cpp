@@ -13,6 +13,7 @@ Json json_of(const render::Replay& replay, bool in_detail) {
   std::vector<Json> regions;
   for (const auto [x, y, width, height] : replay.pictured_regions)
     regions.push_back(Json::array({x, y, width, height}));
+  members.insert(members.end(), {{"planning", replay.planning}, {"flags", replay.flags}});
   members.emplace_back("regions", Json::array(regions));
   members.emplace_back("imbalances",
                        Json::array({replay.imbalances.begin(), replay.imbalances.end()}));

@@ -16,12 +16,19 @@ using render::Split;
 
 constexpr int frames_between_choices = 64;
 
-Policy policy_for(const Balancing& balancing, const image::OutputSpec& spec, int workers) {
-  const bool steals = balancing.split == Split::forest && !balancing.forbids_stealing;
+// Among fewer, a few steals even out a frame for less than its probes would cost.
+constexpr int fewest_workers_to_probe_for = 8;
+
+Policy policy_for(const Balancing& balancing, const image::OutputSpec& spec,
+                  const farm::WorkerMap& workers) {
+  const Schedule schedule = balancing.steals ? Schedule::split : Schedule::on_demand;
+  if (balancing.split == Split::queue) return {.schedule = schedule};
+  // Probes and strips are then kept for whoever ends a region early.
+  if (balancing.steals && !workers.master_computes)
+    return {.schedule = schedule, .tasks_in_flight = 1};
   // Rank 0 may be encoding a strip when a worker asks, so the worker must have a few in hand.
-  const int strips_per_message = std::clamp(spec.strips() / (4 * workers), 1, 6);
-  return {.schedule = steals ? Schedule::split : Schedule::on_demand,
-          .tasks_per_message = balancing.split == Split::queue ? 0 : strips_per_message};
+  return {.schedule = schedule,
+          .tasks_per_message = std::clamp(spec.strips() / (4 * workers.workers()), 1, 6)};
 }
 
 }  // namespace
@@ -35,11 +42,10 @@ FrameLoop::FrameLoop(const Job& job, const RenderInput& input, const Balancing& 
       tiles_(input.tiles()),
       state_(std::move(start.state)),
       farm_(job.context, input.problem(writer.spec().format, state_.ray_isa),
-            policy_for(balancing, writer.spec(), job.context.crew.workers())),
+            policy_for(balancing, writer.spec(), job.context.crew)),
       splitter_(balancing.split, tiles_, job.context.crew.workers(),
                 balancing.model ? &*balancing.model : nullptr),
-      trainer_(balancing.model ? 0 : state_.frames - state_.round,
-               job.context.world.allows_threads()),
+      trainer_(balancing.model ? 0 : state_.frames - state_.round),
       times_(job.context.crew),
       in_flight_(job, sequence_, writer, balancing.frames_in_flight),
       first_planned_(state_.round + (is_resumed ? 1 : 0)),
@@ -62,7 +68,8 @@ Resumable FrameLoop::resumable() {
 }
 
 bool FrameLoop::wants_probes() const {
-  return balancing_.split == Split::forest && job_.context.crew.workers() > 1 &&
+  return balancing_.split == Split::forest &&
+         job_.context.crew.workers() >= (balancing_.is_default ? fewest_workers_to_probe_for : 2) &&
          (balancing_.model || has_forest_ || trainer_.is_learning());
 }
 
@@ -122,7 +129,11 @@ Ending FrameLoop::take_round(RoundLoop& loop) {
   const Ending ending =
       work_.run(farm_, loop,
                 {.preferred_workers = std::exchange(preferred_workers_, {}),
-                 .late_tasks = [this](const RenderFarm::AddTask& add) { finish_planning(add); },
+                 .late_tasks =
+                     [this](const RenderFarm::AddTask& add) {
+                       finish_planning(add);
+                       trainer_.grow();
+                     },
                  .on_arrival = [this](Kernel::Result& part) { picture_.paste(tiles_, part); }},
                 round_);
   pixels_ += picture_.pixels_drawn() - pixels_before;

@@ -12,7 +12,9 @@ namespace tessarun::master {
 
 struct Balancing {
   render::Split split = render::Split::forest;
-  bool forbids_stealing = false;
+  bool steals = true;
+  /// The default may do without the forest's forecasts, where they cost more than they save.
+  bool is_default = true;
   std::optional<render::Model> model;
   bool keeps_log = false;
   int frames_in_flight = 0;  ///< At most; 0 chooses.

@@ -46,18 +46,13 @@ Options RenderInput::path_options() {
 }
 
 Options RenderInput::light_options() {
-  const auto shadows_option = [this](const char* name, bool casts, const char* help) {
-    return Option{name, "", help, Option::Role::flag, [this, casts](const std::string& text) {
-                    options_.shadows = (parse_choice(text, {"true", "false"}) == 0) == casts;
-                  }};
-  };
   return {
       integer_option(
           "--lights", options_.lights, 0, 100'000,
           "Moving lights to add (default: 1000 for the pillars, 64 for a scene without lights)"),
-      shadows_option("--shadows", true,
-                     "Cast a shadow ray to every light in range (default: unless any are added)"),
-      shadows_option("--no-shadows", false, "Cast none"),
+      switch_option("--shadows", options_.shadows, true,
+                    "Cast a shadow ray to every light in range (default: unless any are added)"),
+      switch_option("--no-shadows", options_.shadows, false, "Cast none"),
       integer_option("--samples", options_.samples, 1, 256,
                      "Rays for each pixel, which smooth the edges (default: 1)"),
       exposure_option(options_.exposure_stops),

@@ -8,7 +8,7 @@ namespace {
 using render::Rect;
 using Task = render::Kernel::Task;
 
-constexpr int cells_per_probe = 128;
+constexpr int cells_per_probe = 64;
 
 /// Calls `visit` with the offset in the frame and the length of each row of each rectangle.
 template <class Visit>
@@ -105,6 +105,7 @@ render::Kernel::CostProbe probe_of(const render::Kernel::Result& result) {
   for (const auto& [first, part] : result.probes) {
     whole.features.insert(whole.features.end(), part.features.begin(), part.features.end());
     whole.forecast.insert(whole.forecast.end(), part.forecast.begin(), part.forecast.end());
+    whole.seconds += part.seconds;
   }
   return whole;
 }

@@ -26,22 +26,24 @@ class Renderer final : public ResumableDriver {
                              {"-"});
     output.value_name = "DIR|FILE|-";
     return input_.declare() +
-           Options{output,
-                   choice_option("--format", frame_format_,
-                                 {{"png", image::Format::png}, {"exr", image::Format::exr}},
-                                 "Of the frames in a folder (default: png)"),
-                   tuning(integer_option("--frames-in-flight", balancing_.frames_in_flight, 1,
-                                         render::most_frames,
-                                         "The most that are drawn at once (default: chosen; 1 with "
-                                         "--split, --no-steal or --frame-log)")),
-                   tuning(choice_option("--split", split_, splits,
-                                        "How the screen is shared out (default: forest)")),
-                   tuning(input_option("--model", model_file_,
-                                       "From `render train` (default: the forest trains itself)")),
-                   tuning(flag_option("--no-steal", balancing_.forbids_stealing,
-                                      "Leave the forest's split as predicted")),
-                   output_option("--frame-log", log_file_,
-                                 "Each frame's regions and their times, as CSV", {".csv"})};
+           Options{
+               output,
+               choice_option("--format", frame_format_,
+                             {{"png", image::Format::png}, {"exr", image::Format::exr}},
+                             "Of the frames in a folder (default: png)"),
+               tuning(integer_option("--frames-in-flight", balancing_.frames_in_flight, 1,
+                                     render::most_frames,
+                                     "The most that are drawn at once (default: chosen; 1 with "
+                                     "--split, --no-steal or --frame-log)")),
+               tuning(choice_option("--split", split_, splits,
+                                    "How the screen is shared out (default: forest)")),
+               tuning(input_option("--model", model_file_,
+                                   "From `render train` (default: the forest trains itself)")),
+               tuning(switch_option("--steal", steals_, true,
+                                    "Idle workers take from busy ones (default: with the forest)")),
+               tuning(switch_option("--no-steal", steals_, false, "Leave the split as planned")),
+               output_option("--frame-log", log_file_,
+                             "Each frame's regions and their times, as CSV", {".csv"})};
   }
 
   [[nodiscard]] MasterRole master_role() const override {
@@ -60,6 +62,8 @@ class Renderer final : public ResumableDriver {
       throw InputError("-o - and --json both want standard output; leave one out");
     if (output_ == "-") require_binary_standard_output();
     balancing_.split = split_.value_or(Split::forest);
+    balancing_.steals = steals_.value_or(balancing_.split == Split::forest);
+    balancing_.is_default = !split_ && !steals_ && model_file_.empty();
     balancing_.frames_in_flight = frames_in_flight();
     if (!log_file_.empty() && frames_in_flight() > 1)
       throw InputError(
@@ -121,7 +125,7 @@ class Renderer final : public ResumableDriver {
  private:
   /// Whoever names a split, or asks for its log, means to see it at work.
   [[nodiscard]] int frames_in_flight() const {
-    const bool studies_split = split_ || balancing_.forbids_stealing || !log_file_.empty();
+    const bool studies_split = split_ || steals_ || !log_file_.empty();
     return balancing_.frames_in_flight == 0 && studies_split ? 1 : balancing_.frames_in_flight;
   }
 
@@ -153,6 +157,7 @@ class Renderer final : public ResumableDriver {
   std::filesystem::path model_file_;
   std::filesystem::path log_file_;
   std::optional<Split> split_;
+  std::optional<bool> steals_;
   Balancing balancing_;
 
   std::optional<FrameWriter> writer_;

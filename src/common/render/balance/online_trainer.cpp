@@ -1,9 +1,11 @@
 // Learns a cost forest from the frames that are being drawn, when no model is given. It trains
 // after 8, 64 and 512 frames, on all the examples so far, and samples later frames more thinly.
-// Training runs on a copy, on another thread if there is one, and its forest is used once it is
-// ready. That moment depends on the clock, but it changes only who draws a pixel.
+// A training is spread over the next frames, a tree in each, so that rank 0 can do it while the
+// workers draw. The new trees push the old ones out.
 
 #include "common/render/balance/online_trainer.hpp"
+
+#include <utility>
 
 #include "common/render/balance/features.hpp"
 #include "common/render/balance/training.hpp"
@@ -13,6 +15,7 @@ namespace {
 
 constexpr int last_training = 512;
 constexpr int growth = 8;
+constexpr int trees = 8;
 
 }  // namespace
 
@@ -29,16 +32,22 @@ void OnlineTrainer::learn(std::span<const float> features, const CostMap& tile_s
   add_cell_examples(features, tile_seconds, frames_seen_ % stride, stride, examples_);
   if (++frames_seen_ < next_training_) return;
   next_training_ *= growth;
-  training_ = std::async(launch_, [examples = examples_] {
-    return forest::train(examples, {.trees = 8, .depth = 8});
-  });
+  trees_due_ = trees;
+}
+
+void OnlineTrainer::grow() {
+  if (trees_due_ == 0) return;
+  const auto seed = static_cast<std::uint64_t>(trees_due_--);
+  forest::Forest newest = forest::train(examples_, {.trees = 1, .depth = 8, .seed = seed}).forest;
+  const std::size_t kept = std::min(forest_.leaves.size(), (trees - 1) * newest.leaves.size());
+  std::copy_n(forest_.forks.begin(), kept, std::back_inserter(newest.forks));
+  std::copy_n(forest_.leaves.begin(), kept, std::back_inserter(newest.leaves));
+  forest_ = std::move(newest);
+  has_news_ = true;
 }
 
 forest::Forest OnlineTrainer::take_forest() {
-  if (!training_.valid() ||
-      training_.wait_for(std::chrono::seconds(0)) == std::future_status::timeout)
-    return {};
-  return training_.get().forest;
+  return std::exchange(has_news_, false) ? forest_ : forest::Forest{};
 }
 
 }  // namespace tessarun::render

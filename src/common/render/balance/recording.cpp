@@ -16,7 +16,8 @@ bool is_sound(const Recording& recording) {
     return false;
   const auto is_modest = [](float value) { return std::abs(value) < 1e20F; };
   const std::size_t features = feature_count * tiles.coarse().cells();
-  return recording.picture_frame >= 0 && recording.picture_frame < std::ssize(recording.frames) &&
+  return recording.probe_seconds >= 0 && recording.probe_seconds < 1e6 &&
+         recording.picture_frame >= 0 && recording.picture_frame < std::ssize(recording.frames) &&
          std::ranges::all_of(recording.frames, [&](const Recording::Entry& frame) {
            return frame.features.size() == features && std::ssize(frame.seconds) == tiles.cells() &&
                   std::ranges::all_of(frame.features, is_modest) &&
@@ -31,6 +32,7 @@ bool is_sound(const Recording& recording) {
 void write_recording(const std::filesystem::path& path, const Recording& recording) {
   write_sealed(path, recording_format, {}, [&](std::streambuf& file) {
     write_stored(file, stored_feature_names(), recording);
+    write_stored(file, recording.probe_seconds);
   });
 }
 
@@ -39,6 +41,7 @@ Recording read_recording(const std::filesystem::path& path) {
   std::vector<std::string> names;
   Recording recording;
   read_stored(file, names, recording);
+  if (file.version >= 2) read_stored(file, recording.probe_seconds);
   if (names != stored_feature_names())
     throw InputError(path, "this cost recording has other features; collect it again");
   if (!is_sound(recording)) file.refuse_as_damaged();

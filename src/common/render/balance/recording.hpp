@@ -11,7 +11,7 @@
 
 namespace tessarun::render {
 
-inline constexpr SealedFormat recording_format{"TESSCOST", "cost recording", 1};
+inline constexpr SealedFormat recording_format{"TESSCOST", "cost recording", 2};
 
 /// The measured costs of a film.
 struct Recording {
@@ -28,6 +28,8 @@ struct Recording {
   /// One frame as a PNG, which may be smaller than the film.
   Bytes picture;
   int picture_frame = 0;
+  /// For the features of one frame. 0 if the recording does not say.
+  double probe_seconds = 0;
 };
 
 /// Throws std::system_error.

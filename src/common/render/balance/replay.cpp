@@ -5,11 +5,15 @@
 
 #include "common/render/balance/replay.hpp"
 
+#include <fmt/core.h>
+
 #include <deque>
 #include <numeric>
 #include <queue>
 
 #include "common/math/statistics.hpp"
+#include "common/render/balance/online_trainer.hpp"
+#include "common/system/clock.hpp"
 
 namespace tessarun::render {
 namespace {
@@ -97,39 +101,95 @@ double Replay::mean() const { return mean_of(imbalances); }
 double Replay::p99() const { return quantile_of(imbalances, 0.99); }
 
 Replayer::Replayer(const Recording& recording, const Model& model, double latency_seconds)
-    : recording_(recording), model_(model), latency_seconds_(latency_seconds) {
-  for (const Recording::Entry& frame : recording.frames)
-    forecasts_.push_back(model.costs.predict(frame.features));
+    : recording_(recording),
+      model_(model),
+      latency_seconds_(latency_seconds),
+      of_model_(of_model()),
+      self_trained_(self_trained()) {}
+
+Replayer::Forecasts Replayer::of_model() const {
+  Forecasts forecasts{.seconds = -steady_seconds()};
+  for (const Recording::Entry& frame : recording_.frames) {
+    forecasts.by_frame.push_back(model_.costs.predict(frame.features));
+    forecasts.seconds += recording_.probe_seconds;
+  }
+  forecasts.seconds += steady_seconds();
+  return forecasts;
+}
+
+// As in a film, a frame is forecast while the one before is drawn, and the first is never probed.
+Replayer::Forecasts Replayer::self_trained() const {
+  const auto frames = static_cast<int>(recording_.frames.size());
+  Forecasts forecasts{std::vector<std::vector<float>>(frames), -steady_seconds()};
+  OnlineTrainer trainer(frames);
+  forest::Forest forest;
+  for (int index = 1; index + 1 < frames; ++index) {
+    if (forest::Forest newer = trainer.take_forest(); newer.trees() > 0) forest = std::move(newer);
+    if (forest.trees() > 0)
+      forecasts.by_frame[index + 1] = forest.predict(recording_.frames[index + 1].features);
+    if (forest.trees() > 0 || trainer.is_learning()) forecasts.seconds += recording_.probe_seconds;
+    trainer.grow();
+    trainer.learn(recording_.frames[index].features,
+                  {recording_.tiles, recording_.frames[index].seconds});
+  }
+  forecasts.seconds += steady_seconds();
+  return forecasts;
 }
 
 std::vector<Replay> Replayer::replay(int workers) const {
   std::vector<Replay> replays;
-  for (std::size_t split = 0; split < split_names.size(); ++split)
-    replays.push_back(replay(static_cast<Split>(split), false, workers));
-  replays.push_back(replay(Split::forest, true, workers));
+  const auto add = [&](Split split, std::string_view name, const Forecasts& forecasts,
+                       std::string_view model) {
+    const bool is_kd_split =
+        split == Split::even || split == Split::coherence || split == Split::forest;
+    for (const bool steals : {false, true}) {
+      if (steals && !is_kd_split) break;
+      Replay& row = replays.emplace_back(replay(split, forecasts, steals, workers));
+      row.method = fmt::format("{}{}", name, steals ? "+steal" : "");
+      const std::string_view stealing = steals ? " --steal" : " --no-steal";
+      row.flags = fmt::format("--split {}{}{}", name_of(split), model,
+                              steals == (split == Split::forest) ? "" : stealing);
+    }
+  };
+  for (std::size_t index = 0; index < split_names.size(); ++index) {
+    const auto split = static_cast<Split>(index);
+    const bool has_model = split == Split::forest || split == Split::axis_forest;
+    add(split, name_of(split), split == Split::forest ? of_model_ : Forecasts{},
+        has_model ? " --model FILE" : "");
+    if (split == Split::forest) add(split, "self-trained", self_trained_, "");
+  }
   return replays;
 }
 
-Replay Replayer::replay(Split split, bool steals, int workers) const {
-  Replay replay{std::string(name_of(split)) + (steals ? "+steal" : "")};
+// Rank 0 plans while all wait, but the forecasts are shared out.
+Replay Replayer::replay(Split split, const Forecasts& forecasts, bool steals, int workers) const {
+  Replay replay;
+  double planning_seconds = forecasts.seconds / workers;
+  double drawing_seconds = 0;
   Splitter splitter(split, recording_.tiles, workers, &model_);
   for (int index = 0; index < std::ssize(recording_.frames); ++index) {
     const Recording::Entry& frame = recording_.frames[index];
-    const Plan plan = splitter.plan({.view_features = frame.view_features,
-                                     .lens = frame.lens,
-                                     .features = frame.features,
-                                     .forecast = forecasts_[index]});
     const CostMap tiles{recording_.tiles, frame.seconds};
+    const double start = steady_seconds();
+    const Plan plan =
+        splitter.plan({.view_features = frame.view_features,
+                       .lens = frame.lens,
+                       .features = frame.features,
+                       .forecast = forecasts.by_frame.empty() ? std::span<const float>()
+                                                              : forecasts.by_frame[index]});
+    splitter.learn(tiles);
+    planning_seconds += steady_seconds() - start;
     const double end = steals ? end_with_stealing(plan, tiles, latency_seconds_)
                               : std::max(end_of_shares(plan, tiles),
                                          end_of_queue(plan, tiles, workers, latency_seconds_));
     const double mean = std::accumulate(tiles.costs.begin(), tiles.costs.end(), 1e-12) / workers;
     replay.imbalances.push_back(std::max(end / mean - 1, 0.0));
-    splitter.learn(tiles);
+    drawing_seconds += mean;
     if (index != recording_.picture_frame || !plan.is_of_regions) continue;
     for (const std::vector<Rect>& share : plan.shares)
       replay.pictured_regions.push_back(share.front());
   }
+  replay.planning = planning_seconds / drawing_seconds;
   return replay;
 }
 

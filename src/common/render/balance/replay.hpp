@@ -14,6 +14,9 @@ struct Replay {
   /// By frame: when the last worker ends, over the mean work, minus 1.
   std::vector<double> imbalances;
   std::vector<Rect> pictured_regions;  ///< Of the recording's picture, if the method makes regions.
+  std::string flags{};                 ///< Those with which `render run` splits this way.
+  /// What the method costs besides drawing, as a share of a worker's mean work.
+  double planning = 0;
 
   [[nodiscard]] double mean() const;
   [[nodiscard]] double p99() const;
@@ -24,16 +27,26 @@ class Replayer {
   /// Both must outlive it. `latency_seconds` is that of one message.
   Replayer(const Recording& recording, const Model& model, double latency_seconds);
 
-  /// Each split without stealing, in the order of split_names, and then "forest+steal".
+  /// Each split in the order of split_names, with the self-trained forest after the other. A
+  /// kd-split is followed by the same with stealing.
   [[nodiscard]] std::vector<Replay> replay(int workers) const;
 
  private:
-  [[nodiscard]] Replay replay(Split split, bool steals, int workers) const;
+  struct Forecasts {
+    std::vector<std::vector<float>> by_frame;
+    double seconds = 0;  ///< For all the probes, the predictions and any training.
+  };
+
+  [[nodiscard]] Forecasts of_model() const;
+  [[nodiscard]] Forecasts self_trained() const;
+  [[nodiscard]] Replay replay(Split split, const Forecasts& forecasts, bool steals,
+                              int workers) const;
 
   const Recording& recording_;
   const Model& model_;
   double latency_seconds_;
-  std::vector<std::vector<float>> forecasts_;
+  Forecasts of_model_;
+  Forecasts self_trained_;
 };
 
 }  // namespace tessarun::render

@@ -4,17 +4,25 @@ const element = (id) => document.getElementById(id);
 const methods = data.columns.find((column) => column.workers === data.workers).methods;
 // Okabe and Ito's colours, which colour-blind readers can tell apart.
 const colours = ['#999999', '#e69f00', '#cc79a7', '#0072b2', '#56b4e9', '#d55e00', '#009e73'];
+const families = [...new Set(methods.map(({ name }) => name.split('+')[0]))];
+const colourOf = (name) => colours[families.indexOf(name.split('+')[0])];
 
-function fillTable() {
-  const addRow = (tag, texts) => {
-    const row = element('table').insertRow();
-    for (const text of texts) row.appendChild(document.createElement(tag)).textContent = text;
-  };
+function addRow(table, tag, texts) {
+  const row = element(table).insertRow();
+  for (const text of texts) row.appendChild(document.createElement(tag)).textContent = text;
+}
+
+function fillTables() {
   const figures = ({ mean, p99 }) => `${(100 * mean).toFixed(1)} (${(100 * p99).toFixed(0)})`;
-  addRow('th', ['Workers', ...data.columns.map((column) => column.workers)]);
+  addRow('table', 'th', ['Workers', ...data.columns.map((column) => column.workers)]);
   methods.forEach(({ name }, index) => {
-    addRow('td', [name, ...data.columns.map((column) => figures(column.methods[index]))]);
+    addRow('table', 'td', [name, ...data.columns.map((column) => figures(column.methods[index]))]);
   });
+  addRow('totals', 'th', ['Method', 'Imbalance', 'Planning', 'Both', 'Flags of render run']);
+  for (const { name, mean, planning, flags } of methods) {
+    const percents = [mean, planning, mean + planning].map((share) => (100 * share).toFixed(1));
+    addRow('totals', 'td', [name, ...percents, flags]);
+  }
 }
 
 function drawChart() {
@@ -23,11 +31,12 @@ function drawChart() {
     type: 'line',
     data: {
       labels: methods[0].imbalances.map((_, frame) => frame),
-      datasets: methods.map(({ name, imbalances }, index) => ({
+      datasets: methods.map(({ name, imbalances }) => ({
         label: name,
         data: imbalances.map((value) => Math.max(100 * value, least)),
-        borderColor: colours[index],
-        backgroundColor: colours[index],
+        borderColor: colourOf(name),
+        backgroundColor: name.includes('+') ? 'transparent' : colourOf(name),
+        borderDash: name.includes('+') ? [4, 3] : [],
         borderWidth: 1.5,
         pointRadius: imbalances.length > 1 ? 0 : 3,
       })),
@@ -78,7 +87,8 @@ function drawFrame(picture) {
 element('subject').textContent = `${data.title}. Messages take ${data.latency} µs.`;
 element('chart-title').textContent = `Each frame, on ${data.workers} workers`;
 element('frame-title').textContent = `Frame ${data.frame}: its costs and its split`;
-fillTable();
+element('totals-title').textContent = `On ${data.workers} workers, in percent of a worker's drawing`;
+fillTables();
 if (window.Chart) drawChart();
 for (const { name, regions } of methods) {
   if (regions.length > 0 && !name.includes('+')) element('method').add(new Option(name, name, false, name === 'forest'));
