@@ -13,6 +13,7 @@ dependencies:
   - xxhash
   - zlib
   - isa-l
+  - xbyak  # Only on x86-64.
   - libpng
   - giflib=5
   - embree

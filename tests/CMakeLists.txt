@@ -24,7 +24,10 @@ function(add_suite label)
   endif()
 endfunction()
 
-add_suite(unit LINK life_driver puzzle study ZLIB::ZLIB SOURCES lone_world.cpp)
+add_library(life_boards STATIC support/life_boards.cpp)
+target_link_libraries(life_boards PUBLIC test_support life_driver)
+
+add_suite(unit LINK life_boards puzzle study ZLIB::ZLIB SOURCES lone_world.cpp)
 set_target_properties(unit_tests PROPERTIES UNITY_BUILD_MODE GROUP)
 
 # A group is compiled as one file. The workloads use the same names, so each has its own group.
@@ -37,11 +40,13 @@ add_unit_tests(core unit/base_test.cpp unit/resume_test.cpp unit/worker_map_test
 add_unit_tests(puzzle unit/piece_file_test.cpp unit/puzzle_search_test.cpp unit/puzzle_tools_test.cpp)
 # The Life board's tests also run here, in a world of one, where the sanitizers can watch them.
 add_unit_tests(life
-  unit/life_circuit_test.cpp unit/life_files_test.cpp unit/life_rule_test.cpp mpi/life_board_test.cpp)
+  unit/life_circuit_test.cpp unit/life_files_test.cpp unit/life_rule_test.cpp mpi/life_board_test.cpp
+  mpi/life_engines_test.cpp)
 
 add_suite(sim LINK master SOURCES fake_network.cpp farm_test.cpp)
 
-add_suite(mpi LINK life_driver SOURCES main.cpp farm_test.cpp life_board_test.cpp mailbox_test.cpp)
+add_suite(mpi LINK life_boards SOURCES
+  main.cpp farm_test.cpp life_board_test.cpp life_engines_test.cpp mailbox_test.cpp)
 foreach(ranks 1 2 3 7)
   add_test(NAME Mpi.OnRanks${ranks} COMMAND ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:mpi_tests>)
   set_tests_properties(Mpi.OnRanks${ranks} PROPERTIES

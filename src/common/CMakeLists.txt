@@ -56,16 +56,27 @@ target_link_libraries(image PUBLIC base PRIVATE GIF::GIF PkgConfig::isal PNG::PN
 add_subdirectory(page)
 
 add_library(life STATIC
-  life/cell_summary.cpp life/partition.cpp life/pieces.cpp
-  life/reference_strip.cpp life/rule.cpp life/setup.cpp life/soup.cpp
-  life/view.cpp
-  life/files/macrocell_reader.cpp life/files/pattern_file.cpp life/files/plain_readers.cpp
+  life/cell_summary.cpp life/grid_notation.cpp life/macrocell.cpp life/partition.cpp life/pieces.cpp
+  life/reference_strip.cpp life/rule.cpp life/rule_notation.cpp life/seams.cpp life/setup.cpp
+  life/soup.cpp life/view.cpp
+  life/circuit/netlist.cpp life/circuit/sweep.cpp life/circuit/synthesis.cpp
+  life/hash/building.cpp life/hash/node_store.cpp life/hash/reading.cpp life/hash/stepper.cpp
+  life/sparse/stamps.cpp life/sparse/tile_band.cpp
+  life/files/macrocell_reader.cpp life/files/macrocell_writer.cpp life/files/pattern_file.cpp
+  life/files/plain_readers.cpp
   life/files/readers.cpp life/files/rle_reader.cpp life/files/rle_slices.cpp life/files/rle_writer.cpp
   life/files/text_source.cpp
   life/tuned/bit_rows.cpp life/tuned/sheet_kernel.cpp
   life/tuned/sheet_masks.cpp life/tuned/sheet_plan.cpp life/tuned/sheet_runner.cpp
   life/tuned/tuned_strip.cpp)
 add_kernels(life life/tuned/kernel)
+add_kernels(life life/sparse/kernel)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  find_path(xbyak_include xbyak/xbyak.h REQUIRED)
+  target_include_directories(life SYSTEM PRIVATE ${xbyak_include})
+  target_sources(life PRIVATE life/circuit/assembler.cpp)
+  set_source_files_properties(life/circuit/assembler.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
 target_link_libraries(life PUBLIC threads PRIVATE ZLIB::ZLIB)
 
 if(NOT has_scenes)

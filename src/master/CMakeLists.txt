@@ -15,8 +15,8 @@ add_library(puzzle_driver STATIC
 target_link_libraries(puzzle_driver PUBLIC master puzzle)
 
 add_library(life_driver STATIC
-  life/board.cpp life/play.cpp life/recorder.cpp life/report.cpp life/run.cpp life/saved_run.cpp
-  life/start.cpp life/terminal.cpp released/life.cpp)
+  life/board.cpp life/course.cpp life/pilot.cpp life/play.cpp life/recorder.cpp life/report.cpp
+  life/run.cpp life/saved_run.cpp life/start.cpp life/terminal.cpp released/life.cpp)
 target_link_libraries(life_driver PUBLIC master life_worker image)
 
 add_library(study STATIC

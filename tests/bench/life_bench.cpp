@@ -2,6 +2,7 @@
 // the core's logic units, and Golly's bgolly if it is installed.
 
 #include "bench/contest.hpp"
+#include "common/life/notation.hpp"
 #include "common/system/process.hpp"
 #include "master/life/board.hpp"
 #include "support/scratch.hpp"
@@ -18,7 +19,7 @@ double with_soup(const life::Setup& setup, Use use) {
   farm::WorkerMap worker_map;
   worker_map.add_rank(1);
   const worker::Context context{world, worker_map, setup.isa};
-  master::LifeBoard board(context, setup, setup.grid.cells());
+  master::LifeBoard board(context, setup, {life::EngineKind::dense, setup.grid.cells()});
   board.fill({setup.grid.cells()});
   return use(board);
 }
@@ -44,7 +45,7 @@ double golly_updates_per_second(const life::Grid& torus) {
     });
   };
   return with_soup({.rule = {}, .grid = torus}, [&](master::LifeBoard& board) {
-    board.write_rle(scratch.path("soup.rle"), torus.cells(), 0);
+    board.write_rle(scratch.path("soup.rle"), board.summary());
     return torus.cells().area() * generations / (seconds_to(generations + 1) - seconds_to(1));
   });
 }
@@ -100,7 +101,7 @@ void compare_kernels(life::Coord width, life::Coord height, bool with_golly) {
                          const std::vector<std::string>& baselines) {
     entrants.push_back({name, [setup] { return updates_per_second(setup); }, baselines});
   };
-  enter("reference", {{}, torus, life::Method::reference}, {});
+  enter("reference", {.rule = {}, .grid = torus, .method = life::Method::reference}, {});
   if (with_golly) entrants.push_back({"bgolly", [&] { return golly_updates_per_second(torus); }});
   for (const Isa isa : supported_isas()) {
     const std::string name(name_of(isa));
@@ -108,9 +109,8 @@ void compare_kernels(life::Coord width, life::Coord height, bool with_golly) {
     if (isa != Isa::portable) entrants.push_back({limit, [isa] { return logic_limit(isa); }});
     if (isa == Isa::avx512) entrants.push_back({"fresh inputs", limit_on_fresh_inputs, {limit}});
     enter(name, {.rule = {}, .grid = torus, .isa = isa}, {limit, "reference", "bgolly"});
-    for (const char* rule : {"B36/S23", "B34/S34"})
-      enter(name + " " + rule, {.rule = life::parse_rule(rule), .grid = torus, .isa = isa},
-            {limit});
+    for (const char* rule : {"B36/S23", "B34/S34", "B3/S2-i34q"})
+      enter(name + " " + rule, {.rule = life::parse_rule(rule), .grid = torus, .isa = isa}, {name});
   }
   const Isa best = supported_isas().back();
   const std::string usual(name_of(best));

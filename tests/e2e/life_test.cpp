@@ -1,7 +1,9 @@
 #include <gif_lib.h>
 #include <gmock/gmock.h>
+#include <sys/stat.h>
 
 #include <csignal>
+#include <fstream>
 
 #include "common/image/grey_image.hpp"
 #include "common/io/files.hpp"
@@ -27,6 +29,9 @@ TEST(LifeRun, TheAcornSettlesAsPublishedOnAnyRanks) {
   EXPECT_EQ(result["bounding_box"]["width"], 2325);
   EXPECT_EQ(result["bounding_box"]["height"], 2497);
   EXPECT_EQ(result_of(acorn + generations(5206) + Words{"--halo-depth", "5"}, 3), result);
+  for (const char* engine : {"dense", "tiles", "hash"})
+    EXPECT_EQ(result_of(acorn + generations(5206) + Words{"--engine", engine}, 3), result)
+        << engine;
 }
 
 TEST(LifeRun, WithNoArgumentsItIsARandomFrozenBoard) {
@@ -46,7 +51,8 @@ TEST(LifeRun, EmptyCountsAndBZeroMeanWhatTheySay) {
   const Words block{scratch.file("block", "x = 2, y = 2, rule = B2/S\n2o$2o!")};
   EXPECT_EQ(result_of(life_run + block + generations(1))["population"], 8);
   const Words empty_torus =
-      life_run + Words{"--size", "7x3", "--boundary", "torus", "--random", "0", "--rule", "B0/S"};
+      life_run + Words{"--size", "7x3",    "--boundary", "torus",       "--random",
+                       "0",      "--rule", "B0/S",       "--literal-b0"};
   EXPECT_EQ(result_of(empty_torus + generations(101), 5)["population"], 21);
   EXPECT_EQ(result_of(empty_torus + generations(102))["population"], 0);
 }
@@ -79,8 +85,9 @@ TEST(LifeRun, WhatCannotBeRunIsRefusedByName) {
   const Scratch scratch;
   expect_refusal(life_run + Words{scratch.file("w.rle", "x = 1, y = 1, rule = WireWorld\nA!")},
                  "w.rle: the rule 'WireWorld'", 2);
-  expect_refusal(life_run + Words{"--rule", "B3/S23:K8,8"}, "Klein bottle");
-  expect_refusal(acorn + Words{"--rule", "B03/S23"}, "has B0");
+  expect_refusal(life_run + Words{"--rule", "B3/S23:K8*,8*"}, "Klein bottle");
+  expect_refusal(acorn + Words{"--rule", "B03/S23", "--literal-b0"},
+                 "would fill an infinite board");
   expect_refusal(acorn + Words{"--size", "6x6"}, "the pattern is 7x3");
   expect_refusal(acorn + Words{"--boundary", "dead"}, "needs --size");
   expect_refusal(acorn + Words{"--random", "0.5"}, "not both");
@@ -103,7 +110,8 @@ TEST(LifeRun, AWideBoardGetsHalosThatFitTheMemory) {
 
 TEST(LifeRun, AtTheMemoryLimitItSavesAndCanGoOnWithMore) {
   const Scratch scratch;
-  const Words job = acorn + generations(5206) + Words{"--checkpoint", scratch.path("ckpt")};
+  const Words job =
+      acorn + generations(5206) + Words{"--engine", "dense", "--checkpoint", scratch.path("ckpt")};
   const Finished stopped = run(job + Words{"--max-memory", "200K", "--json"}, 2);
   EXPECT_EQ(stopped.exit_code, 1);
   EXPECT_EQ(stopped.record()["stop_reason"], "memory-limit");
@@ -154,7 +162,8 @@ TEST(LifeRun, StoppedRunsOnChangingRanksGiveTheFilesOfOneRun) {
         start + generations(900) + Words{"--frame-every", "100", "--population-every", "70"};
     const json expected = result_of(job + outputs_in(whole));
     const Words in_parts = job + outputs_in(parts) + Words{"--checkpoint", parts.path("ckpt")};
-    record_of(in_parts + Words{"--time-limit", "0"}, 3, 75);
+    record_of(in_parts + Words{"--time-limit", "0", "--engine", "hash"}, 2, 75);
+    record_of(in_parts + Words{"--time-limit", "0", "--engine", "tiles"}, 3, 75);
     record_of(in_parts + Words{"--time-limit", "0", "--kernel", "reference"}, alone, 75);
     EXPECT_EQ(result_of(in_parts + Words{"--checkpoint-every", "0"}, 2), expected);
     for (const char* name :
@@ -197,13 +206,41 @@ TEST(LifeRun, RanksShareTheReadingAndWritingOfLargeFiles) {
       "is damaged", 3);
 }
 
-TEST(LifeRun, ASignalStopsItWithACheckpoint) {
+TEST(LifeRun, ASignalStopsAnyEngineWithACheckpoint) {
+  for (const char* engine : {"dense", "tiles", "hash"}) {
+    const Scratch scratch;
+    const Running running(
+        soup + Words{"--rule", "B34/S34", "--engine", engine, "--generations", "1000000000000",
+                     "--checkpoint", scratch.path("ckpt"), "--checkpoint-every", "0.01", "--json"},
+        3);
+    running.signal_after(scratch.path("ckpt"), SIGUSR1);
+    EXPECT_EQ(running.wait().record()["stop_reason"], "signal") << engine;
+  }
+}
+
+// A glider moves one cell each way in four generations.
+TEST(LifeRun, AMacrocellFileCarriesAPatternThatNoBoardCouldHold) {
   const Scratch scratch;
-  const Running running(soup + Words{"--generations", "1000000000000", "--checkpoint",
-                                     scratch.path("ckpt"), "--checkpoint-every", "0.01", "--json"},
-                        3);
-  running.signal_after(scratch.path("ckpt"), SIGUSR1);
-  EXPECT_EQ(running.wait().record()["stop_reason"], "signal");
+  const Words far{"--generations", "400000000000000000"};
+  record_of(life_run + far +
+                Words{scratch.file("in", "2o$2o3$7bo$8bo$6b3o!"), "-o", scratch.path("far.mc")},
+            2);
+  const json result = result_of(
+      life_run + far + Words{scratch.path("far.mc"), "--picture", scratch.path("far.png")});
+  EXPECT_EQ(result["generation"], 800'000'000'000'000'000);
+  EXPECT_EQ(result["population"], 9);
+  EXPECT_EQ(result["bounding_box"]["width"], 200'000'000'000'000'009);
+  const image::GreyImage picture = image::decode_png(read_file(scratch.path("far.png")));
+  EXPECT_EQ(std::ssize(picture.pixels) - std::ranges::count(picture.pixels, 0), 2);
+}
+
+TEST(LifeRun, APatternMayComeFromAPipe) {
+  const Scratch scratch;
+  const std::string pipe = scratch.path("pipe");
+  ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+  const Running running(life_run + Words{pipe, "--json"} + generations(300), 2);
+  std::ofstream(pipe) << read_file(source_path("configs/acorn.rle"));
+  EXPECT_EQ(running.wait().record()["result"], result_of(acorn + generations(300)));
 }
 
 }  // namespace

@@ -49,7 +49,7 @@ TEST(StoredFiles, ShowTellsOfEach) {
 }
 
 TEST(StoredFiles, LifeCheckpointsFinish) {
-  for (const char* name : {"life-v2.ckpt", "life-v3.ckpt"}) {
+  for (const char* name : {"life-v2.ckpt", "life-v3.ckpt", "life-v3-hash.ckpt"}) {
     EXPECT_EQ(resumed_from(name, {"life", "run", source_path("configs/acorn.rle"), "--generations",
                                   "5206"})["result"]["population"],
               633);

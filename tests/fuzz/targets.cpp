@@ -3,7 +3,8 @@
 #include <map>
 
 #include "common/life/files/pattern_file.hpp"
-#include "common/life/rule.hpp"
+#include "common/life/hash/quadtree.hpp"
+#include "common/life/notation.hpp"
 #include "common/puzzle/boards/board_file.hpp"
 #include "common/puzzle/boards/output.hpp"
 #include "common/puzzle/boards/verdict.hpp"
@@ -54,10 +55,17 @@ int feed_puzzle(std::string_view data, const Scratch& scratch) {
 int feed_pattern(std::string_view data, const Scratch& scratch) {
   return count_takers([file = scratch.file("input", data)] {
     const life::Pattern pattern = life::read_pattern(file);
-    static_cast<void>(life::parse_rule(pattern.rule));
-    static_cast<void>(placement_of(pattern, life::parse_grid(pattern.rule)));
-    // A few lines of a macrocell file can stand for more cells than there is time to list.
-    if (pattern.live.area() > 1e6) return;
+    const life::Rule rule = life::parse_rule(pattern.rule);
+    const life::Grid grid = life::parse_grid(pattern.rule);
+    const std::string text = rule_text(rule) + grid_suffix(grid);
+    if (life::parse_rule(text) != rule || life::parse_grid(text) != grid)
+      throw std::logic_error("the rule does not read back");
+    static_cast<void>(placement_of(pattern, grid));
+    if (pattern.tree) {
+      life::NodeStore store(1e9);
+      if (live_box_of(tree_of(*pattern.tree, store), store) != pattern.live)
+        throw std::logic_error("the tree lies elsewhere than the file's cells");
+    }
     static_cast<void>(life::read_pattern(file, [&](life::Range run, life::Coord y) {
       if (!run.empty() && !pattern.live.contains({run, {y, y + 1}}))
         throw std::logic_error("a run lies outside the live box");

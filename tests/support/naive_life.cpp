@@ -5,6 +5,7 @@ namespace {
 
 using life::Coord;
 using life::Edge;
+using life::Join;
 
 /// One axis of the array. An infinite one is cut off beyond the reach of light.
 struct Line {
@@ -13,11 +14,8 @@ struct Line {
         first(edge == Edge::open ? live.begin - generations : -(axis.size / 2)),
         size(edge == Edge::open ? live.size() + 2 * generations : axis.size) {}
 
-  /// -1 beyond an edge.
-  [[nodiscard]] Coord index(Coord at) const {
-    if (at >= 0 && at < size) return at;
-    return edge == Edge::wrap ? (at + size) % size : -1;
-  }
+  [[nodiscard]] bool has(Coord at) const { return at >= 0 && at < size; }
+  [[nodiscard]] Coord wrapped(Coord at) const { return (at % size + size) % size; }
   [[nodiscard]] bool is_frozen(Coord at) const {
     return edge == Edge::frozen && (at == 0 || at == size - 1);
   }
@@ -27,26 +25,47 @@ struct Line {
   Coord size;
 };
 
-using Array = std::vector<std::vector<int>>;
+using Array = std::vector<std::vector<unsigned>>;
 
-int block_population(const Array& alive, const Line& across, const Line& down, Coord x, Coord y) {
-  int count = 0;
-  for (const Coord row : {down.index(y - 1), y, down.index(y + 1)}) {
-    for (const Coord column : {across.index(x - 1), x, across.index(x + 1)}) {
-      if (row >= 0 && column >= 0) count += alive[row][column];
+/// Edges are joined as in "Bounded Grids" in Golly's help.
+unsigned state_at(const Array& alive, const life::Grid& grid, const Line& across, const Line& down,
+                  Coord x, Coord y) {
+  const auto reversed = [&](Join join, const Line& line, Coord at) {
+    return grid.join == join || grid.join == Join::cross ? line.size - 1 - at : at;
+  };
+  while (!across.has(x) || !down.has(y)) {
+    const bool is_end = !down.has(y);
+    if ((is_end ? down : across).edge != Edge::wrap) return 0;
+    Coord& out = is_end ? y : x;
+    Coord& along = is_end ? x : y;
+    const Line& line = is_end ? down : across;
+    if (grid.join == Join::sphere) {
+      out = std::exchange(along, out < 0 ? 0 : line.size - 1);
+      continue;
     }
+    const Coord shift = is_end ? grid.shift_x : grid.shift_y;
+    along = is_end ? reversed(Join::reversed_x, across, x) : reversed(Join::reversed_y, down, y);
+    along += out < 0 || grid.join != Join::straight ? -shift : shift;
+    if (shift != 0) along = (is_end ? across : down).wrapped(along);
+    out = line.wrapped(out);
   }
-  return count;
+  return alive[y][x];
 }
 
 }  // namespace
 
-Cells evolve_naively(const Cells& cells, life::Rule rule, const life::Grid& grid, int generations) {
-  life::Box live;
-  for (const auto& [y, x] : cells) live.include({{x, x + 1}, {y, y + 1}});
+life::Box box_of(const Cells& cells) {
+  life::Box box;
+  for (const auto& [y, x] : cells) box.include({{x, x + 1}, {y, y + 1}});
+  return box;
+}
+
+Cells evolve_naively(const Cells& cells, const life::RulePair& rules, const life::Grid& grid,
+                     int generations) {
+  const life::Box live = box_of(cells);
   const Line across(grid.x, live.x, generations);
   const Line down(grid.y, live.y, generations);
-  Array alive(down.size, std::vector<int>(across.size));
+  Array alive(down.size, std::vector<unsigned>(across.size));
   for (const auto& [y, x] : cells) alive[y - down.first][x - across.first] = 1;
 
   for (int generation = 0; generation < generations; ++generation) {
@@ -54,8 +73,14 @@ Cells evolve_naively(const Cells& cells, life::Rule rule, const life::Grid& grid
     for (Coord y = 0; y < down.size; ++y) {
       for (Coord x = 0; x < across.size; ++x) {
         if (down.is_frozen(y) || across.is_frozen(x)) continue;
-        const int neighbours = block_population(before, across, down, x, y) - before[y][x];
-        alive[y][x] = (before[y][x] == 1 ? rule.survival : rule.birth) >> neighbours & 1;
+        const bool is_inside = x > 0 && y > 0 && x + 1 < across.size && y + 1 < down.size;
+        unsigned block = 0;
+        for (Coord row = y - 1; row <= y + 1; ++row) {
+          for (Coord column = x - 1; column <= x + 1; ++column)
+            block = 2 * block + (is_inside ? before[row][column]
+                                           : state_at(before, grid, across, down, column, row));
+        }
+        alive[y][x] = rules[generation % 2].next_state(block) ? 1 : 0;
       }
     }
   }

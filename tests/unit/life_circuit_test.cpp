@@ -28,7 +28,7 @@ TEST(LifeCircuit, BothOfAvx512FollowConwaysRule) {
     std::vector<std::uint8_t> any(kernel.sheet_bytes());
 
     kernel.to_planes(from.data(), rows);
-    kernel.step(from.data() + stride, to.data() + stride, rows - 2, nullptr, 0);
+    kernel.step(from.data() + stride, to.data() + stride, rows - 2, nullptr, kernel.sweeps[0]);
     kernel.from_planes(to.data(), rows, any.data());
 
     const auto cell = [stride](const std::uint8_t* cells, int x, int y) {

@@ -18,12 +18,15 @@ using life::Grid;
 class LifeFiles : public testing::Test {
  protected:
   static Cells cells_in(const std::string& path, const Grid& grid = {}) {
-    const auto shift = placement_of(life::read_pattern(path), grid);
+    const life::Pattern pattern = life::read_pattern(path);
+    const auto shift = placement_of(pattern, grid);
     Cells cells;
-    static_cast<void>(life::read_pattern(path, [&](life::Range run, Coord y) {
+    const life::RunSink sink = [&](life::Range run, Coord y) {
       for (Coord x = run.begin; x < run.end; ++x)
         cells.emplace_back(y + shift.second, x + shift.first);
-    }));
+    };
+    static_cast<void>(life::read_pattern(path, sink));
+    if (pattern.tree) pattern.tree->for_each_run(sink);
     std::ranges::sort(cells);
     return cells;
   }
@@ -120,6 +123,13 @@ TEST_F(LifeFiles, AMacrocellsSouthEastChildStartsAtZeroOne) {
   EXPECT_EQ(read(text), (Cells{{-7, -8}, {-5, -6}, {1, 0}, {3, 2}}));
   const life::Pattern pattern = life::read_pattern(scratch.path("p"));
   EXPECT_EQ(std::tie(pattern.rule, pattern.generation), std::tuple("B36/S23", 7U));
+}
+
+TEST_F(LifeFiles, TheOddStatesOfLifeHistoryAreAlive) {
+  EXPECT_EQ(read("x = 3, y = 3, rule = LifeHistory\nBAD$2BC$AEA!"), glider);
+  EXPECT_EQ(read("[M2]\n#R LifeHistory\n1 1 2 4 3\n2 0 0 0 1\n"), (Cells{{1, 0}, {2, 1}}));
+  EXPECT_THAT([&] { return read("x = 2, y = 1, rule = LifeHistory\nAF!"); },
+              is_refused_with("state 6"));
 }
 
 TEST_F(LifeFiles, AnEnormousMacrocellIsMeasuredWithoutBeingExpanded) {

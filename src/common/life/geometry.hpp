@@ -10,13 +10,22 @@ namespace tessarun::life {
 
 using Coord = std::int64_t;
 
-/// No cell of a file lies further out, which keeps sums of coordinates from overflowing.
+/// A number of cells. The plane has fewer than 2^125 within reach.
+__extension__ using Count = unsigned __int128;
+
+/// No cell of a file lies further out. A run has fewer generations than that, so no cell gets twice
+/// as far, and sums of coordinates do not overflow.
 inline constexpr Coord farthest_coord = Coord{1} << 60;
 /// The longest bounded axis, as in Golly.
 inline constexpr Coord longest_side = 2'000'000'000;
 
 [[nodiscard]] constexpr Coord divide_up(Coord amount, Coord unit) {
   return (amount + unit - 1) / unit;
+}
+
+/// Towards minus infinity.
+[[nodiscard]] constexpr Coord divide_down(Coord amount, Coord unit) {
+  return amount / unit - (amount % unit < 0 ? 1 : 0);
 }
 
 /// [begin, end)
@@ -71,6 +80,7 @@ struct Box {
   [[nodiscard]] constexpr Box shifted(Coord dx, Coord dy) const {
     return {x.shifted(dx), y.shifted(dy)};
   }
+  [[nodiscard]] constexpr Box grown(Coord by) const { return {x.grown(by), y.grown(by)}; }
   [[nodiscard]] constexpr bool contains(const Box& other) const {
     return other.empty() || (x.contains(other.x) && y.contains(other.y));
   }
@@ -116,9 +126,21 @@ struct Axis {
   void serialize(auto& archive, unsigned /*version*/) { archive& edge& size; }
 };
 
+/// How the edges of a grid that wraps both ways are joined.
+enum class Join : std::uint8_t {
+  straight,
+  reversed_x,  ///< A Klein bottle, whose top and bottom meet in reverse.
+  reversed_y,
+  cross,   ///< Both pairs meet in reverse.
+  sphere,  ///< The top meets the left, and the bottom the right.
+};
+
 struct Grid {
   Axis x;
   Axis y;
+  Join join = Join::straight;
+  Coord shift_x = 0;  ///< Of the top against the bottom.
+  Coord shift_y = 0;
 
   /// A size of 0 leaves that axis open.
   [[nodiscard]] static constexpr Grid with(Edge edge, Coord width, Coord height) {
@@ -131,14 +153,22 @@ struct Grid {
   /// That of the bounded axes, if there is one.
   [[nodiscard]] constexpr Edge edge() const { return x.is_open() ? y.edge : x.edge; }
   [[nodiscard]] constexpr bool can_grow() const { return x.is_open() || y.is_open(); }
+  [[nodiscard]] constexpr bool is_twisted() const {
+    return join != Join::straight || shift_x != 0 || shift_y != 0;
+  }
   [[nodiscard]] constexpr Box cells() const { return {x.cells(), y.cells()}; }
+  [[nodiscard]] constexpr Box changeable() const { return {x.changeable(), y.changeable()}; }
+  /// Pieces of rows start a whole number of bytes from here, and checksums count words from here.
+  [[nodiscard]] constexpr Coord left() const { return x.is_open() ? 0 : x.cells().begin; }
   [[nodiscard]] constexpr Box whole_or(const Box& box) const {
     return {x.whole_or(box.x), y.whole_or(box.y)};
   }
 
   bool operator==(const Grid&) const = default;
 
-  void serialize(auto& archive, unsigned /*version*/) { archive& x& y; }
+  void serialize(auto& archive, unsigned /*version*/) { archive& x& y& join& shift_x& shift_y; }
 };
+
+inline constexpr Box whole_plane = Grid{}.cells();
 
 }  // namespace tessarun::life

@@ -10,6 +10,9 @@ namespace {
 
 using PieceHead = std::array<Coord, 3>;
 
+/// Cells further apart than this go in different pieces.
+constexpr Coord widest_gap_cells = 512;
+
 /// The bits of a word that lie in `range`, which overlaps 0 to 64.
 std::uint64_t bits_in(Range range) {
   const Range inside = range.within({0, 64});
@@ -118,7 +121,10 @@ void for_each_row(std::span<const Bytes> batches, Range rows,
   std::ranges::sort(pieces, {}, [](const RowPiece& piece) { return std::pair(piece.y, piece.x); });
   std::vector<std::uint8_t> joined;
   for (auto first = pieces.begin(); first != pieces.end();) {
-    const auto end = std::ranges::upper_bound(first, pieces.end(), first->y, {}, &RowPiece::y);
+    auto end = std::adjacent_find(first, pieces.end(), [](const RowPiece& a, const RowPiece& b) {
+      return a.y != b.y || b.x > a.x + 8 * std::ssize(a.bytes) + widest_gap_cells;
+    });
+    if (end != pieces.end()) ++end;
     RowPiece row = *first;
     if (end - first > 1) {
       joined.clear();
@@ -134,11 +140,10 @@ void for_each_row(std::span<const Bytes> batches, Range rows,
 }
 
 void RunPacker::add(Range run, Coord y) {
-  constexpr Coord widest_gap_cells = 512;
   if (bytes_.empty() || y != y_ || run.begin < x_ || bytes_.size() >= batch_bytes ||
       run.begin > x_ + 8 * std::ssize(bytes_) + widest_gap_cells) {
     close_piece();
-    x_ = run.begin - (run.begin - left_) % 8;
+    x_ = run.begin - ((run.begin - left_) & 7);
     y_ = y;
   }
   const Range cells = run.shifted(-x_);

@@ -16,8 +16,8 @@ namespace tessarun::life {
 
 using ByteSpan = std::span<const std::uint8_t>;
 
-/// Cell x + i is bit i % 8 of byte i / 8. A board's pieces start a whole number of bytes from its
-/// left edge, and the bits beyond its right edge are zero.
+/// Cell x + i is bit i % 8 of byte i / 8. A board's pieces start a whole number of bytes from
+/// Grid::left(), and the bits beyond its right edge are zero.
 struct RowPiece {
   Coord x = 0;
   Coord y = 0;
@@ -60,14 +60,17 @@ void append_piece(Bytes& batch, const RowPiece& piece);
 /// The pieces point into `batch`.
 [[nodiscard]] std::vector<RowPiece> pieces_of(std::string_view batch);
 
-/// One piece for each row of the batches, from the top. The pieces of a row must not overlap.
+/// The batches' pieces in reading order, joined where they touch or nearly so. They must not
+/// overlap.
 void for_each_row(std::span<const Bytes> batches, Range rows,
                   const std::function<void(const RowPiece&)>& visit);
 
 /// A batch is sent or written once it has about this size.
 inline constexpr std::size_t batch_bytes = std::size_t{1} << 20;
 
-/// Turns runs of live cells, in any order, into batches for a board whose left edge is `left`.
+using RunSink = std::function<void(Range run, Coord y)>;
+
+/// Turns runs of live cells, in any order, into batches for a grid whose left() is `left`.
 class RunPacker {
  public:
   RunPacker(Coord left, std::function<void(const Bytes&)> deliver)

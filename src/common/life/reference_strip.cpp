@@ -55,6 +55,7 @@ class ReferenceStrip final : public Strip {
 
   Populations finish() override {
     cells_.swap(next_);
+    std::swap(spec_.rules[0], spec_.rules[1]);
     return {is_counted_
                 ? static_cast<std::uint64_t>(std::ranges::count(stored_rows(spec_.box.y), 1))
                 : 0};
@@ -65,7 +66,7 @@ class ReferenceStrip final : public Strip {
 
   void compute_row(Coord y) {
     const Coord width = width_;
-    const Rule rule = spec_.rule;
+    const Rule rule = spec_.rules[0];
     const bool wraps = spec_.grid.x.edge == Edge::wrap;
     const std::uint8_t* const row = &cells_[start_of(y)];
     std::uint8_t* const next = &next_[start_of(y)];
@@ -74,15 +75,14 @@ class ReferenceStrip final : public Strip {
         if (!wraps) return 0;
         x = (x + width) % width;
       }
-      return row[x - width] + row[x] + row[x + width];
+      return 64 * row[x - width] + 8 * row[x] + row[x + width];
     };
 
     std::copy_n(row, width, next);
     if (!spec_.grid.y.changeable().contains(y)) return;
     const Range columns = spec_.grid.x.changeable().shifted(-spec_.box.x.begin).within({0, width});
     for (Coord x = columns.begin; x < columns.end; ++x) {
-      const int neighbours = column(x - 1) + column(x) + column(x + 1) - row[x];
-      next[x] = rule.next_state(row[x] != 0, neighbours) ? 1 : 0;
+      next[x] = rule.next_state(4 * column(x - 1) + 2 * column(x) + column(x + 1)) ? 1 : 0;
     }
   }
 

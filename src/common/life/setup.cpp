@@ -2,7 +2,38 @@
 
 #include <cmath>
 
+#include "common/life/hash/node_store.hpp"
+#include "common/life/seams.hpp"
+#include "common/life/sparse/tile_band.hpp"
+
 namespace tessarun::life {
+
+std::string_view name_of(EngineKind kind) {
+  constexpr std::array<std::string_view, 3> names{"dense", "tiles", "hash"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
+RulePair Setup::rules_from(std::uint64_t generation) const {
+  const RulePair pair = is_b0_literal ? RulePair{rule, rule} : without_b0(rule);
+  return {pair[generation % 2], pair[1 - generation % 2]};
+}
+
+Setup Setup::untwisted() const {
+  Setup plain = *this;
+  constexpr Coord margins = 2 * Seams::greatest_depth;
+  if (grid.is_twisted())
+    plain.grid = Grid::with(Edge::dead, grid.x.size + margins, grid.y.size + margins);
+  return plain;
+}
+
+double Setup::bytes_for(EngineKind engine, const Box& live, double patches) const {
+  if (engine == EngineKind::hash) return 2 * patches * InternTable<Leaf>::bytes_per_item;
+  constexpr double tiles_per_patch = 1.5;
+  if (engine == EngineKind::tiles)
+    return patches * tiles_per_patch * (TileBand::bytes_per_tile + sizeof(TileResult)) / ranks;
+  const Setup plain = untwisted();
+  return plain.bytes_per_rank(plain.partition_of(plain.frame_around(live)));
+}
 
 Box Setup::frame_around(const Box& live) const {
   // Room in proportion to the pattern keeps the total cost of moving to larger frames small.
@@ -28,8 +59,7 @@ int Setup::deepest_halo(const Partition& partition) const {
 int Setup::depth_on(const Partition& partition) const {
   const int deepest = deepest_halo(partition);
   if (wanted_depth > 0 || deepest == 1) return std::clamp(wanted_depth, 1, deepest);
-  return best_depth({.rule = rule,
-                     .grid = grid,
+  return best_depth({.grid = grid,
                      .box = partition.box_of(0),
                      .depth = deepest,
                      .threads = threads,

@@ -9,22 +9,41 @@ namespace tessarun::life {
 
 enum class Method : std::uint8_t { tuned, reference };
 
+enum class EngineKind : std::uint8_t { dense, tiles, hash };
+
+[[nodiscard]] std::string_view name_of(EngineKind kind);
+
 /// How a board is kept and computed. The same on every rank.
 ///
-/// Its frame is the part of the grid that has memory. On an infinite axis that follows the pattern.
+/// Frames, partitions and halos are the dense engine's. Its frame is the part of the grid that has
+/// memory. On an infinite axis that follows the pattern.
 struct Setup {
   Rule rule;
   Grid grid;
+  bool is_b0_literal = false;  ///< The cells are the true ones, which only `dense` can hold.
   Method method = Method::tuned;
   Threading threading = Threading::threads;
   Decomposition decomposition = Decomposition::automatic;
-  double slice_updates = 2e10;  ///< For each thread: about a seventh of a second.
-  int wanted_depth = 0;         ///< 0 chooses it.
+  double slice_updates = 2e10;    ///< For each thread: about a seventh of a second.
+  double least_band_tiles = 400;  ///< Fewer awake tiles are not worth another thread.
+  int wanted_depth = 0;           ///< 0 chooses it.
   double memory_limit_bytes = std::numeric_limits<double>::infinity();  ///< For each rank.
   int ranks = 1;
   // Those of rank 0, by which all ranks choose the same depth.
   Isa isa = Isa::portable;
   int threads = 1;
+
+  /// The first is for the step from `generation`.
+  [[nodiscard]] RulePair rules_from(std::uint64_t generation) const;
+
+  /// The dense engine runs a twisted grid as a larger one with dead edges; see Seams.
+  [[nodiscard]] Setup untwisted() const;
+
+  /// Whether the memory has room for about this many squares of 32 cells a side, within `live`.
+  [[nodiscard]] bool has_memory_for(EngineKind engine, const Box& live, double patches) const {
+    return bytes_for(engine, live, patches) <= memory_limit_bytes;
+  }
+  [[nodiscard]] double bytes_for(EngineKind engine, const Box& live, double patches) const;
 
   [[nodiscard]] Box frame_around(const Box& live) const;
 
@@ -51,7 +70,7 @@ struct Setup {
 
   void serialize(auto& archive, unsigned /*version*/) {
     archive& rule& grid& method& threading& wanted_depth& memory_limit_bytes& ranks& isa& threads;
-    archive& decomposition& slice_updates;
+    archive& decomposition& slice_updates& is_b0_literal& least_band_tiles;
   }
 };
 

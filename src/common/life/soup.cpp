@@ -25,7 +25,7 @@ std::uint64_t random_cells(KeyedRandom& random, double density) {
 }  // namespace
 
 void Soup::make(Range rows, Coord left, const std::function<void(const RowPiece&)>& take) const {
-  const Coord shift = (box.x.begin - left) % 8;
+  const Coord shift = (box.x.begin - left) & 7;
   const Coord count = divide_up(box.x.size(), 64);
   std::vector<std::uint64_t> words(count + 1);
   const ByteSpan bytes(reinterpret_cast<const std::uint8_t*>(words.data()),

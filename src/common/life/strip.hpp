@@ -17,7 +17,7 @@ namespace tessarun::life {
 inline constexpr Coord slab_rows = 16;
 
 struct StripSpec {
-  Rule rule;
+  RulePair rules;  ///< The first is for the strip's first generation.
   Grid grid;
   Box box;        ///< The strip's own cells. Not empty.
   int depth = 1;  ///< The rows of each halo.

@@ -14,6 +14,13 @@ Pages::Pages(std::size_t bytes) : bytes_(bytes) {
   data_ = static_cast<std::uint8_t*>(start);
 }
 
+void Pages::resize(std::size_t bytes) {
+  void* const start = mremap(data_, bytes_, bytes, MREMAP_MAYMOVE);
+  if (start == MAP_FAILED) throw std::bad_alloc();  // NOLINT(performance-no-int-to-ptr)
+  data_ = static_cast<std::uint8_t*>(start);
+  bytes_ = bytes;
+}
+
 Pages::~Pages() { munmap(data_, bytes_); }
 
 }  // namespace tessarun

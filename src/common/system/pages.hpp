@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 namespace tessarun {
 
@@ -14,10 +15,34 @@ class Pages {
   ~Pages();
 
   [[nodiscard]] std::uint8_t* data() const { return data_; }
+  [[nodiscard]] std::size_t size() const { return bytes_; }
+
+  /// Keeps the content without copying it, but perhaps at another address.
+  void resize(std::size_t bytes);
+  void swap(Pages& other) noexcept {
+    std::swap(bytes_, other.bytes_);
+    std::swap(data_, other.data_);
+  }
 
  private:
   std::size_t bytes_;
   std::uint8_t* data_;
+};
+
+/// An array in Pages, of items that are valid when zeroed.
+template <class Item>
+class PagedArray {
+ public:
+  explicit PagedArray(std::size_t size) : pages_(size * sizeof(Item)) {}
+
+  [[nodiscard]] Item* data() const { return reinterpret_cast<Item*>(pages_.data()); }
+  [[nodiscard]] Item& operator[](std::size_t index) const { return data()[index]; }
+  [[nodiscard]] std::size_t size() const { return pages_.size() / sizeof(Item); }
+  void resize(std::size_t size) { pages_.resize(size * sizeof(Item)); }
+  void swap(PagedArray& other) noexcept { pages_.swap(other.pages_); }
+
+ private:
+  Pages pages_;
 };
 
 }  // namespace tessarun

@@ -16,6 +16,13 @@ constexpr std::size_t most_messages_between_orders = 64;
 constexpr std::size_t most_bytes_between_orders = 1 << 18;
 constexpr int most_new_tasks_between_orders = 16;
 
+/// Returns whether it added any.
+bool top_up(const Scheduler& scheduler, const std::function<bool()>& add_task) {
+  int added = 0;
+  while (added < most_new_tasks_between_orders && scheduler.lacks_tasks() && add_task()) ++added;
+  return added > 0;
+}
+
 }  // namespace
 
 Dispatcher::Dispatcher(const worker::Context& context, const farm::KernelHost& host)
@@ -55,13 +62,10 @@ Ending Dispatcher::run(Scheduler& scheduler, double deadline, const Hooks& hooks
     if (is_over()) break;
     if (!early_ending) early_ending = reason_to_stop();
     if (early_ending) scheduler.cancel();
-    int added = 0;
-    while (hooks.add_task && added < most_new_tasks_between_orders && scheduler.lacks_tasks() &&
-           hooks.add_task())
-      ++added;
+    const bool has_added = hooks.add_task && top_up(scheduler, hooks.add_task);
     send(scheduler.take_orders());
     has_chore = has_chore && !early_ending && hooks.chore();
-    if (!workers_.run_slice() && !has_chore && !heard && added == 0 && !is_over()) {
+    if (!workers_.run_slice() && !has_chore && !heard && !has_added && !is_over()) {
       mailbox_.wait(early_ending ? never : std::min(deadline, next_watch), workers_.doorbell());
     }
   }

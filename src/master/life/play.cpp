@@ -19,9 +19,9 @@ constexpr std::string_view key_help =
     "space pause  n step  +/- speed  arrows pan  i/o zoom  f fit  q quit";
 constexpr double frames_per_second = 32;
 constexpr double slowest_speed = 1;
-constexpr double fastest_speed = 1 << 24;
+constexpr double fastest_speed = 0x1p50;
 constexpr int closest_zoom = -3;
-constexpr int widest_zoom = 32;
+constexpr int widest_zoom = 50;
 constexpr std::uint8_t beyond_the_board = 24;
 
 /// The part of the plane that the screen shows.
@@ -41,8 +41,8 @@ class Camera {
 
   void pan(int right, int down) {
     const Coord step = 8 * shrink() / magnify();
-    x_ += right * step;
-    y_ += down * step;
+    x_ = std::clamp(x_ + right * step, -2 * life::farthest_coord, 2 * life::farthest_coord);
+    y_ = std::clamp(y_ + down * step, -2 * life::farthest_coord, 2 * life::farthest_coord);
   }
 
   [[nodiscard]] std::string scale() const { return fmt::format("{}:{}", magnify(), shrink()); }
@@ -53,6 +53,7 @@ class Camera {
                     life::divide_up(height_px, magnify())};
     view.left = x_ - view.width_px / 2 * shrink();
     view.top = y_ - view.height_px / 2 * shrink();
+    view = view.aligned();
     const image::GreyImage cells = board.picture(view);
 
     image::GreyImage screen{width_px, height_px, {}};
@@ -95,6 +96,7 @@ class LifePlayer final : public Driver {
 
   void prepare(const Job& job) override {
     start_.prepare(job);
+    plan_ = start_.plan();
     if (!Terminal::is_available()) {
       throw InputError(
           "life play needs a terminal, and so cannot run under mpirun; life run --gif FILE "
@@ -103,16 +105,17 @@ class LifePlayer final : public Driver {
   }
 
   Outcome run(const Job& job) override {
-    LifeBoard board(job.context, start_.setup(), start_.live());
+    LifeBoard board(job.context, start_.setup(), plan_);
     start_.fill(board);
+    LifeCourse course(board, start_.brief(life::last_generation));
     Outcome outcome;
-    play(job, board, outcome);
-    report_life(job, start_, done_, board, outcome);
+    play(job, board, course, outcome);
+    report_life(job, start_, board, course, outcome);
     return outcome;
   }
 
  private:
-  void play(const Job& job, LifeBoard& board, Outcome& outcome) {
+  void play(const Job& job, LifeBoard& board, LifeCourse& course, Outcome& outcome) {
     job.begin_writing();
     Terminal terminal;
     const double deadline = job.deadline(job.now());
@@ -132,7 +135,7 @@ class LifePlayer final : public Driver {
         steps += static_cast<std::uint64_t>(std::ceil(speed_ / frames_per_second));
         next_step_time = now + 1 / std::min(speed_, frames_per_second);
       }
-      if (!step(job, board, steps)) outcome.ending = Ending::memory_limit;
+      if (!step(job, course, steps)) outcome.ending = Ending::memory_limit;
 
       if (stop_signal_received()) outcome.ending = Ending::signal;
       if (now >= deadline) outcome.ending = Ending::time_limit;
@@ -140,16 +143,17 @@ class LifePlayer final : public Driver {
   }
 
   /// Does fewer steps if they would hold up the keys. Returns false at the memory limit.
-  bool step(const Job& job, LifeBoard& board, std::uint64_t steps) {
+  bool step(const Job& job, LifeCourse& course, std::uint64_t steps) {
     const mpi::Phase phase = job.phase("compute");
     const bool is_before_pause = done_ < pause_at_;
     if (is_before_pause) steps = std::min(steps, pause_at_ - done_);
+    steps = std::min(steps, life::last_generation - start_.generation() - done_);
     const double deadline = job.now() + 0.1;
     const auto advance =
-        board.advance({steps}, [&](std::uint64_t /*done*/) { return job.now() < deadline; });
+        course.advance({steps}, [&](std::uint64_t /*done*/) { return job.now() < deadline; });
     done_ += advance.generations;
     is_paused_ |= is_before_pause && done_ == pause_at_;
-    return advance.pause != worker::Shard::Pause::memory_limit;
+    return advance.pause != worker::Engine::Pause::memory_limit;
   }
 
   void press(char key, LifeBoard& board) {
@@ -206,6 +210,7 @@ class LifePlayer final : public Driver {
   }
 
   LifeStart start_;
+  worker::EnginePlan plan_;
   std::uint64_t pause_at_ = UINT64_MAX;
 
   Camera camera_;

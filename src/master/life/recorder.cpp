@@ -25,6 +25,13 @@ void require_at_most(std::uint64_t steps, std::uint64_t every, std::uint64_t mos
 
 }  // namespace
 
+void LifeRecorder::History::add_population(life::Count population) {
+  populations.push_back(static_cast<std::uint64_t>(population));
+  if (population <= UINT64_MAX) return;
+  carries.resize(populations.size());
+  carries.back() = static_cast<std::uint64_t>(population >> 64);
+}
+
 Options LifeRecorder::declare() {
   return {
       output_option("--picture", picture_file_, "Draw the last generation as PNG", {".png"}),
@@ -85,7 +92,7 @@ Bytes LifeRecorder::released_inputs() const {
                      table_file_.empty() ? 0 : population_every_);
 }
 
-worker::Shard::Goal LifeRecorder::next_goal(std::uint64_t step) const {
+worker::Engine::Goal LifeRecorder::next_goal(std::uint64_t step) const {
   // Rank 0 gathers every rank's part of them at once.
   constexpr std::uint64_t most_counts = 4096;
   std::uint64_t steps = steps_ - step;
@@ -95,11 +102,12 @@ worker::Shard::Goal LifeRecorder::next_goal(std::uint64_t step) const {
   return {steps, population_every_ - step % population_every_, population_every_};
 }
 
-void LifeRecorder::record(const Job& job, LifeBoard& board, std::uint64_t step) {
+void LifeRecorder::record(const Job& job, LifeBoard& board, std::uint64_t step,
+                          std::span<const life::Count> counted) {
   const auto is_due = [&](std::uint64_t every) { return step % every == 0 || step == steps_; };
-  std::ranges::copy(board.counted_populations(), std::back_inserter(history_.populations));
+  for (const life::Count population : counted) history_.add_population(population);
   if (!table_file_.empty() && (step == 0 || (step == steps_ && step % population_every_ != 0)))
-    history_.populations.push_back(board.population());
+    history_.add_population(board.population());
   if (!takes_frames() || !is_due(frame_every_)) return;
   const mpi::Phase phase = job.phase("write");
   const Bytes png = encode_png(draw_frame(board));
@@ -110,11 +118,7 @@ void LifeRecorder::record(const Job& job, LifeBoard& board, std::uint64_t step) 
 }
 
 image::GreyImage LifeRecorder::draw(LifeBoard& board, const life::Box& box) const {
-  const Coord width = std::max<Coord>(1, box.x.size());
-  const Coord height = std::max<Coord>(1, box.y.size());
-  const Coord shrink = life::divide_up(std::max(width, height), side_px_);
-  return board.picture({box.x.begin, box.y.begin, shrink, life::divide_up(width, shrink),
-                        life::divide_up(height, shrink)});
+  return board.picture(life::View::of(box, side_px_));
 }
 
 // A growing board is shown in a square that widens to hold all that has been alive so far.
@@ -124,7 +128,8 @@ image::GreyImage LifeRecorder::draw_frame(LifeBoard& board) {
   const life::Box box = grid_.whole_or(history_.seen);
   // Doubling keeps the view still for long stretches.
   Coord side = life::divide_up(side_px_, 16);
-  while (side < 3 * std::max(box.x.size(), box.y.size()) / 2) side *= 2;
+  const Coord longest = std::max(box.x.size(), box.y.size());
+  while (side < longest + longest / 2 && side <= 2 * life::farthest_coord) side *= 2;
   const auto around = [side](life::Range range) {
     const Coord snap = life::divide_up(side, 4);
     const Coord middle = range.begin + range.size() / 2;
@@ -138,7 +143,9 @@ void LifeRecorder::write_table() const {
   OutputFile file(table_file_);
   file.write("generation,population\n");
   std::uint64_t step = 0;
-  for (const std::uint64_t population : history_.populations) {
+  for (std::size_t row = 0; row < history_.populations.size(); ++row) {
+    const life::Count carry = row < history_.carries.size() ? history_.carries[row] : 0;
+    const life::Count population = carry << 64 | history_.populations[row];
     file.write(fmt::format("{},{}\n", first_generation_ + step, population));
     step = std::min(step + population_every_, steps_);
   }

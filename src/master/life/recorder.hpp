@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "master/app/driver.hpp"
-#include "master/life/board.hpp"
+#include "master/life/course.hpp"
 #include "master/outputs/file_series.hpp"
 #include "master/resume/identity.hpp"
 
@@ -20,6 +20,10 @@ class LifeRecorder {
     life::Box seen;                 ///< The live cells of all frames so far.
 
     std::uint64_t snapshot_digest = 0;  ///< As in Written.
+    /// The multiples of 2^64 in the populations, up to the last that has any.
+    std::vector<std::uint64_t> carries;
+
+    void add_population(life::Count population);
   };
 
   [[nodiscard]] Options declare();
@@ -38,11 +42,12 @@ class LifeRecorder {
 
   /// From `step` to the next frame, or else the last step, with the populations to count on the
   /// way.
-  [[nodiscard]] worker::Shard::Goal next_goal(std::uint64_t step) const;
+  [[nodiscard]] worker::Engine::Goal next_goal(std::uint64_t step) const;
 
   /// At the start, and after each advance that made a step: records whatever is due. Throws
   /// WriteError if a snapshot cannot be written.
-  void record(const Job& job, LifeBoard& board, std::uint64_t step);
+  void record(const Job& job, LifeBoard& board, std::uint64_t step,
+              std::span<const life::Count> counted = {});
 
   /// For a run that is complete.
   void write_files(LifeBoard& board, const life::Box& live, Outcome& outcome);

@@ -7,7 +7,7 @@
 namespace tessarun::master {
 namespace {
 
-using Figures = worker::Shard::Figures;
+using Figures = worker::Engine::Figures;
 
 constexpr std::size_t most_ranks_listed = 16;
 
@@ -42,37 +42,58 @@ void report_work(const std::vector<Figures>& ranks, double seconds, Outcome& out
   outcome.work = {{"cell_updates", whole(updates)},
                   {"skipped_updates", whole(skipped)},
                   {"halo_depth", ranks.front().depth}};
+  if (updates == 0) return;
   const std::string skipping =
-      skipped > 0 ? fmt::format(", {:.1f}% skipped as empty", 100 * skipped / updates) : "";
+      skipped > 0 ? fmt::format(", {:.1f}% skipped as empty or settled", 100 * skipped / updates)
+                  : "";
   outcome.summary.emplace_back(
       "updates", fmt::format("{:.0f}, at {} a second{}", updates,
                              with_si_prefix(updates / std::max(seconds, 1e-9)), skipping));
-  outcome.summary.emplace_back("halo depth", std::to_string(ranks.front().depth));
+  if (ranks.front().depth > 0)
+    outcome.summary.emplace_back("halo depth", std::to_string(ranks.front().depth));
+}
+
+void report_engines(const LifeBoard& board, const LifeCourse& course, Outcome& outcome) {
+  std::string text;
+  for (const auto kind :
+       {life::EngineKind::dense, life::EngineKind::tiles, life::EngineKind::hash}) {
+    const std::uint64_t generations = course.generations()[static_cast<int>(kind)];
+    outcome.work.emplace_back(fmt::format("{}_generations", name_of(kind)), generations);
+    if (generations > 0 || kind == board.engine())
+      text += fmt::format("{}{} for {}", text.empty() ? "" : ", ", name_of(kind),
+                          counted(generations, "generation"));
+  }
+  outcome.summary.emplace_back("engine", text);
 }
 
 }  // namespace
 
-life::CellSummary report_life(const Job& job, const LifeStart& start, std::uint64_t steps_done,
-                              LifeBoard& board, Outcome& outcome) {
-  const life::CellSummary summary = board.summary();
-  const std::uint64_t generation = start.generation() + steps_done;
+life::CellSummary report_life(const Job& job, const LifeStart& start, LifeBoard& board,
+                              const LifeCourse& course, Outcome& outcome) {
+  const auto has_checksum = [&](life::Count population) {
+    return static_cast<double>(population) <= start.most_checksummed_cells();
+  };
+  const bool is_affordable = !board.is_hashed() || has_checksum(board.population());
+  const life::CellSummary summary =
+      board.summary(is_affordable ? life::Detail::checksum : life::Detail::extent);
   const std::string checksum = fmt::format("{:016x}", summary.checksum);
-  outcome.result = {{"population", summary.population},
-                    {"checksum", checksum},
-                    {"generation", generation},
+  outcome.result = {{"population", Json::integer(fmt::format("{}", summary.population))},
+                    {"checksum", has_checksum(summary.population) ? Json(checksum) : Json()},
+                    {"generation", board.generation()},
                     {"bounding_box", box_json(summary.live)}};
   outcome.summary = {
-      {"population", fmt::format("{} at generation {}", summary.population, generation)},
-      {"checksum", checksum},
+      {"population", fmt::format("{} at generation {}", summary.population, board.generation())},
+      {"checksum", has_checksum(summary.population) ? checksum : "none for so many cells"},
       {"board", start.description()}};
   const std::vector<Figures> ranks = board.figures();
   report_work(ranks, job.compute_seconds(), outcome);
-  const life::Partition& partition = board.partition();
+  report_engines(board, course, outcome);
+  const Figures& first = ranks.front();
   outcome.work.insert(outcome.work.end(),
-                      {{"block_columns", partition.columns}, {"block_rows", partition.rows}});
-  if (partition.columns > 1)
+                      {{"block_columns", first.block_columns}, {"block_rows", first.block_rows}});
+  if (first.block_columns > 1)
     outcome.summary.emplace_back(
-        "blocks", fmt::format("{} across, {} down", partition.columns, partition.rows));
+        "blocks", fmt::format("{} across, {} down", first.block_columns, first.block_rows));
   report_ranks(ranks, outcome);
   if (outcome.ending == Ending::memory_limit)
     outcome.failures.push_back(start.memory_limit_message());

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "common/text/errors.hpp"
 #include "master/life/commands.hpp"
 #include "master/life/report.hpp"
@@ -10,7 +12,7 @@
 namespace tessarun::master {
 namespace {
 
-using Pause = worker::Shard::Pause;
+using Pause = worker::Engine::Pause;
 
 class LifeRunner final : public ResumableDriver {
  public:
@@ -18,8 +20,9 @@ class LifeRunner final : public ResumableDriver {
     return start_.declare() +
            Options{integer_option("--generations", steps_, 0, life::last_generation,
                                   "Steps to run (default: 100)"),
-                   output_option("-o,--output", output_file_, "Write the last generation as RLE",
-                                 {".rle"})} +
+                   output_option("-o,--output", output_file_,
+                                 "Write the last generation as RLE, or as a macrocell file for .mc",
+                                 {".rle", ".mc"})} +
            recorder_.declare();
   }
 
@@ -31,7 +34,6 @@ class LifeRunner final : public ResumableDriver {
       throw InputError(
           fmt::format("--generations {} would pass generation 10^18, the last", steps_));
     }
-    if (!output_file_.empty() && start_.setup().rule.fills_void()) job.log.warn(golly_b0_warning);
     recorder_.prepare(job.outputs, start_.setup().grid, start_.generation(), steps_);
     const auto identity = [&] {
       Identity fields = start_.identity();
@@ -52,29 +54,36 @@ class LifeRunner final : public ResumableDriver {
                                    .crc_of = crc_of});
     is_saved_shared_ =
         saved_ != nullptr && worker::SharedFile(job.context.world, saved_->path).is_shared();
-    const SavedRunHead head = saved_ != nullptr ? load_run_head(*saved_, recorder_.history())
-                                                : SavedRunHead{.live = start_.live()};
-    done_ = head.steps_done;
-    live_ = head.live;
-    start_.require_memory(live_);
+    if (saved_ != nullptr) head_ = load_run_head(*saved_, recorder_.history());
+    done_ = head_.steps_done;
+    plan_ = saved_ != nullptr
+                ? start_.plan_for({head_.engine, head_.live, start_.generation() + done_},
+                                  head_.patches)
+                : start_.plan();
     recorder_.open_snapshots(job, owner(), done_);
   }
 
   Outcome run(const Job& job) override {
-    LifeBoard board(job.context, start_.setup(), live_);
+    LifeBoard board(job.context, start_.setup(), plan_);
     {
       const mpi::Phase phase = job.phase("distribute");
-      saved_ != nullptr ? load_run_cells(*saved_, is_saved_shared_, board) : start_.fill(board);
+      saved_ != nullptr ? load_run_cells(*saved_, std::exchange(head_, {}), is_saved_shared_, board)
+                        : start_.fill(board);
     }
     if (saved_ == nullptr) recorder_.record(job, board, 0);
+    bool has_told = false;
+    const auto tell_of_hash = [&] {
+      if (board.is_hashed() && start_.setup().ranks > 1 && !std::exchange(has_told, true))
+        job.log.info(
+            "HashLife runs on the threads of rank 0; while it does, the other ranks sleep");
+    };
+    tell_of_hash();
+    std::optional<LifePilot::Brief> brief = start_.brief(start_.generation() + steps_);
+    if (brief) brief->on_change = tell_of_hash;
+    LifeCourse course(board, brief);
     const auto write = [&](SealingBuffer& file) {
-      // A fixed board is spared the pass over its cells, since a kill may be a second away.
-      const life::Box live = start_.setup().grid.can_grow() ? life::Box{} : board.frame();
       save_run(file,
-               {.steps_done = done_,
-                .live = live,
-                .steps_wanted = steps_,
-                .description = start_.description()},
+               {.steps_done = done_, .steps_wanted = steps_, .description = start_.description()},
                recorder_.history(), board);
     };
     const auto progress = [&]() -> Progress::Reading {
@@ -84,34 +93,36 @@ class LifeRunner final : public ResumableDriver {
               .remaining = static_cast<double>(steps_ - done),
               .note = fmt::format("at generation {}", start_.generation() + done)};
     };
-    Outcome outcome =
-        run_rounds(job, {.is_finished = [&] { return done_ == steps_; },
-                         .take_round = [&](RoundLoop& loop) { return advance(job, board, loop); },
-                         .write = write,
-                         .progress = progress});
-    const life::Box live = report_life(job, start_, done_, board, outcome).live;
+    Outcome outcome = run_rounds(
+        job, {.is_finished = [&] { return done_ == steps_; },
+              .take_round = [&](RoundLoop& loop) { return advance(job, board, course, loop); },
+              .write = write,
+              .progress = progress});
+    const life::CellSummary cells = report_life(job, start_, board, course, outcome);
     if (outcome.ending == Ending::complete) {
-      outcome.write_output("output", output_file_, [&] {
-        board.write_rle(output_file_, live, start_.generation() + done_);
-      });
-      recorder_.write_files(board, live, outcome);
+      const bool is_macrocell = extension_of(output_file_) == ".mc";
+      if (!is_macrocell)
+        outcome.write_output("output", output_file_, [&] { board.write_rle(output_file_, cells); });
+      recorder_.write_files(board, cells.live, outcome);
+      if (is_macrocell)
+        outcome.write_output("output", output_file_, [&] { board.write_macrocell(output_file_); });
     }
     return outcome;
   }
 
  private:
   /// As far as the next thing to record, or the next save.
-  Ending advance(const Job& job, LifeBoard& board, RoundLoop& loop) {
+  Ending advance(const Job& job, LifeBoard& board, LifeCourse& course, RoundLoop& loop) {
     const auto [steps, pause] =
-        board.advance(recorder_.next_goal(done_), [&](std::uint64_t so_far) {
+        course.advance(recorder_.next_goal(done_), [&](std::uint64_t so_far) {
           under_way_ = so_far;
           return !loop.wants_pause();
         });
     under_way_ = 0;
     done_ += steps;
-    if (pause != Pause::none || done_ == steps_)
+    if (!board.is_hashed() && (pause != Pause::none || done_ == steps_))
       std::ignore = board.figures();  // Other ranks may be some blocks behind.
-    if (steps > 0) recorder_.record(job, board, done_);
+    if (steps > 0) recorder_.record(job, board, done_, course.populations());
     if (done_ == steps_) return Ending::complete;
     if (pause == Pause::memory_limit) return Ending::memory_limit;
     return pause == Pause::signal ? Ending::signal : Ending::complete;
@@ -124,7 +135,8 @@ class LifeRunner final : public ResumableDriver {
 
   Unsealed* saved_ = nullptr;
   bool is_saved_shared_ = false;
-  life::Box live_;  ///< At the start of this run.
+  SavedRunHead head_;
+  worker::EnginePlan plan_;
   std::uint64_t done_ = 0;
   std::uint64_t under_way_ = 0;  ///< Steps of the round in hand.
 };

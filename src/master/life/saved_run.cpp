@@ -25,14 +25,26 @@ std::vector<worker::CellInput::Batch> find_batches(Unsealed& file, life::Coord b
 
 }  // namespace
 
-void save_run(SealingBuffer& file, const SavedRunHead& head, const LifeRecorder::History& history,
+void save_run(SealingBuffer& file, SavedRunHead head, const LifeRecorder::History& history,
               LifeBoard& board) {
-  const life::Box live = head.live.empty() ? board.summary().live : head.live;
-  write_stored(file, head.steps_done, live, history);
-  write_stored(file, head.steps_wanted, head.description, history.snapshot_digest);
-  file.write_directly([&](OutputFile& output) {
-    return board.write({worker::CellOutput::Form::batches, live}, output);
-  });
+  using worker::CellOutput;
+  // A fixed dense board is spared the pass over its cells, since a kill may be a second away.
+  CellOutput output{CellOutput::Form::batches, board.setup().grid.cells()};
+  if (board.setup().grid.can_grow() || board.engine() != life::EngineKind::dense) {
+    const life::CellSummary cells = board.summary();
+    output = CellOutput::of(output.form, cells.live, cells.population);
+    head.patches = static_cast<double>(cells.population) / (32 * 32);
+  }
+  if (board.is_hashed()) {
+    head.tree = board.hashed().macrocell();
+    head.patches = board.hashed().leaves();
+  }
+  write_stored(file, head.steps_done, output.box, history);
+  write_stored(file, head.steps_wanted, head.description);
+  write_stored(file, history.snapshot_digest, history.carries, board.engine(), head.patches,
+               head.tree.nodes);
+  if (!board.is_hashed())
+    file.write_directly([&](OutputFile& own) { return board.write(output, own); });
   write_stored(file, Bytes{});
 }
 
@@ -40,22 +52,29 @@ SavedRunHead load_run_head(Unsealed& file, LifeRecorder::History& history) {
   SavedRunHead head;
   read_stored(file, head.steps_done, head.live, history);
   read_stored(file, head.steps_wanted, head.description);
-  if (file.version >= 3) read_stored(file, history.snapshot_digest);
+  if (file.version < 3) return head;
+  read_stored(file, history.snapshot_digest, history.carries, head.engine, head.patches,
+              head.tree.nodes);
+  if (head.engine > life::EngineKind::hash || !head.tree.is_sound()) file.refuse_as_damaged();
   return head;
 }
 
-void load_run_cells(Unsealed& file, bool is_shared, LifeBoard& board) {
-  if (is_shared) return board.read({absolute(file.path), find_batches(file, board.frame().y.end)});
+void load_run_cells(Unsealed& file, const SavedRunHead& head, bool is_shared, LifeBoard& board) {
+  if (head.engine == life::EngineKind::hash) return board.load(head.tree);
+  if (is_shared) return board.read({absolute(file.path), find_batches(file, head.live.y.end)});
   Bytes batch;
   for (read_stored(file, batch); !batch.empty(); read_stored(file, batch)) board.add(batch);
 }
 
 std::optional<double> describe_life_run(Unsealed& file, Outcome& outcome) {
   LifeRecorder::History history;
-  const auto [done, live, wanted, description] = load_run_head(file, history);
+  const SavedRunHead head = load_run_head(file, history);
+  const std::uint64_t done = head.steps_done;
+  const std::uint64_t wanted = head.steps_wanted;
+  const life::Box& live = head.live;
   outcome.result.insert(outcome.result.end(),
                         {{"generations_done", done}, {"generations", wanted}});
-  outcome.summary.emplace_back("board", description);
+  outcome.summary.emplace_back("board", head.description);
   outcome.summary.emplace_back("generations", fmt::format("{} of {}", done, wanted));
   outcome.summary.emplace_back(
       "live cells",

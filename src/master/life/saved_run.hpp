@@ -10,6 +10,9 @@ struct StoredLayout<life::Range> : Fields<&life::Range::begin, &life::Range::end
 template <>
 struct StoredLayout<life::Box> : Fields<&life::Box::x, &life::Box::y> {};
 template <>
+struct StoredLayout<life::Macrocell::Node>
+    : Packed<&life::Macrocell::Node::level, &life::Macrocell::Node::parts> {};
+template <>
 struct StoredLayout<master::LifeRecorder::History>
     : Fields<&master::LifeRecorder::History::populations,
              &master::LifeRecorder::History::gif_frames, &master::LifeRecorder::History::seen> {};
@@ -30,15 +33,19 @@ struct SavedRunHead {
   // For people.
   std::uint64_t steps_wanted = 0;
   std::string description{};
+
+  life::EngineKind engine = life::EngineKind::dense;
+  double patches = 0;      ///< As in life::Pattern.
+  life::Macrocell tree{};  ///< The cells, if the engine is `hash`.
 };
 
-/// Finds the live box itself if that of `head` is empty.
-void save_run(SealingBuffer& file, const SavedRunHead& head, const LifeRecorder::History& history,
+/// Fills in what `head` says of the cells.
+void save_run(SealingBuffer& file, SavedRunHead head, const LifeRecorder::History& history,
               LifeBoard& board);
 
 [[nodiscard]] SavedRunHead load_run_head(Unsealed& file, LifeRecorder::History& history);
 /// After load_run_head(). If the file `is_shared`, each rank reads a part.
-void load_run_cells(Unsealed& file, bool is_shared, LifeBoard& board);
+void load_run_cells(Unsealed& file, const SavedRunHead& head, bool is_shared, LifeBoard& board);
 
 std::optional<double> describe_life_run(Unsealed& file, Outcome& outcome);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "common/life/notation.hpp"
 #include "common/text/errors.hpp"
 #include "common/text/text.hpp"
 #include "master/released/inputs.hpp"
@@ -11,6 +12,7 @@ namespace tessarun::master {
 namespace {
 
 using life::Edge;
+using life::EngineKind;
 using life::Grid;
 
 constexpr std::pair<life::Coord, life::Coord> default_size{80, 25};
@@ -53,7 +55,8 @@ Options LifeStart::declare() {
                      {"frozen", Edge::frozen},
                      {"open", Edge::open}},
                     "Default: the file's; else open, or torus with --size; frozen if random"),
-      {"--rule", "RULE", "Birth and survival counts (default: the file's, or B3/S23)",
+      {"--rule", "RULE",
+       "Any of two states and range 1, as Golly spells it (default: the file's, or B3/S23)",
        Option::Role::value, [this](const std::string& text) { rule_ = text; }},
       {"--random", "DENSITY",
        "Start with this share of the cells alive (default without a file: 0.5)",
@@ -62,6 +65,15 @@ Options LifeStart::declare() {
          density_ = parse_amount(text);
          if (density_.value_or(2) > 1) throw InputError("a number from 0 to 1");
        }},
+      flag_option("--literal-b0", setup_.is_b0_literal,
+                  "Keep the true cells of a B0 rule, which Golly inverts; needs a bounded board"),
+      tuning(choice_option(
+          "--engine", engine_,
+          {{"auto", std::nullopt},
+           {"dense", EngineKind::dense},
+           {"tiles", EngineKind::tiles},
+           {"hash", EngineKind::hash}},
+          "For full boards, sparse patterns, or regular ones (default: whichever is fastest)")),
       tuning(choice_option("--kernel", setup_.method,
                            {{"tuned", life::Method::tuned}, {"reference", life::Method::reference}},
                            "A bit a cell, blocked in time (default), or a byte a cell")),
@@ -86,7 +98,11 @@ void LifeStart::prepare(const Job& job) {
   if (!file_.empty() && density_)
     throw InputError(file_, "give either a file or --random, not both");
   if (!file_.empty()) read_file(job);
+  if (pattern_.seems_cut_short)
+    job.log.warn(file_.string() +
+                 " has no closing ! and fewer rows than its header says; it may be cut short");
   choose_rule_and_grid();
+  choose_b0(job);
   setup_.memory_limit_bytes = memory_limit_bytes_.value_or(
       default_share_of_memory * static_cast<double>(memory_per_rank(job.machines)));
   setup_.ranks = job.context.world.size();
@@ -97,14 +113,28 @@ void LifeStart::prepare(const Job& job) {
   } else {
     place_pattern(job);
   }
-  require_memory(live_);
-  if (!file_.empty() && setup_.rule.fills_void()) job.log.warn(golly_b0_warning);
-  const life::Partition partition = setup_.partition_of(setup_.frame_around(live_));
+  choose_engine(job);
+}
+
+void LifeStart::choose_engine(const Job& job) {
+  std::string_view needs_dense;
+  if (setup_.method != life::Method::tuned) needs_dense = "--kernel reference";
+  if (setup_.wanted_depth > 0) needs_dense = "--halo-depth";
+  if (setup_.decomposition != life::Decomposition::automatic) needs_dense = "--decomposition";
+  if (setup_.is_b0_literal)
+    needs_dense = "a B0 rule with its true cells, as a frozen border has them,";
+  if (needs_dense.empty()) return;
+  if (engine_.value_or(EngineKind::dense) != EngineKind::dense)
+    throw InputError(
+        fmt::format("{} is for --engine dense, not {}", needs_dense, name_of(*engine_)));
+  engine_ = EngineKind::dense;
+  const life::Setup plain = setup_.untwisted();
+  const life::Partition partition = plain.partition_of(plain.frame_around(live_));
   if (setup_.decomposition == life::Decomposition::blocks && partition.columns == 1 &&
       setup_.ranks > 1)
     job.log.warn(
         "the ranks get strips; blocks need the tuned kernel, and 64 columns of cells each");
-  const int deepest = setup_.deepest_halo(partition);
+  const int deepest = plain.deepest_halo(partition);
   if (setup_.wanted_depth > deepest) {
     job.log.warn(fmt::format(
         "--halo-depth is {} here; the thinnest strip, the memory and --kernel reference limit it",
@@ -113,6 +143,12 @@ void LifeStart::prepare(const Job& job) {
 }
 
 void LifeStart::read_file(const Job& job) {
+  if (std::error_code unknown; !is_regular_file(file_, unknown)) {
+    piped_.emplace();
+    pattern_ = life::read_pattern(
+        file_, [&](life::Range run, life::Coord y) { piped_->emplace_back(run, y); });
+    return;
+  }
   const worker::SharedFile shared(job.context.world, file_);
   const auto head = shared.is_shared() ? life::read_rle_head(file_) : std::nullopt;
   auto slices = head ? shared.rle_slices(head->body) : std::nullopt;
@@ -121,9 +157,6 @@ void LifeStart::read_file(const Job& job) {
   pattern_ = joined ? *joined : life::read_pattern(file_);
   takes_late_cxrle_ = pattern_.has_late_cxrle && released::took_late_cxrle(job.options.checkpoint);
   if (takes_late_cxrle_) pattern_ = life::read_pattern(file_, {}, true);
-  if (pattern_.seems_cut_short)
-    job.log.warn(file_.string() +
-                 " has no closing ! and fewer rows than its header says; it may be cut short");
 }
 
 // Each flag overrides only its own part of what the file says.
@@ -153,19 +186,33 @@ void LifeStart::choose_rule_and_grid() {
   if (size_)
     setup_.grid =
         Grid::with(edge_.value_or(has_grid ? grid.edge() : usual), size_->first, size_->second);
+  if (grid.is_twisted() && !edge_) {
+    std::tie(grid.x.size, grid.y.size) = *size_;
+    setup_.grid = life::parse_grid(grid_suffix(grid));
+  }
+}
 
-  if (setup_.rule.fills_void() && setup_.grid.can_grow()) {
+void LifeStart::choose_b0(const Job& job) {
+  // Golly has no frozen border, and its cells could not be inverted.
+  setup_.is_b0_literal =
+      setup_.rule.fills_void() && (setup_.is_b0_literal || setup_.grid.edge() == Edge::frozen ||
+                                   released::took_b0_literally(job.options.checkpoint));
+  if (!setup_.is_b0_literal) return;
+  if (setup_.grid.can_grow()) {
     throw InputError(
-        fmt::format("{} has B0, which would fill an infinite board at once; give --size "
-                    "WxH and a --boundary other than open",
+        fmt::format("the true cells of {} would fill an infinite board at once; give "
+                    "--size WxH and a --boundary other than open",
                     rule_text(setup_.rule)));
   }
+  job.log.warn(
+      "these are the true cells of a B0 rule, so their files do not carry to or from Golly");
 }
 
 void LifeStart::place_soup(const Job& job) {
   live_ = {life::Range::centred(size_->first), life::Range::centred(size_->second)};
   if (live_.empty()) throw InputError("random cells need a --size without a 0");
   soup_ = {live_, density_.value_or(soup_.density), job.options.seed};
+  pattern_.patches = live_.area() * std::min(1.0 / (32 * 32), soup_.density);
 }
 
 void LifeStart::place_pattern(const Job& job) {
@@ -183,16 +230,37 @@ void LifeStart::place_pattern(const Job& job) {
                   size_text(setup_.grid)));
 }
 
-void LifeStart::require_memory(const life::Box& live) const {
-  const life::Box frame = setup_.frame_around(live);
-  const double bytes = setup_.bytes_per_rank(setup_.partition_of(frame));
-  if (bytes <= setup_.memory_limit_bytes) return;
+worker::EnginePlan LifeStart::plan() const {
+  const bool is_macrocell = pattern_.tree.has_value();
+  const EngineKind best = LifePilot::first_engine(setup_, live_, pattern_.patches, is_macrocell);
+  return plan_for({best, live_, pattern_.generation}, pattern_.patches);
+}
+
+worker::EnginePlan LifeStart::plan_for(worker::EnginePlan saved, double patches) const {
+  const bool is_hashed_already = saved.kind == EngineKind::hash;
+  saved.kind = engine_.value_or(saved.kind);
+  const double bytes = setup_.bytes_for(saved.kind, saved.live, patches);
+  if (bytes <= setup_.memory_limit_bytes || (is_hashed_already && saved.kind == EngineKind::hash))
+    return saved;
+  const life::Box frame =
+      saved.kind == EngineKind::dense ? setup_.frame_around(saved.live) : saved.live;
   const std::string message = fmt::format(
-      "a board of {}x{} needs {} a rank on {}, and the limit is {}; use more nodes, or see "
-      "--max-memory",
+      "a board of {}x{} needs {} a rank on {}, and the limit is {}; {}, or see --max-memory",
       frame.x.size(), frame.y.size(), bytes_text(bytes), counted(setup_.ranks, "rank"),
-      bytes_text(setup_.memory_limit_bytes));
+      bytes_text(setup_.memory_limit_bytes),
+      engine_ && !file_.empty() ? "let the engine be chosen, use more nodes" : "use more nodes");
   throw file_.empty() ? InputError(message) : InputError(file_, message);
+}
+
+std::optional<LifePilot::Brief> LifeStart::brief(std::uint64_t last_generation) const {
+  if (engine_) return std::nullopt;
+  return LifePilot::Brief{last_generation, file_.empty()};
+}
+
+double LifeStart::most_checksummed_cells() const {
+  const bool may_be_vast = pattern_.tree && setup_.grid.can_grow();
+  return std::max({3e7, soup_.box.area(),
+                   may_be_vast ? 0 : std::min(1e10, setup_.grid.whole_or(live_).area())});
 }
 
 Identity LifeStart::identity() const {
@@ -201,6 +269,9 @@ Identity LifeStart::identity() const {
       .add("the board", fmt::format("{}, {}", size_text(setup_.grid), name_of(setup_.grid.edge())))
       .add("the box of the first cells", fmt::format("{}x{} at {},{}", live_.x.size(),
                                                      live_.y.size(), live_.x.begin, live_.y.begin));
+  if (setup_.grid.is_twisted()) identity.add("the joins of the board", grid_suffix(setup_.grid));
+  if (setup_.rule.fills_void() && !setup_.is_b0_literal)
+    identity.add(released::b0_field, "as in Golly");
   if (takes_late_cxrle_) identity.add(released::late_cxrle_field, "taken");
   if (file_.empty()) return identity.add("--random", soup_.density).add("--seed", soup_.seed);
   return identity.add("the CRC of the pattern", fmt::format("{:08x}", pattern_.text_checksum));
@@ -212,6 +283,7 @@ Bytes LifeStart::released_inputs() const {
 
 std::string LifeStart::description() const {
   const Grid& grid = setup_.grid;
+  if (grid.is_twisted()) return rule_text(setup_.rule) + grid_suffix(grid);
   return fmt::format("{}, {}{}", rule_text(setup_.rule),
                      grid.edge() == Edge::open ? "" : size_text(grid) + ", ", name_of(grid.edge()));
 }
@@ -224,6 +296,7 @@ std::string LifeStart::memory_limit_message() const {
 
 void LifeStart::fill(LifeBoard& board) const {
   if (file_.empty()) return board.fill(soup_);
+  if (pattern_.tree) return board.load(*pattern_.tree);
   if (!slices_.empty())
     return board.read({.path = absolute(file_),
                        .slices = slices_,
@@ -233,13 +306,18 @@ void LifeStart::fill(LifeBoard& board) const {
     if (!is_unchanged)
       throw std::runtime_error(file_.string() + " changed while it was being read");
   };
-  life::RunPacker packer(board.frame().x.begin, [&board](const Bytes& batch) { board.add(batch); });
-  const life::Pattern again = life::read_pattern(file_, [&](life::Range run, life::Coord y) {
-    require_unchanged(pattern_.live.contains({run, {y, y + 1}}));
-    packer.add(run.shifted(placement_.first), y + placement_.second);
+  board.add_runs([&](const life::RunSink& sink) {
+    const life::RunSink place = [&](life::Range run, life::Coord y) {
+      require_unchanged(pattern_.live.contains({run, {y, y + 1}}));
+      sink(run.shifted(placement_.first), y + placement_.second);
+    };
+    if (piped_) {
+      for (const auto& [run, y] : *piped_) place(run, y);
+    } else {
+      require_unchanged(life::read_pattern(file_, place, takes_late_cxrle_).text_checksum ==
+                        pattern_.text_checksum);
+    }
   });
-  require_unchanged(again.text_checksum == pattern_.text_checksum);
-  packer.finish();
 }
 
 }  // namespace tessarun::master

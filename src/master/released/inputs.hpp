@@ -33,6 +33,11 @@ inline const Bytes class_head(5, '\0');
 inline constexpr const char* late_cxrle_field = "a #CXRLE after a comment";
 [[nodiscard]] bool took_late_cxrle(const std::filesystem::path& checkpoint);
 
+/// It kept the true cells of a B0 rule, and so does a job that it began. The checkpoint of
+/// any other has this field.
+inline constexpr const char* b0_field = "the cells of a B0 rule";
+[[nodiscard]] bool took_b0_literally(const std::filesystem::path& checkpoint);
+
 /// These follow the steps and the settings of the recorder.
 [[nodiscard]] Bytes life_inputs(const life::Setup& setup, const life::Soup& soup,
                                 const life::Box& live, std::uint32_t text_checksum);

@@ -5,6 +5,7 @@
 #include "common/io/file_part.hpp"
 #include "common/life/files/rle_writer.hpp"
 #include "common/store/layout.hpp"
+#include "worker/life/agreement.hpp"
 
 namespace tessarun::worker {
 namespace {
@@ -27,16 +28,17 @@ struct Bands {
     const Range share = Range{0, std::ssize(rows)}.part(rank, ranks);
     return Range{0, per_wave}.shifted(share.begin + wave * per_wave).within(share);
   }
-  [[nodiscard]] Box box_of(int rank, Coord wave, const Shard& shard) const {
+  [[nodiscard]] Box box_of(int rank, Coord wave) const {
     const Range bands = of(rank, wave);
-    return bands.empty() ? Box{}
-                         : Box{shard.frame().x, {rows[bands.begin].begin, rows[bands.end - 1].end}};
+    return bands.empty()
+               ? Box{}
+               : Box{life::whole_plane.x, {rows[bands.begin].begin, rows[bands.end - 1].end}};
   }
 
   void serialize(auto& archive, unsigned /*version*/) { archive& rows& ranks& per_wave; }
 };
 
-Coord bands_per_wave(const Shard& shard) { return Coord{4} * shard.setup().threads; }
+Coord bands_per_wave(const Engine& engine) { return Coord{4} * engine.setup().threads; }
 
 /// Small enough to share out, and few enough to list.
 Coord band_rows(const Box& box, Coord band_cells) {
@@ -45,40 +47,33 @@ Coord band_rows(const Box& box, Coord band_cells) {
                    life::divide_up(box.y.size(), most_bands)});
 }
 
-/// `work(band)` for each, on the shard's threads.
-std::vector<Bytes> for_bands(const Shard& shard, Range bands,
+/// `work(band)` for each, on the engine's threads.
+std::vector<Bytes> for_bands(const Engine& engine, Range bands,
                              const std::function<Bytes(Coord)>& work) {
   std::vector<Bytes> results(bands.size());
-  shard.threads().run(static_cast<int>(bands.size()),
-                      [&](int job, int /*thread*/) { results[job] = work(bands.begin + job); });
+  engine.threads().run(static_cast<int>(bands.size()),
+                       [&](int job, int /*thread*/) { results[job] = work(bands.begin + job); });
   return results;
 }
 
-void spread(const mpi::World& world, Shard& shard, std::vector<Range> rows,
+void spread(Engine& engine, std::vector<Range> rows,
             const std::function<Bytes(Coord)>& make_batch) {
-  const Bands bands{std::move(rows), world.size(), bands_per_wave(shard)};
+  const Bands bands{std::move(rows), engine.world().size(), bands_per_wave(engine)};
   for (Coord wave = 0; wave < bands.waves(); ++wave) {
-    const std::vector<Bytes> made = for_bands(shard, bands.of(world.rank(), wave), make_batch);
-    shard.scatter([&](int rank) { return bands.box_of(rank, wave, shard); }, made);
+    const std::vector<Bytes> made =
+        for_bands(engine, bands.of(engine.world().rank(), wave), make_batch);
+    engine.scatter([&](int rank) { return bands.box_of(rank, wave); }, made);
   }
-}
-
-/// Collective: rank 0 makes a decision from every rank's report, and all get it.
-template <class Decision, class Report>
-Decision agree(const mpi::World& world, const Report& own,
-               const std::function<Decision(std::vector<Report>)>& decide) {
-  std::vector<Report> reports;
-  for (Bytes& bytes : world.gather(to_bytes(own)))
-    reports.push_back(from_bytes<Report>(std::move(bytes)));
-  Bytes decision = world.rank() == 0 ? to_bytes(decide(std::move(reports))) : Bytes{};
-  world.broadcast(decision);
-  return from_bytes<Decision>(std::move(decision));
 }
 
 class CellWriter {
  public:
-  CellWriter(const mpi::World& world, Shard& shard, const CellOutput& output, OutputFile* file)
-      : world_(world), shard_(shard), output_(output), file_(file), bands_(find_bands()) {}
+  CellWriter(Engine& engine, const CellOutput& output, OutputFile* file)
+      : world_(engine.world()),
+        engine_(engine),
+        output_(output),
+        file_(file),
+        bands_(find_bands()) {}
 
   Crc write() {
     if (bands_.rows.empty() && output_.form == CellOutput::Form::rle && file_ != nullptr)
@@ -108,18 +103,11 @@ class CellWriter {
   [[nodiscard]] Bands find_bands() const {
     const Range all = output_.box.y;
     const Coord height = band_rows(output_.box, output_.band_cells);
-    Occupancy own{.reaches_file = FilePart::can_reach(output_.draft)};
-    std::vector<std::uint8_t> scratch;
-    const Range rows = shard_.box().y.within(all);
-    for (Coord y = rows.begin; y < rows.end;) {
-      const bool is_live = !shard_.strip().row(y, scratch).live_cells().empty();
-      if (is_live) own.bands.push_back((y - all.begin) / height);
-      y = is_live ? all.begin + (own.bands.back() + 1) * height : y + 1;
-    }
+    const Occupancy own{engine_.live_bands(all, height), FilePart::can_reach(output_.draft)};
     return agree<Bands, Occupancy>(world_, own, [&](const std::vector<Occupancy>& ranks) {
       std::set<Coord> occupied;
       for (const Occupancy& rank : ranks) occupied.insert(rank.bands.begin(), rank.bands.end());
-      Bands bands{.per_wave = bands_per_wave(shard_)};
+      Bands bands{.per_wave = bands_per_wave(engine_)};
       for (const Coord band : occupied)
         bands.rows.push_back(Range{0, height}.shifted(all.begin + band * height).within(all));
       if (std::ranges::all_of(ranks, &Occupancy::reaches_file))
@@ -146,10 +134,10 @@ class CellWriter {
   /// The ranks from `first_rank` encode their bands, and give them to `take` in their order.
   void encode(int first_rank, const std::function<void(Bytes)>& take) {
     for (Coord wave = 0; wave < bands_.waves(); ++wave) {
-      const std::vector<Bytes> batches = shard_.gather(
-          [&](int rank) { return rank < first_rank ? Box{} : bands_.box_of(rank, wave, shard_); });
+      const std::vector<Bytes> batches = engine_.gather(
+          [&](int rank) { return rank < first_rank ? Box{} : bands_.box_of(rank, wave); });
       if (world_.rank() < first_rank) continue;
-      for (Bytes& code : for_bands(shard_, bands_.of(world_.rank(), wave),
+      for (Bytes& code : for_bands(engine_, bands_.of(world_.rank(), wave),
                                    [&](Coord band) { return code_of(band, batches); }))
         take(std::move(code));
     }
@@ -197,7 +185,7 @@ class CellWriter {
   }
 
   const mpi::World& world_;
-  Shard& shard_;
+  Engine& engine_;
   const CellOutput& output_;
   OutputFile* file_;
   Bands bands_;
@@ -208,16 +196,23 @@ class CellWriter {
 
 }  // namespace
 
-Crc write_cells(const mpi::World& world, Shard& shard, const CellOutput& output, OutputFile* file) {
-  return CellWriter(world, shard, output, file).write();
+CellOutput CellOutput::of(Form form, const Box& box, life::Count population) {
+  CellOutput output{form, box};
+  const double sparseness = box.area() / (256 * static_cast<double>(population) + 1);
+  output.band_cells *= static_cast<Coord>(std::clamp(sparseness, 1.0, 1e12));
+  return output;
 }
 
-void read_cells(const mpi::World& world, Shard& shard, const CellInput& input) {
+Crc write_cells(Engine& engine, const CellOutput& output, OutputFile* file) {
+  return CellWriter(engine, output, file).write();
+}
+
+void read_cells(Engine& engine, const CellInput& input) {
   std::vector<Range> rows;
   for (const CellInput::Batch& batch : input.batches) rows.push_back(batch.rows);
   for (const life::RleSlice& slice : input.slices)
     rows.push_back(slice.live.y.shifted(input.shift_y));
-  spread(world, shard, std::move(rows), [&](Coord band) {
+  spread(engine, std::move(rows), [&](Coord band) {
     Bytes batch;
     const auto append = [&](std::string_view more) { batch += more; };
     if (input.slices.empty()) {
@@ -227,7 +222,7 @@ void read_cells(const mpi::World& world, Shard& shard, const CellInput& input) {
         throw std::runtime_error(input.path + " changed while it was being read");
       return batch;
     }
-    life::RunPacker packer(shard.frame().x.begin, append);
+    life::RunPacker packer(engine.setup().grid.left(), append);
     read_slice(input.path, input.slices[band], [&](Range run, Coord y) {
       packer.add(run.shifted(input.shift_x), y + input.shift_y);
     });
@@ -236,18 +231,13 @@ void read_cells(const mpi::World& world, Shard& shard, const CellInput& input) {
   });
 }
 
-// A row's random numbers come in a stream from its left end, so one rank makes all of a row.
-void make_cells(const mpi::World& world, Shard& shard, const life::Soup& soup) {
-  const Coord left = shard.frame().x.begin;
-  if (shard.partition().columns == 1) {
-    return shard.for_each_band([&](Range rows, int /*thread*/) {
-      soup.make(rows, left, [&](const life::RowPiece& row) { shard.strip().add(row); });
-    });
-  }
+void make_cells(Engine& engine, const life::Soup& soup) {
+  if (engine.add_own_part(soup)) return;
+  const Coord left = engine.setup().grid.left();
   std::vector<Range> rows;
   const Coord height = band_rows(soup.box, CellOutput{}.band_cells);
   for (Coord y = soup.box.y.begin; y < soup.box.y.end; y += height) rows.push_back({y, y + height});
-  spread(world, shard, rows, [&](Coord band) {
+  spread(engine, rows, [&](Coord band) {
     Bytes batch;
     soup.make(rows[band], left, [&](const life::RowPiece& row) { append_piece(batch, row); });
     return batch;

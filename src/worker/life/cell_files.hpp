@@ -5,7 +5,7 @@
 #include "common/io/files.hpp"
 #include "common/life/files/rle_slices.hpp"
 #include "common/life/soup.hpp"
-#include "worker/life/shard.hpp"
+#include "worker/life/engine.hpp"
 
 namespace tessarun::worker {
 
@@ -22,13 +22,16 @@ struct CellOutput {
   /// than this then encodes them again.
   double most_kept_bytes = 256e6;
 
+  /// With larger bands where the box is nearly empty.
+  [[nodiscard]] static CellOutput of(Form form, const life::Box& box, life::Count population);
+
   void serialize(auto& archive, unsigned /*version*/) {
     archive& form& box& draft& band_cells& most_kept_bytes;
   }
 };
 
 /// Collective. Rank 0 gives the file, and gets the Crc of what was added to it, or a WriteError.
-Crc write_cells(const mpi::World& world, Shard& shard, const CellOutput& output, OutputFile* file);
+Crc write_cells(Engine& engine, const CellOutput& output, OutputFile* file);
 
 /// A file that all ranks can see, with either RLE slices or batches.
 struct CellInput {
@@ -51,7 +54,7 @@ struct CellInput {
 };
 
 // These are collective, and add to the board.
-void read_cells(const mpi::World& world, Shard& shard, const CellInput& input);
-void make_cells(const mpi::World& world, Shard& shard, const life::Soup& soup);
+void read_cells(Engine& engine, const CellInput& input);
+void make_cells(Engine& engine, const life::Soup& soup);
 
 }  // namespace tessarun::worker

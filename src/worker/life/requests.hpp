@@ -1,47 +1,45 @@
 #pragma once
 
 // Rank 0 runs a Life board by broadcasting requests. Every rank, rank 0 too, applies each to its
-// own shard, and rank 0 gathers the answers.
+// own engine, and rank 0 gathers the answers.
 
-#include "common/life/cell_summary.hpp"
-#include "common/life/view.hpp"
 #include "worker/life/cell_files.hpp"
+#include "worker/life/engines.hpp"
 
 namespace tessarun::worker {
 
 /// The first broadcast.
 struct BoardPlan {
   life::Setup setup;
-  life::Box frame;
+  EnginePlan first;
 
-  void serialize(auto& archive, unsigned /*version*/) { archive& setup& frame; }
+  void serialize(auto& archive, unsigned /*version*/) { archive& setup& first; }
 };
 
 /// The first byte of a request. The rest is its argument.
 enum class Request : char {
-  close,       ///< No answer.
-  advance,     ///< A Shard::Goal; no answer.
-  fill,        ///< A Soup; an empty answer.
-  add,         ///< A batch of pieces; no answer.
-  read,        ///< A CellInput; an empty answer.
-  write,       ///< A CellOutput; see write_cells().
-  counts,      ///< Shard::populations().
-  summary,     ///< A CellSummary.
-  population,  ///< A CellSummary of the population alone, which is quicker.
-  sample,      ///< A View; Samples.
-  figures,     ///< Shard::Figures.
+  // These have no answer.
+  close,
+  advance,  ///< An Engine::Goal.
+  write,    ///< A CellOutput; see write_cells().
+  add,      ///< A batch of pieces.
+  clip,     ///< A Box.
+  // The rest have one.
+  change,   ///< An EnginePlan; it is empty, and comes when the rank is ready.
+  fill,     ///< A Soup; likewise.
+  read,     ///< A CellInput; likewise.
+  figures,  ///< Engine::Figures.
+  counts,   ///< Engine::populations().
+  summary,  ///< A Detail; a CellSummary.
+  sample,   ///< A View; Engine::Samples.
+  copy,     ///< Boxes; a batch.
+  digests,  ///< Boxes; a hash of the cells in each.
 };
 
-/// The live cells in each pixel of some lines of a View.
-struct Samples {
-  life::Coord first_line = 0;
-  std::vector<double> counts;
+[[nodiscard]] constexpr bool has_answer(Request request) { return request >= Request::change; }
 
-  void serialize(auto& archive, unsigned /*version*/) { archive& first_line& counts; }
-};
-
-/// Collective. For any request but `close`, `advance` and `write`. On rank 0, the answers by rank.
-std::vector<Bytes> answer(const mpi::World& world, Shard& shard, Request request, Bytes argument);
+/// This rank's answer, to any request from `add` on. It is collective where the engine is.
+Bytes answer(Engines& engines, Request request, Bytes argument);
 
 /// What the other ranks run while rank 0 has a master::LifeBoard.
 void serve_life(const Context& context);

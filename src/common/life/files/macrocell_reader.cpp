@@ -1,111 +1,103 @@
-// Golly's macrocell format lists a quadtree's nodes, children first, with the root last.
-
 #include <fmt/core.h>
 
-#include <array>
-
 #include "common/life/files/readers.hpp"
-#include "common/life/pieces.hpp"
 
 namespace tessarun::life {
 namespace {
 
-constexpr int leaf_level = 3;
-constexpr int highest_level = 60;
+using Node = Macrocell::Node;
 
-/// A square of 2^level cells a side.
-struct Node {
-  int level = 0;
-  std::array<Coord, 4> children{};     ///< NW, NE, SW, SE; 0 is empty.
-  std::array<std::uint8_t, 8> rows{};  ///< Of a leaf.
-  Box live;                            ///< From its top left corner.
+class MacrocellReader {
+ public:
+  explicit MacrocellReader(Reading& reading) : reading_(reading) {}
 
-  [[nodiscard]] Coord child_x(int child) const { return Coord{child % 2} << (level - 1); }
-  [[nodiscard]] Coord child_y(int child) const { return Coord{child / 2} << (level - 1); }
-};
-
-Node parse_leaf(const Reading& reading, std::string_view line) {
-  Node leaf;
-  leaf.level = leaf_level;
-  Coord x = 0;
-  Coord y = 0;
-  for (const char cell : line) {
-    if (cell == '$') {
-      x = 0;
-      ++y;
-      continue;
+  void take_square(std::string_view line) {
+    std::uint64_t cells = 0;
+    int x = 0;
+    int y = 0;
+    for (const char cell : line) {
+      if (cell == '$') {
+        x = 0;
+        ++y;
+        continue;
+      }
+      if ((cell != '.' && cell != '*') || std::max(x, y) >= 8)
+        reading_.refuse_character(cell,
+                                  "a leaf has up to 8 rows of up to 8 cells, . or *, ended by $");
+      cells |= std::uint64_t{cell == '*' ? 1U : 0U} << (8 * y + x++);
     }
-    if ((cell != '.' && cell != '*') || std::max(x, y) >= 8) {
-      reading.refuse_character(cell,
-                               "a leaf has up to 8 rows of up to 8 cells, . or *, ended by $");
-    }
-    if (cell == '*') {
-      leaf.rows[y] |= static_cast<std::uint8_t>(1U << x);
-      leaf.live.include({{x, x + 1}, {y, y + 1}});
-    }
-    ++x;
+    keep(Node::square(Macrocell::square_level, cells), cells == 0);
   }
-  return leaf;
-}
 
-Node parse_branch(const Reading& reading, std::string_view line, const std::vector<Node>& nodes) {
-  const std::vector<Coord> numbers = reading.numbers(line, 5, "a level and four node numbers");
-  if (numbers[0] <= leaf_level || numbers[0] > highest_level) {
-    reading.text.refuse(
-        fmt::format("level {} is outside 4 to {}; patterns with more than two states "
-                    "are not supported (the file's rule is '{}')",
-                    numbers[0], highest_level, reading.pattern.rule));
-  }
-  Node node;
-  node.level = static_cast<int>(numbers[0]);
-  for (int child = 0; child < 4; ++child) {
-    const Coord index = node.children[child] = numbers[child + 1];
-    if (index == 0) continue;
-    if (index < 0 || index >= std::ssize(nodes) || nodes[index].level != node.level - 1) {
-      reading.text.refuse(
-          fmt::format("{} is not an earlier node of level {}", index, node.level - 1));
-    }
-    node.live.include(nodes[index].live.shifted(node.child_x(child), node.child_y(child)));
-  }
-  return node;
-}
-
-void expand(const std::vector<Node>& nodes, const Node& node, Coord x, Coord y,
-            const RunSink& sink) {
-  if (node.live.empty()) return;
-  if (node.level > leaf_level) {
+  /// Files of many states have such lines down to level 1, whose children are states.
+  void take_branch(std::string_view line) {
+    const std::vector<Coord> numbers = reading_.numbers(line, 5, "a level and four node numbers");
+    if (numbers[0] < 1 || numbers[0] > Macrocell::highest_level)
+      reading_.text.refuse(
+          fmt::format("level {} is outside 1 to {}", numbers[0], Macrocell::highest_level));
+    Node node{static_cast<std::uint32_t>(numbers[0])};
+    std::uint64_t cells = 0;
     for (int child = 0; child < 4; ++child) {
-      expand(nodes, nodes[node.children[child]], x + node.child_x(child), y + node.child_y(child),
-             sink);
+      if (node.level > 1) node.parts[child] = child_of(node, numbers[child + 1]);
+      if (node.level > Macrocell::square_level) continue;
+      const std::uint64_t part = node.level == 1 ? (reading_.is_alive(numbers[child + 1]) ? 1 : 0)
+                                                 : cells_of(node.parts[child]);
+      cells |= part << ((child % 2 + child / 2 * 8) << (node.level - 1));
     }
-    return;
+    if (node.level <= Macrocell::square_level) node = Node::square(node.level, cells);
+    keep(node, node.parts == Node{}.parts);
   }
-  for (int row = 0; row < 8; ++row) {
-    RowPiece{x, y + row, {&node.rows[row], 1}}.for_each_run([&](Range run) { sink(run, y + row); });
+
+  [[nodiscard]] Macrocell finish() && { return std::move(tree_); }
+
+ private:
+  void keep(const Node& node, bool is_empty) {
+    tree_.nodes.push_back(node);
+    is_empty_.push_back(is_empty);
   }
-}
+
+  [[nodiscard]] std::uint64_t cells_of(std::uint32_t number) const {
+    return number == 0 ? 0 : tree_.nodes[number - 1].cells();
+  }
+
+  /// Empty ones all become 0, or a short file could describe endless space to walk through.
+  [[nodiscard]] std::uint32_t child_of(const Node& parent, Coord number) const {
+    if (number == 0) return 0;
+    if (number < 0 || number > std::ssize(tree_.nodes) ||
+        tree_.nodes[number - 1].level + 1 != parent.level)
+      reading_.text.refuse(
+          fmt::format("{} is not an earlier node of level {}", number, parent.level - 1));
+    return is_empty_[number - 1] ? 0 : static_cast<std::uint32_t>(number);
+  }
+
+  Reading& reading_;
+  Macrocell tree_;
+  std::vector<bool> is_empty_;
+};
 
 }  // namespace
 
 void read_macrocell(Reading& reading) {
   reading.text.take_line();
-  std::vector<Node> nodes(1);
+  MacrocellReader reader(reading);
   while (!reading.text.at_end()) {
     const std::string line = reading.text.take_line();
     if (line.starts_with('#')) {
       reading.note_comment(line);
     } else if (line.find_first_of(".*$") == 0) {
-      nodes.push_back(parse_leaf(reading, line));
+      reader.take_square(line);
     } else if (!line.empty()) {
-      nodes.push_back(parse_branch(reading, line, nodes));
+      reader.take_branch(line);
     }
   }
-  const Node& root = nodes.back();
-  // The root's south-east child starts at (0, 1).
-  const Coord half = (Coord{1} << root.level) / 2;
-  reading.pattern.origin = {-half, 1 - half};
-  reading.pattern.live = root.live;
-  if (reading.sink) expand(nodes, root, 0, 0, reading.sink);
+  Pattern& pattern = reading.pattern;
+  const Macrocell::Measures measures = pattern.tree.emplace(std::move(reader).finish()).measure();
+  if (!Box{{0, 0}, {0, 0}}.grown(farthest_coord).contains(measures.live))
+    reading.text.refuse("the pattern reaches further than 2^60 cells from (0, 0)");
+  pattern.origin = {0, 0};
+  pattern.live = measures.live;
+  pattern.population = measures.population;
+  pattern.patches = measures.patches;
 }
 
 }  // namespace tessarun::life

@@ -51,7 +51,7 @@ Pattern read_pattern(const std::filesystem::path& path, const RunSink& sink,
   Reading reading{TextSource(path), sink, takes_late_cxrle};
   read_preamble(reading)(reading);
   reading.pattern.text_checksum = reading.text.finish();
-  return reading.pattern;
+  return std::move(reading.pattern);
 }
 
 std::pair<Coord, Coord> placement_of(const Pattern& pattern, const Grid& grid) {

@@ -6,13 +6,16 @@
 #include <optional>
 #include <string>
 
-#include "common/life/geometry.hpp"
+#include "common/life/macrocell.hpp"
 
 namespace tessarun::life {
 
 inline constexpr std::uint64_t last_generation = 1'000'000'000'000'000'000;
 
-/// Marks an RLE whose :P grid stands for a frozen border.
+/// In an RLE.
+inline constexpr Coord longest_run = 1'000'000'000'000;
+
+/// Marks a file whose :P grid stands for a frozen border.
 inline constexpr std::string_view frozen_border_comment = "#C boundary = frozen";
 
 /// What a pattern file says, apart from its cells. Coordinates are the file's own.
@@ -21,7 +24,10 @@ struct Pattern {
   bool is_frozen = false;       ///< The :P grid stands for a frozen border.
   std::uint64_t generation = 0;
   Box live;
-  std::optional<Box> declared;  ///< An RLE header's size.
+  double population = 0;
+  double patches = 0;             ///< Squares of 32 cells a side that it needs at least.
+  std::optional<Macrocell> tree;  ///< Of a macrocell file.
+  std::optional<Box> declared;    ///< An RLE header's size.
   /// Where the file's (0, 0) belongs, if it says.
   std::optional<std::pair<Coord, Coord>> origin;
   bool has_late_cxrle = false;   ///< One that was passed over, as Golly does after a comment.
@@ -34,10 +40,8 @@ struct Pattern {
   }
 };
 
-using RunSink = std::function<void(Range run, Coord y)>;
-
 /// Reads any format of docs/life.md, whatever the file's name, and throws InputError for a mistake.
-/// `sink` gets the runs of live cells, in no order. Without it, only the file's length costs time.
+/// `sink` gets the runs of live cells, in no order, unless they are in Pattern::tree.
 [[nodiscard]] Pattern read_pattern(const std::filesystem::path& path, const RunSink& sink = {},
                                    bool takes_late_cxrle = false);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "common/life/notation.hpp"
 #include "common/text/text.hpp"
 
 namespace tessarun::life {
@@ -19,7 +20,28 @@ std::optional<std::string_view> value_after(std::string_view line, std::string_v
 
 void Reading::add_run(Range run, Coord y) {
   pattern.live.include({run, {y, y + 1}});
+  const auto cells = static_cast<double>(run.size());
+  pattern.population += cells;
+  pattern.patches = std::max({pattern.patches, cells / 32, pattern.population / (32 * 32)});
   if (sink) sink(run, y);
+}
+
+bool Reading::is_alive(Coord state) const {
+  if (state == 0 || state == 1) return state == 1;
+  const std::string rule = quoted_word(pattern.rule);
+  if (state < 0 || !has_marked_states(pattern.rule)) {
+    text.refuse(
+        fmt::format("a cell has state {}, and patterns of more than two states are not "
+                    "supported (the file's rule is {})",
+                    state, rule));
+  }
+  if (state == wall_state) {
+    text.refuse(
+        fmt::format("under {}, state {} is a wall that kills its neighbours, and no rule of "
+                    "two states can stand for that",
+                    rule, state));
+  }
+  return state % 2 == 1;
 }
 
 std::vector<Coord> Reading::numbers(std::string_view words, std::size_t count,

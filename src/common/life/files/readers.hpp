@@ -19,6 +19,9 @@ struct Reading {
 
   void add_run(Range run, Coord y);
 
+  /// Refuses a state that is neither.
+  [[nodiscard]] bool is_alive(Coord state) const;
+
   /// Whole numbers between blanks or commas. Refuses all but `count` of them, as not `what`.
   [[nodiscard]] std::vector<Coord> numbers(std::string_view words, std::size_t count,
                                            std::string_view what) const;

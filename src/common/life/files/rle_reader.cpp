@@ -5,12 +5,11 @@
 #include <sstream>
 
 #include "common/life/files/readers.hpp"
+#include "common/life/notation.hpp"
 #include "common/text/text.hpp"
 
 namespace tessarun::life {
 namespace {
-
-constexpr Coord longest_run = 1'000'000'000'000;
 
 void read_header(Reading& reading) {
   const std::string line = reading.text.take_line();
@@ -64,10 +63,7 @@ class RunDecoder {
       x_ = 0;
       y_ += count;
     } else {
-      // Golly also writes . and A for two states, and some catalogues mark live cells x or y.
-      const bool is_alive = tag == 'o' || tag == 'A' || tag == 'x' || tag == 'y';
-      if (!is_alive && tag != 'b' && tag != '.') refuse_tag(reading_, tag);
-      if (is_alive) reading_.add_run({x_, x_ + count}, y_);
+      if (is_alive(tag)) reading_.add_run({x_, x_ + count}, y_);
       x_ += count;
     }
     if (std::max(x_, y_) > farthest_coord / 2) reading_.text.refuse("the pattern is too large");
@@ -81,6 +77,16 @@ class RunDecoder {
 
  private:
   static constexpr Coord no_count = -1;
+
+  /// Golly writes . and capitals for the states of other rules, and some catalogues mark live cells
+  /// x or y.
+  [[nodiscard]] bool is_alive(int tag) const {
+    if (tag == 'o' || tag == 'x' || tag == 'y') return true;
+    if (tag == 'b' || tag == '.') return false;
+    if (tag != 'A' && (tag < 'A' || tag > 'X' || !has_marked_states(reading_.pattern.rule)))
+      refuse_tag(reading_, tag);
+    return reading_.is_alive(tag - 'A' + 1);
+  }
 
   Reading& reading_;
   Coord count_ = no_count;

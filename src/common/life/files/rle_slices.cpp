@@ -68,6 +68,9 @@ std::optional<Pattern> join_slices(const std::filesystem::path& path, const RleH
   std::erase_if(slices, [](const RleSlice& slice) { return slice.live.empty(); });
   pattern.note_end(rows_ended, is_closed);
   pattern.text_checksum = crc.value;
+  // No cell takes more than a byte and a half.
+  pattern.patches =
+      std::min(pattern.live.area(), static_cast<double>(head.body.size()) / 1.5) / (32 * 32);
   return pattern;
 }
 

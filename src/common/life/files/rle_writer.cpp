@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 
 #include "common/life/files/pattern_file.hpp"
+#include "common/life/notation.hpp"
 
 namespace tessarun::life {
 
-std::string rle_head(Rule rule, const Grid& grid, const Box& box, std::uint64_t generation) {
+std::string rle_head(const Rule& rule, const Grid& grid, const Box& box, std::uint64_t generation) {
   std::string text = fmt::format("#CXRLE Pos={},{} Gen={}\n", box.x.begin, box.y.begin, generation);
   if (grid.edge() == Edge::frozen) text += fmt::format("{}\n", frozen_border_comment);
   return text + fmt::format("x = {}, y = {}, rule = {}{}\n", box.x.size(), box.y.size(),

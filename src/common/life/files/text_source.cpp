@@ -24,13 +24,11 @@ void TextSource::Close::operator()(gzFile_s* file) const { gzclose(file); }
 
 TextSource::TextSource(std::filesystem::path path) : path_(std::move(path)) {
   std::error_code ignored;
-  if (exists(path_, ignored) && !is_regular_file(path_, ignored)) {
-    throw InputError(path_,
-                     "a pattern is read twice, so it must be a file, not a pipe or a folder");
-  }
+  if (is_directory(path_, ignored)) throw InputError(path_, "this is a folder, not a pattern file");
   file_.reset(gzopen(path_.c_str(), "rb"));
   if (!file_) throw_unreadable(path_);
-  most_text_bytes_ = std::max(any_files_text_bytes, largest_expansion * file_size(path_, ignored));
+  const std::uint64_t bytes = is_regular_file(path_, ignored) ? file_size(path_, ignored) : 0;
+  most_text_bytes_ = std::max(any_files_text_bytes, largest_expansion * bytes);
   refill();
   next_ = buffer_.size() - start_of_text(buffer_, path_).size();
 }
@@ -64,8 +62,12 @@ bool TextSource::refill() {
   if (status != Z_OK) throw InputError(path_, "the gzip data is damaged or cut short");
   text_bytes_ += count;
   if (text_bytes_ > most_text_bytes_) {
-    throw InputError(path_, "it unpacks to over the limit of " + size_text(most_text_bytes_) +
-                                "; if that is meant, gunzip it first");
+    const std::string limit = size_text(most_text_bytes_);
+    throw InputError(
+        path_,
+        is_regular_file(path_)
+            ? "it unpacks to over the limit of " + limit + "; if that is meant, gunzip it first"
+            : "a pipe may bring " + limit + " of text; if more is meant, save it as a file");
   }
   checksum_ = static_cast<std::uint32_t>(
       crc32(checksum_, reinterpret_cast<const Bytef*>(&buffer_[kept]), count));

@@ -3,15 +3,27 @@
 // Circuits for Conway's rule. Include this inside a target region, after sheet_kernel.hpp.
 //
 // The rule asks only whether a cell has two or three neighbours, so these never form the whole
-// population, and are shorter than those of circuits.hpp. They compute the same function; which is
+// population, and are shorter than those of other rules. They compute the same function; which is
 // fastest depends on whether the CPU has logic of three inputs, and on its rate.
 
 #include "common/life/tuned/logic.hpp"
 
 namespace tessarun::life::tuned {
 
-/// B3/S23 in 8 three-input operations. The last four tables were found by search, and published at
+/// The last four of 8 three-input operations for B3/S23. `so_far` sums the ones of the row above
+/// and the cell's sides. The tables were found by search, and published at
 /// binary-banter.github.io/game-of-life.
+template <class Lanes, class Vector = typename Lanes::Vector,
+          class Sum = typename Logic<Lanes>::Sum>
+[[gnu::always_inline]] inline Vector conway_state(Sum so_far, Vector twos_above, Sum below,
+                                                  Vector cell) {
+  const Vector first = Lanes::template ternary<0x3e>(so_far.ones, below.ones, cell);
+  const Vector second = Lanes::template ternary<0x3d>(so_far.twos, first, cell);
+  const Vector third = Lanes::template ternary<0x85>(twos_above, second, below.twos);
+  return Lanes::template ternary<0x58>(third, first, second);
+}
+
+/// That circuit, with its registers chosen by hand.
 ///
 /// An operation overwrites its first input, so values pass through chains that last two or three
 /// rows. Each chain keeps a register, by turns. Left to itself, GCC nearly doubles the copies.
@@ -22,8 +34,6 @@ class TernaryConway {
 
   static constexpr int columns = 2;
   static constexpr int phases = 6;
-
-  explicit TernaryConway(RuleTerms /*terms*/) {}
 
   template <int Phase>
   [[gnu::always_inline]] void take(const Vector* cells, Vector* next) {
@@ -99,8 +109,6 @@ class MixedConway {
   static constexpr int columns = 2;
   static constexpr int phases = 6;
 
-  explicit MixedConway(RuleTerms /*terms*/) {}
-
   template <int Phase>
   [[gnu::always_inline]] void take(const Vector* cells, Vector* next) {
     next[0] = left_.take(cells[0], cells[1], cells[2]);
@@ -118,15 +126,15 @@ class MixedConway {
     Vector carry;
 
     [[gnu::always_inline]] Vector take(Vector outer, Vector centre, Vector inner) {
-      using L = Logic<Lanes>;
+      using Sum = typename Logic<Lanes>::Sum;
       const Vector sides = outer ^ inner;
-      const Column below{centre, sides ^ centre, L::template apply<0xd8>(outer, centre, sides),
-                         twos,   sides ^ ones,   L::template apply<0xca>(sides, ones, inner)};
-      const Vector first = L::template apply<0x3e>(partial_ones, below.ones, cell);
-      const Vector second = L::template apply<0x3d>(carry, first, cell);
-      const Vector third = L::template apply<0x85>(twos_above, second, below.twos);
+      const Column below{
+          centre, sides ^ centre, Lanes::template ternary<0xd8>(outer, centre, sides),
+          twos,   sides ^ ones,   Lanes::template ternary<0xca>(sides, ones, inner)};
+      const Vector next = conway_state<Lanes>(Sum{partial_ones, carry}, twos_above,
+                                              Sum{below.ones, below.twos}, cell);
       *this = below;
-      return L::template apply<0x58>(third, first, second);
+      return next;
     }
   };
 
@@ -144,8 +152,6 @@ class BinaryConway {
   static constexpr int columns = 2;
   static constexpr int phases = 4;
 
-  explicit BinaryConway(RuleTerms /*terms*/) {}
-
   /// The columns pair their rows by turns, so that their state fits in 16 registers.
   template <int Phase>
   [[gnu::always_inline]] void take(const Vector* cells, Vector* next) {
@@ -153,7 +159,6 @@ class BinaryConway {
     next[1] = right_.template take<Phase % 2 != 0>(L::add(cells[1], cells[2], cells[3]), cells[5]);
   }
 
- private:
   using L = Logic<Lanes>;
   using Sum = typename L::Sum;
 
@@ -178,6 +183,7 @@ class BinaryConway {
     return L::and_not((pair.is_odd ^ third.ones) | cell, half_is_odd ^ third.twos) & is_one_to_four;
   }
 
+ private:
   struct Column {
     Sum above;
     Sum middle;

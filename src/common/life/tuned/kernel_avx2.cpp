@@ -10,6 +10,7 @@ namespace {
 
 struct Avx2Lanes {
   using Vector = std::uint64_t __attribute__((vector_size(32)));
+  static constexpr Isa isa = Isa::avx2;
   static constexpr int chunk_rows = 44;
 
   [[gnu::always_inline]] static Vector and_not(Vector a, Vector b) {
@@ -25,6 +26,8 @@ TESSARUN_END_TARGET
 
 namespace tessarun::life::tuned {
 
-SheetKernel avx2_kernel(Rule rule) { return Planes<Avx2Lanes>::kernel<BinaryConway>(rule); }
+SheetKernel avx2_kernel(const RulePair& rules) {
+  return Planes<Avx2Lanes>::kernel<BinaryConway>(rules);
+}
 
 }  // namespace tessarun::life::tuned

@@ -10,6 +10,7 @@ namespace {
 
 struct Avx512Lanes {
   using Vector = std::uint64_t __attribute__((vector_size(64)));
+  static constexpr Isa isa = Isa::avx512;
   static constexpr int chunk_rows = 36;
 
   [[gnu::always_inline]] static void overwrite(Vector& target, Vector value) {
@@ -31,9 +32,9 @@ TESSARUN_END_TARGET
 
 namespace tessarun::life::tuned {
 
-SheetKernel avx512_kernel(Rule rule, Ternary ternary) {
-  return ternary == Ternary::half_rate ? Planes<Avx512Lanes>::kernel<MixedConway>(rule)
-                                       : Planes<Avx512Lanes>::kernel<TernaryConway>(rule);
+SheetKernel avx512_kernel(const RulePair& rules, Ternary ternary) {
+  return ternary == Ternary::half_rate ? Planes<Avx512Lanes>::kernel<MixedConway>(rules)
+                                       : Planes<Avx512Lanes>::kernel<TernaryConway>(rules);
 }
 
 }  // namespace tessarun::life::tuned

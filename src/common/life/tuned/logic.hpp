@@ -51,29 +51,6 @@ struct Logic {
     if constexpr (has_ternary) return Lanes::template ternary<0xe2>(yes, mask, no);
     return no ^ ((no ^ yes) & mask);
   }
-
-  /// Any function of three bits, as for `ternary`. Without that, the compiler folds the constants.
-  template <int Table>
-  [[gnu::always_inline]] static Vector apply(Vector a, Vector b, Vector c) {
-    if constexpr (has_ternary) return Lanes::template ternary<Table>(a, b, c);
-    const auto of_c = [c](int pair) __attribute__((always_inline)) {
-      return select(c, Vector{} - (Table >> (2 * pair + 1) & 1U),
-                    Vector{} - (Table >> 2 * pair & 1U));
-    };
-    return select(a, select(b, of_c(3), of_c(2)), select(b, of_c(1), of_c(0)));
-  }
-
-  /// a ^ (b & c)
-  [[gnu::always_inline]] static Vector add_product(Vector a, Vector b, Vector c) {
-    if constexpr (has_ternary) return Lanes::template ternary<0x78>(a, b, c);
-    return a ^ (b & c);
-  }
-
-  /// (a & b) ^ c
-  [[gnu::always_inline]] static Vector product_plus(Vector a, Vector b, Vector c) {
-    if constexpr (has_ternary) return Lanes::template ternary<0x6a>(a, b, c);
-    return (a & b) ^ c;
-  }
 };
 
 }  // namespace tessarun::life::tuned

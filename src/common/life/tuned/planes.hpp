@@ -9,7 +9,6 @@
 //
 // Invariant: a row's spare vector holds the shifted end bytes of its planes 0 and 7.
 
-#include "common/life/tuned/circuits.hpp"
 #include "common/life/tuned/conway_circuits.hpp"
 
 namespace tessarun::life::tuned {
@@ -17,21 +16,15 @@ namespace tessarun::life::tuned {
 template <class Lanes>
 class Planes {
  public:
-  /// The first `Compiled` of the popular rules get a circuit of their own.
-  template <template <class> class Conway, std::size_t Compiled = popular_rules.size()>
-  static SheetKernel kernel(Rule rule) {
-    if constexpr (Compiled > 0) {
-      constexpr Rule last = popular_rules[Compiled - 1];
-      if (rule != last) return kernel<Conway, Compiled - 1>(rule);
-      return {bytes,     Lanes::chunk_rows, to_planes, from_planes, step<FixedCircuit<Lanes, last>>,
-              population};
-    }
-    return {bytes,
-            Lanes::chunk_rows,
-            to_planes,
-            from_planes,
-            rule == Rule{} ? step<Conway<Lanes>> : step<GeneralCircuit<Lanes>>,
-            population};
+  /// Conway's rule has a circuit that is compiled in, and takes two planes at a time.
+  template <template <class> class Conway>
+  static SheetKernel kernel(const RulePair& rules) {
+    SheetKernel made{bytes,       Lanes::chunk_rows,   to_planes,
+                     from_planes, step<Conway<Lanes>>, population};
+    if (rules == RulePair{}) return made;
+    made.step = step_by_sweep;
+    made.sweeps = circuit::sweeps_of(rules, {Lanes::isa, stride});
+    return made;
   }
 
  private:
@@ -59,6 +52,10 @@ class Planes {
 
   [[gnu::always_inline]] static void store_plane(Vector bits, std::uint8_t* row, int plane) {
     store(bits, row + offset_of(plane));
+    copy_end(row, plane);
+  }
+
+  [[gnu::always_inline]] static void copy_end(std::uint8_t* row, int plane) {
     // Volatile, because reading the byte back, unlike extracting it, leaves the vector units free.
     const volatile std::uint8_t* const stored = row + offset_of(plane);
     if (plane == 0) row[bytes] = stored[0] >> 1;
@@ -153,8 +150,8 @@ class Planes {
   class Sweep {
    public:
     [[gnu::always_inline]] static void run(const std::uint8_t* from, std::uint8_t* to, int count,
-                                           const std::uint8_t* const* masks, const Circuit& fresh) {
-      Circuit circuit = fresh;
+                                           const std::uint8_t* const* masks) {
+      Circuit circuit;
       Vector unused[columns];
       take<-2>(circuit, from - stride, unused);
       take<-1>(circuit, from, unused);
@@ -163,7 +160,7 @@ class Planes {
         row += phases;
       }
       if constexpr (First + columns < 8)
-        Sweep<Circuit, Masked, First + columns>::run(from, to, count, masks, fresh);
+        Sweep<Circuit, Masked, First + columns>::run(from, to, count, masks);
     }
 
    private:
@@ -211,11 +208,27 @@ class Planes {
 
   template <class Circuit>
   static void step(const std::uint8_t* from, std::uint8_t* to, int count,
-                   const std::uint8_t* const* masks, RuleTerms terms) {
+                   const std::uint8_t* const* masks, const circuit::Sweep* /*sweep*/) {
     if (masks == nullptr) {
-      Sweep<Circuit, false, 0>::run(from, to, count, masks, Circuit(terms));
+      Sweep<Circuit, false, 0>::run(from, to, count, masks);
     } else {
-      Sweep<Circuit, true, 0>::run(from, to, count, masks, Circuit(terms));
+      Sweep<Circuit, true, 0>::run(from, to, count, masks);
+    }
+  }
+
+  static void step_by_sweep(const std::uint8_t* from, std::uint8_t* to, int count,
+                            const std::uint8_t* const* masks, const circuit::Sweep* sweep) {
+    for (int plane = 0; plane < 8; ++plane) {
+      (*sweep)(from + offset_of(plane), to + offset_of(plane), count, from + offset_of(plane - 1),
+               from + offset_of(plane + 1));
+    }
+    for (int row = 0; row < count; ++row, from += stride, to += stride) {
+      for (int plane = 0; masks != nullptr && plane < 8; ++plane) {
+        const int at = offset_of(plane);
+        store(Logic<Lanes>::select(load(masks[row] + at), load(to + at), load(from + at)), to + at);
+      }
+      copy_end(to, 0);
+      copy_end(to, 7);
     }
   }
 };

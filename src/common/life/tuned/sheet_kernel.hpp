@@ -11,28 +11,11 @@
 #include <array>
 #include <cstdint>
 
-#include "common/life/rule.hpp"
-#include "common/system/isa.hpp"
+#include "common/life/circuit/sweep.hpp"
 
 namespace tessarun::life::tuned {
 
 inline constexpr int vectors_per_row = 9;
-
-/// Any rule as a polynomial over GF(2), in the cell and the bits of its 3x3 block's population T.
-/// Bit 2t + c is the coefficient of the product of the bits set in t, and of the cell if c.
-using RuleTerms = std::uint32_t;
-
-/// With vectors, these have circuits of their own. Bit n is for n neighbours.
-inline constexpr std::array<Rule, 8> popular_rules{{
-    {0b001001000, 0b000001100},  // HighLife, B36/S23
-    {0b111001000, 0b111011000},  // Day & Night, B3678/S34678
-    {0b000000100, 0b000000000},  // Seeds, B2/S
-    {0b000001000, 0b111111111},  // Life without Death, B3/S012345678
-    {0b001001000, 0b000100110},  // 2x2, B36/S125
-    {0b111101000, 0b111100000},  // Diamoeba, B35678/S5678
-    {0b000001000, 0b000111110},  // Maze, B3/S12345
-    {0b101001000, 0b000110100},  // Morley, B368/S245
-}};
 
 /// Rows are consecutive and aligned to a vector.
 struct SheetKernel {
@@ -46,24 +29,23 @@ struct SheetKernel {
   /// One generation. Also reads the rows before and after. `masks`, unless it is null, has a row of
   /// planes for each row, in which the cells that keep their state are 0.
   void (*step)(const std::uint8_t* from, std::uint8_t* to, int count,
-               const std::uint8_t* const* masks, RuleTerms terms) = nullptr;
+               const std::uint8_t* const* masks, const circuit::Sweep* sweep) = nullptr;
   /// The live cells among those that are 1 in the masks. For one chunk at most.
   std::uint64_t (*population)(const std::uint8_t* rows, int count,
                               const std::uint8_t* const* masks) = nullptr;
+  circuit::SweepPair sweeps{};  ///< For `step`, from even and odd generations.
 
   [[nodiscard]] int sheet_bytes() const { return 8 * vector_bytes; }
   [[nodiscard]] int row_stride() const { return vectors_per_row * vector_bytes; }
 };
 
-[[nodiscard]] RuleTerms terms_of(Rule rule);
-
-[[nodiscard]] SheetKernel sheet_kernel(Isa isa, Rule rule);
+[[nodiscard]] SheetKernel sheet_kernel(Isa isa, const RulePair& rules);
 
 /// How fast the CPU does logic of three inputs, against that of two.
 enum class Ternary : std::uint8_t { full_rate, half_rate };
 
-[[nodiscard]] SheetKernel portable_kernel(Rule rule);
-[[nodiscard]] SheetKernel avx2_kernel(Rule rule);
-[[nodiscard]] SheetKernel avx512_kernel(Rule rule, Ternary ternary);
+[[nodiscard]] SheetKernel portable_kernel(const RulePair& rules);
+[[nodiscard]] SheetKernel avx2_kernel(const RulePair& rules);
+[[nodiscard]] SheetKernel avx512_kernel(const RulePair& rules, Ternary ternary);
 
 }  // namespace tessarun::life::tuned

@@ -20,10 +20,8 @@ constexpr int chunks_per_window = 4;
 
 }  // namespace
 
-SheetRunner::SheetRunner(const SheetKernel& kernel, RuleTerms terms, const Box& changeable,
-                         const Box& own)
+SheetRunner::SheetRunner(const SheetKernel& kernel, const Box& changeable, const Box& own)
     : kernel_(kernel),
-      terms_(terms),
       masks_(kernel, changeable, SheetMasks::Margins::marked),
       own_cells_(kernel, own, SheetMasks::Margins::left_out),
       window_rows_(max_depth + 1 + chunks_per_window * kernel.chunk_rows),
@@ -35,8 +33,8 @@ std::uint8_t* SheetRunner::window_row(int generation, Coord row) const {
          (generation % 2 * window_rows_ + row - window_top_) * kernel_.row_stride();
 }
 
-void SheetRunner::run(const Sheet& sheet, int generations, Counted counted, const BitRows& from,
-                      const BitRows& to) {
+void SheetRunner::run(const Sheet& sheet, int parity, int generations, Counted counted,
+                      const BitRows& from, const BitRows& to) {
   const Pass pass{.sheet = sheet, .generations = generations, .from = from, .to = to};
   const std::uint8_t* const* const masks = masks_.of(sheet, generations);
   const std::uint8_t* const* const own =
@@ -55,7 +53,7 @@ void SheetRunner::run(const Sheet& sheet, int generations, Counted counted, cons
       fetch_ahead(pass, chunk.part(generation - 1, generations));
       kernel_.step(window_row(generation - 1, rows.begin), window_row(generation, rows.begin),
                    static_cast<int>(rows.size()), masks == nullptr ? nullptr : masks + rows.begin,
-                   terms_);
+                   kernel_.sweeps[(parity + generation - 1) % 2]);
       if (own != nullptr && counted[generation - 1])
         populations_[generation - 1] += kernel_.population(
             window_row(generation, rows.begin), static_cast<int>(rows.size()), own + rows.begin);

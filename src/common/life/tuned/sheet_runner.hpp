@@ -39,10 +39,10 @@ class SheetMasks {
 class SheetRunner {
  public:
   /// The boxes are in cells from the strip's top left corner.
-  SheetRunner(const SheetKernel& kernel, RuleTerms terms, const Box& changeable, const Box& own);
+  SheetRunner(const SheetKernel& kernel, const Box& changeable, const Box& own);
 
-  /// Writes the sheet's patches in `to`.
-  void run(const Sheet& sheet, int generations, Counted counted, const BitRows& from,
+  /// Writes the sheet's patches in `to`. `parity` is that of the generation in `from`.
+  void run(const Sheet& sheet, int parity, int generations, Counted counted, const BitRows& from,
            const BitRows& to);
 
   /// Boxes that hold all the live cells written so far. The caller empties it.
@@ -66,7 +66,6 @@ class SheetRunner {
   void write_chunk(const Pass& pass, Range rows);
 
   SheetKernel kernel_;
-  RuleTerms terms_;
   SheetMasks masks_;
   SheetMasks own_cells_;
   Coord window_rows_;

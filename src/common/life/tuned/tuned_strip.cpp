@@ -55,16 +55,14 @@ class TunedStrip final : public Strip {
  public:
   TunedStrip(const StripSpec& spec, Isa isa)
       : spec_(spec),
-        kernel_(sheet_kernel(isa, spec.rule)),
+        kernel_(sheet_kernel(isa, spec.rules)),
         whole_{{0, divide_up(spec.box.x.size(), 8)}, {0, spec.box.y.size()}},
         now_(std::make_unique<Buffer>(spec)),
         next_(std::make_unique<Buffer>(spec)),
         may_change_(whole_.y.size()) {
-    const Box changeable = Box{spec.grid.x.changeable(), spec.grid.y.changeable()}.shifted(
-        -spec.box.x.begin, -spec.box.y.begin);
-    const RuleTerms terms = terms_of(spec.rule);
+    const Box changeable = spec.grid.changeable().shifted(-spec.box.x.begin, -spec.box.y.begin);
     for (int thread = 0; thread < spec.threads; ++thread)
-      runners_.emplace_back(kernel_, terms, changeable, Box{{0, spec.box.x.size()}, whole_.y});
+      runners_.emplace_back(kernel_, changeable, Box{{0, spec.box.x.size()}, whole_.y});
   }
 
   void add(const RowPiece& piece) override {
@@ -134,14 +132,15 @@ class TunedStrip final : public Strip {
   }
 
   void compute(int job, int thread) override {
-    runners_[thread].run(plans_[0].sheets[job], plans_[0].job.generations, counted_, now_->cells,
-                         next_->cells);
+    runners_[thread].run(plans_[0].sheets[job], parity_, plans_[0].job.generations, counted_,
+                         now_->cells, next_->cells);
   }
 
   Populations finish() override {
     next_->live.clear();
     const Populations populations = collect();
     std::swap(now_, next_);
+    parity_ = (parity_ + plans_[0].job.generations) % 2;
     return populations;
   }
 
@@ -178,7 +177,7 @@ class TunedStrip final : public Strip {
   }
 
   void mark_what_may_change(Range rows, int generations) {
-    if (spec_.rule.fills_void()) return may_change_.include({whole_.x, rows});
+    if (spec_.rules[0].fills_void()) return may_change_.include({whole_.x, rows});
     const auto spread = [&](const Box& live) {
       if (live.empty()) return;
       const Range bytes = live.x.grown(margin_bytes(generations));
@@ -253,6 +252,7 @@ class TunedStrip final : public Strip {
   std::array<Plan, 2> plans_;  ///< The current one, and the one before.
   std::deque<SheetRunner> runners_;
   Counted counted_;
+  int parity_ = 0;
   double skipped_updates_ = 0;
 };
 
@@ -272,7 +272,7 @@ int best_depth(const StripSpec& spec, Isa isa, bool has_remote_halos) {
     const Box padded{whole.x, whole.y.grown(has_remote_halos && !spec.has_side_halos ? depth : 0)};
     const SheetJob job{.areas = {padded},
                        .generations = depth,
-                       .sheet_bytes = sheet_kernel(isa, spec.rule).sheet_bytes(),
+                       .sheet_bytes = sheet_kernel(isa, {}).sheet_bytes(),
                        .threads = spec.threads};
     return (estimated_time(job) + block_cost) / depth;
   };

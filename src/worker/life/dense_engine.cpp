@@ -6,7 +6,7 @@
 //
 // Invariant: all ranks run the same blocks on the same frame, so their messages pair up.
 
-#include "worker/life/shard.hpp"
+#include "worker/life/dense_engine.hpp"
 
 #include <array>
 #include <utility>
@@ -27,41 +27,24 @@ constexpr int down = 1;
 
 /// What all ranks must agree on, as numbers whose maximum is the verdict.
 struct Tally {
-  Tally(Shard::Pause pause, const Box& live) {
+  Tally(Engine::Pause pause, const Box& live) {
     values.fill(-INT64_MAX);
     if (!live.empty()) values = {0, -live.x.begin, live.x.end, -live.y.begin, live.y.end};
     values[0] = static_cast<std::int64_t>(pause);
   }
 
-  [[nodiscard]] Shard::Pause pause() const { return static_cast<Shard::Pause>(values[0]); }
+  [[nodiscard]] Engine::Pause pause() const { return static_cast<Engine::Pause>(values[0]); }
   [[nodiscard]] Box live() const { return {{-values[1], values[2]}, {-values[3], values[4]}}; }
 
   std::array<std::int64_t, 5> values{};
 };
 
 /// Those of the next `generations` that the goal counts.
-life::Counted counted_in(const Shard::Goal& goal, std::uint64_t done, int generations) {
+life::Counted counted_in(const Engine::Goal& goal, std::uint64_t done, int generations) {
   life::Counted counted;
-  for (int index = 0; goal.first_counted > 0 && index < generations; ++index) {
-    const std::uint64_t generation = done + index + 1;
-    counted[index] = generation >= goal.first_counted &&
-                     (generation - goal.first_counted) % goal.count_every == 0;
-  }
+  for (int index = 0; goal.first_counted > 0 && index < generations; ++index)
+    counted[index] = goal.counts(done + index + 1);
   return counted;
-}
-
-/// Up to this generation.
-std::size_t counts_due(const Shard::Goal& goal, std::uint64_t generation) {
-  if (goal.first_counted == 0 || generation < goal.first_counted) return 0;
-  return (generation - goal.first_counted) / goal.count_every + 1;
-}
-
-Bytes copy_of(const life::Strip& strip, const Box& box) {
-  Bytes batch;
-  std::vector<std::uint8_t> scratch;
-  for (Coord y = box.y.begin; y < box.y.end; ++y)
-    append_piece(batch, strip.row(y, scratch).within(box.x));
-  return batch;
 }
 
 std::span<std::uint8_t> bytes_of(std::span<std::uint64_t> words) {
@@ -70,81 +53,53 @@ std::span<std::uint8_t> bytes_of(std::span<std::uint64_t> words) {
 
 }  // namespace
 
-Shard::Shard(const Context& context, const life::Setup& setup, const Box& frame)
-    : context_(context),
-      setup_(setup),
-      threads_(Threads::make(setup.threading, context.crew.workers_on(context.world.rank()))),
-      halos_(context.world),
-      tally_(context.world),
-      courier_(context.world) {
-  take_partition(setup.partition_of(frame));
+DenseEngine::DenseEngine(Site& site, const Box& live, std::uint64_t generation)
+    : Engine(site),
+      setup_(site.setup.untwisted()),
+      figures_(site.figures),
+      generation_(generation),
+      halos_(world()),
+      tally_(world()) {
+  take_partition(setup_.partition_of(setup_.frame_around(live)));
 }
 
-void Shard::take_partition(const life::Partition& partition) {
-  figures_ = figures();
+DenseEngine::~DenseEngine() {
+  if (strip_) figures_.skipped_updates += strip_->skipped_updates();
+}
+
+void DenseEngine::take_partition(const life::Partition& partition) {
+  if (strip_) figures_.skipped_updates += strip_->skipped_updates();
   strip_.reset();
+  slow_block_.reset();
   partition_ = partition;
-  box_ = partition.box_of(context_.world.rank());
-  figures_.depth = setup_.depth_on(partition);
-  slices_ = setup_.slices_per_block(partition, figures_.depth);
+  box_ = partition.box_of(world().rank());
+  depth_ = setup_.depth_on(partition);
+  slices_ = setup_.slices_per_block(partition, depth_);
   if (box_.empty()) return;
-  const life::StripSpec spec{.rule = setup_.rule,
+  const life::StripSpec spec{.rules = setup_.rules_from(generation_),
                              .grid = setup_.grid,
                              .box = box_,
-                             .depth = figures_.depth,
-                             .threads = threads_->count(),
+                             .depth = depth_,
+                             .threads = threads().count(),
                              .has_side_halos = partition.columns > 1};
-  strip_ = setup_.method == life::Method::tuned ? make_tuned_strip(spec, context_.isa)
+  strip_ = setup_.method == life::Method::tuned ? make_tuned_strip(spec, site().context.isa)
                                                 : make_reference_strip(spec);
 }
 
-Shard::Figures Shard::figures() const {
+Engine::Figures DenseEngine::figures() const {
   Figures figures = figures_;
   if (strip_) figures.skipped_updates += strip_->skipped_updates();
+  figures.depth = depth_;
+  figures.block_columns = partition_.columns;
+  figures.block_rows = partition_.rows;
   return figures;
-}
-
-void Shard::for_each_band(const std::function<void(Range, int)>& visit) const {
-  constexpr Coord band_rows = 16 * life::slab_rows;
-  const Range rows = box_.y;
-  threads_->run(
-      static_cast<int>(life::divide_up(rows.size(), band_rows)), [&](int band, int thread) {
-        visit(Range{0, band_rows}.shifted(rows.begin + band * band_rows).within(rows), thread);
-      });
-}
-
-void Shard::add(std::string_view batch) {
-  for (const life::RowPiece& whole : life::pieces_of(batch)) {
-    const life::RowPiece piece = whole.within(box_.x);
-    if (box_.y.contains(piece.y) && !piece.bytes.empty()) strip_->add(piece);
-  }
-}
-
-void Shard::scatter(const Courier::BoxOf& givers, std::span<const Bytes> batches) {
-  const auto copy = [&](const Box& box) {
-    Bytes part;
-    for (const Bytes& batch : batches) {
-      for (const life::RowPiece& piece : life::pieces_of(batch)) {
-        if (box.y.contains(piece.y)) append_piece(part, piece.within(box.x));
-      }
-    }
-    return part;
-  };
-  for (const Bytes& batch : courier_.carry(
-           givers, [&](int rank) { return partition_.box_of(rank); }, copy))
-    add(batch);
-}
-
-std::vector<Bytes> Shard::gather(const Courier::BoxOf& takers) {
-  return courier_.carry([&](int rank) { return partition_.box_of(rank); }, takers,
-                        [&](const Box& box) { return copy_of(*strip_, box); });
 }
 
 // The tally is of the state before some blocks, and is read after them. A rank may thus run ahead
 // of the others, instead of meeting them at a barrier.
-Shard::Advance Shard::advance(const Goal& goal, const Watch& watch) {
+Engine::Advance DenseEngine::advance(const Goal& goal, const Watch& watch) {
   Advance done;
-  populations_.clear();
+  counts().clear();
   while (done.generations < goal.generations && done.pause == Pause::none) {
     if (!make_room()) return {done.generations, Pause::memory_limit};
     const bool carry_on = !watch || watch(done.generations);
@@ -155,26 +110,27 @@ Shard::Advance Shard::advance(const Goal& goal, const Watch& watch) {
         slices_ > 1 ? run_slice(goal, done.generations) : run_blocks(goal, done.generations);
     wait_for(tally_);
     // However short its time limit, a run gets somewhere.
-    has_advanced_ |= steps > 0;
-    if (has_advanced_ || tally.pause() == Pause::signal) done.pause = tally.pause();
+    site().has_advanced |= steps > 0;
+    if (site().has_advanced || tally.pause() == Pause::signal) done.pause = tally.pause();
     if (steps == 0) continue;
 
     const Box live = tally.live();
-    if (live.empty() && !setup_.rule.fills_void()) {
+    if (live.empty() && !(setup_.is_b0_literal && setup_.rule.fills_void())) {
       figures_.skipped_updates +=
           box_.area() * static_cast<double>(goal.generations - done.generations - steps);
       steps = goal.generations - done.generations;
-    } else if (!setup_.has_room(frame(), live)) {
+    } else if (!setup_.has_room(partition_.frame, live)) {
       next_frame_ = setup_.frame_around(live);
     }
     figures_.cell_updates += box_.area() * static_cast<double>(steps);
     done.generations += steps;
-    populations_.resize(counts_due(goal, done.generations));
+    generation_ += steps;
+    counts().resize(goal.counts_by(done.generations));
   }
   return done;
 }
 
-bool Shard::make_room() {
+bool DenseEngine::make_room() {
   if (!next_frame_) return true;
   const life::Partition next = setup_.partition_of(*next_frame_);
   if (setup_.bytes_per_rank(next) > setup_.memory_limit_bytes) return false;
@@ -185,10 +141,10 @@ bool Shard::make_room() {
   return true;
 }
 
-std::uint64_t Shard::run_blocks(const Goal& goal, std::uint64_t done) {
-  const std::uint64_t depth = figures_.depth;
-  const std::uint64_t steps = std::min(depth * setup_.blocks_per_tally(partition_, figures_.depth),
-                                       goal.generations - done);
+std::uint64_t DenseEngine::run_blocks(const Goal& goal, std::uint64_t done) {
+  const std::uint64_t depth = depth_;
+  const std::uint64_t steps =
+      std::min(depth * setup_.blocks_per_tally(partition_, depth_), goal.generations - done);
   for (std::uint64_t step = 0; strip_ && step < steps; step += depth) {
     const auto generations = static_cast<int>(std::min(depth, steps - step));
     const life::Counted counted = counted_in(goal, done + step, generations);
@@ -198,9 +154,9 @@ std::uint64_t Shard::run_blocks(const Goal& goal, std::uint64_t done) {
   return steps;
 }
 
-std::uint64_t Shard::run_slice(const Goal& goal, std::uint64_t done) {
+std::uint64_t DenseEngine::run_slice(const Goal& goal, std::uint64_t done) {
   const auto generations =
-      static_cast<int>(std::min<std::uint64_t>(figures_.depth, goal.generations - done));
+      static_cast<int>(std::min<std::uint64_t>(depth_, goal.generations - done));
   if (slow_block_ && (slow_block_->generations > generations ||
                       slow_block_->counted != counted_in(goal, done, slow_block_->generations))) {
     if (strip_) strip_->abandon();
@@ -213,7 +169,7 @@ std::uint64_t Shard::run_slice(const Goal& goal, std::uint64_t done) {
   const int slice = block.slices_done++;
   if (strip_) {
     if (slice == 0) exchange_halos(generations);
-    compute([&] {
+    plan_and_compute([&] {
       if (slice == 0) block.jobs = strip_->plan(generations, {box_.y}, block.counted);
       return Range{0, block.jobs}.part(slice, slices_);
     });
@@ -225,9 +181,9 @@ std::uint64_t Shard::run_slice(const Goal& goal, std::uint64_t done) {
   return steps;
 }
 
-void Shard::run_block(int generations, life::Counted counted) {
+void DenseEngine::run_block(int generations, life::Counted counted) {
   const auto compute_rows = [&](const std::vector<Range>& rows) {
-    compute([&] { return Range{0, strip_->plan(generations, rows, counted)}; });
+    plan_and_compute([&] { return Range{0, strip_->plan(generations, rows, counted)}; });
   };
   const Range own = box_.y;
   if (partition_.columns > 1 || !partition_.has_remote_halos()) {
@@ -237,7 +193,7 @@ void Shard::run_block(int generations, life::Counted counted) {
   start_row_exchange(generations);
   constexpr Coord slab = life::slab_rows;
   const auto has_neighbour = [&](int side) {
-    return partition_.neighbour(context_.world.rank(), 0, side, setup_.grid).has_value();
+    return partition_.neighbour(world().rank(), 0, side, setup_.grid).has_value();
   };
   Range interior = own;
   if (has_neighbour(up)) interior.begin += life::divide_up(generations, slab) * slab;
@@ -248,18 +204,18 @@ void Shard::run_block(int generations, life::Counted counted) {
   compute_rows({{own.begin, interior.begin}, {interior.end, own.end}});
 }
 
-void Shard::finish_block(const Goal& goal, std::uint64_t done, life::Counted counted) {
+void DenseEngine::finish_block(const Goal& goal, std::uint64_t done, life::Counted counted) {
   const life::Populations populations = strip_->finish();
   ++figures_.blocks;
   if (counted.none()) return;
-  populations_.resize(counts_due(goal, done));
+  counts().resize(goal.counts_by(done));
   for (int index = 0; index < life::max_depth; ++index) {
-    if (counted[index]) populations_.push_back(populations[index]);
+    if (counted[index]) counts().push_back(populations[index]);
   }
 }
 
-void Shard::start_row_exchange(int generations) {
-  TESSARUN_EXPECTS(generations <= figures_.depth);
+void DenseEngine::start_row_exchange(int generations) {
+  TESSARUN_EXPECTS(generations <= depth_);
   const Range own = box_.y;
   const auto edge = [&](int side) {
     return strip_->stored_rows(
@@ -270,8 +226,8 @@ void Shard::start_row_exchange(int generations) {
         Range{0, generations}.shifted(side == up ? own.begin - generations : own.end));
   };
   for (const int side : {up, down}) {
-    const auto rank = partition_.neighbour(context_.world.rank(), 0, side, setup_.grid);
-    if (rank == context_.world.rank()) {
+    const auto rank = partition_.neighbour(world().rank(), 0, side, setup_.grid);
+    if (rank == world().rank()) {
       std::ranges::copy(edge(-side), halo(side).begin());
     } else if (rank) {
       // Tagged by the way they travel, since with two ranks both neighbours are the same.
@@ -281,13 +237,13 @@ void Shard::start_row_exchange(int generations) {
   }
 }
 
-void Shard::exchange_halos(int generations) {
+void DenseEngine::exchange_halos(int generations) {
   start_row_exchange(generations);
   wait_for(halos_);
   if (partition_.columns == 1) return;
   const Range rows = box_.y.grown(generations);
   for (const auto& [side, step] : {std::pair{life::Side::left, -1}, {life::Side::right, 1}}) {
-    const auto rank = partition_.neighbour(context_.world.rank(), step, 0, setup_.grid);
+    const auto rank = partition_.neighbour(world().rank(), step, 0, setup_.grid);
     if (!rank) continue;
     std::vector<std::uint64_t>& edge = edges_[static_cast<int>(side)];
     edge.resize(rows.size());
@@ -298,30 +254,17 @@ void Shard::exchange_halos(int generations) {
   wait_for(halos_);
 }
 
-void Shard::compute(const std::function<Range()>& plan) {
-  Profile& profile = context_.world.profile();
-  const double start = context_.world.now();
-  const double message_seconds = profile.messages.seconds();
+void DenseEngine::plan_and_compute(const std::function<Range()>& plan) {
+  const double start = world().now();
   const Range jobs = plan();
-  threads_->run(static_cast<int>(jobs.size()), [&](int job, int thread) {
+  figures_.compute_seconds += world().now() - start;
+  compute(static_cast<int>(jobs.size()), [&](int job, int thread) {
     if (thread == 0) {
       halos_.push_on();
       tally_.push_on();
     }
-    Profile::Thread* const traced = profile.thread(thread);
-    const double job_start = traced != nullptr ? context_.world.now() : 0;
     strip_->compute(static_cast<int>(jobs.begin) + job, thread);
-    if (traced != nullptr) traced->tasks.add(job_start, context_.world.now(), figures_.blocks);
   });
-  figures_.compute_seconds +=
-      context_.world.now() - start - (profile.messages.seconds() - message_seconds);
-}
-
-void Shard::wait_for(mpi::Exchange& exchange) {
-  if (exchange.push_on()) return;
-  const double start = context_.world.now();
-  exchange.wait();
-  figures_.wait_seconds += context_.world.now() - start;
 }
 
 }  // namespace tessarun::worker
