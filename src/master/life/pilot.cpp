@@ -21,6 +21,8 @@ constexpr double tile_cells = life::tile_side * life::tile_side;
 // Tiles are faster below some share of awake ones that lies between these.
 constexpr double share_for_tiles = 0.15;
 constexpr double share_for_dense = 0.3;
+/// Nobody notices this, and a pattern that grows fast would soon be too large to move.
+constexpr double first_trial_seconds = 0.005;
 // Roughly, on one core.
 constexpr double seconds_to_move_a_patch = 3e-6;
 constexpr double awake_patches_a_second = 3e7;
@@ -146,7 +148,8 @@ void LifePilot::review_tiles() {
   }
   const double patches = tiles * tile_cells / patch_cells;
   const double move_seconds = patches * seconds_to_move_a_patch + 2e-4;
-  if (seconds_left < 4 * move_seconds) return;
+  const double grace = brief_.is_random ? 0 : first_trial_seconds;
+  if (grace + seconds_left < 4 * move_seconds) return;
   if (awake > share_for_dense * tiles && awake > 256 && !setup.grid.is_twisted()) {
     const double area = setup.frame_around(board_.summary().live).area();
     if (awake * tile_cells > share_for_dense * area && change_to(EngineKind::dense, patches))
@@ -154,9 +157,9 @@ void LifePilot::review_tiles() {
   }
 
   const double allowance =
-      (brief_.is_random ? 0.03 : 0.3) * (seconds_without_hash_ + seconds_left) -
+      grace + (brief_.is_random ? 0.03 : 0.3) * (seconds_without_hash_ + seconds_left) -
       seconds_lost_to_hash_;
-  const double trial = std::min(allowance, (brief_.is_random ? 0.25 : 2) * turn_.seconds);
+  const double trial = std::min(allowance, grace + (brief_.is_random ? 0.25 : 2) * turn_.seconds);
   if (trial < std::max(4 * move_seconds, 2 * last_trial_seconds_)) return;
   // HashLife gains nothing on cells that touch an edge.
   if (setup.grid.edge() != life::Edge::open && clearance(setup.grid, board_.summary().live) < 1024)

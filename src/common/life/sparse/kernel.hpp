@@ -79,10 +79,25 @@ inline constexpr int leaf_level = 5;
 inline constexpr int leaf_side = 1 << leaf_level;
 using LeafRows = std::array<std::uint32_t, leaf_side>;
 
+/// For each byte, the places of its set bits, a byte each.
+inline constexpr std::array<std::uint64_t, 256> set_bit_places = [] {
+  std::array<std::uint64_t, 256> places{};
+  for (unsigned byte = 0; byte < places.size(); ++byte) {
+    for (int bit = 7; bit >= 0; --bit) {
+      if ((byte >> bit & 1) != 0) places[byte] = places[byte] << 8 | bit;
+    }
+  }
+  return places;
+}();
+
 struct SparseKernel {
   circuit::SweepShape tile_shape;
   circuit::SweepShape leaf_shape;
   void (*step_tiles)(const TileJob& job) = nullptr;
+  /// Copies results to their tiles. Lists each tile that they affect, as often as it is, and
+  /// returns the list's end. That needs room for nine ids a tile.
+  TileId* (*store_tiles)(Tile* tiles, const TileId* ids, const TileResult* results,
+                         std::size_t count, TileId* affected) = nullptr;
   /// The middle of four leaves, NW, NE, SW and SE, after up to 16 generations.
   void (*step_leaves)(const std::array<const LeafRows*, 4>& leaves, int generations,
                       const circuit::SweepPair& sweeps, LeafRows& middle) = nullptr;

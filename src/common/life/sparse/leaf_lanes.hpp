@@ -18,7 +18,11 @@ class LeafLanes {
  public:
   static SparseKernel kernel() {
     constexpr int bytes = sizeof(Vector);
-    return {{Lanes::isa, bytes, true}, {Lanes::isa, bytes, true, 8}, TileLanes<Lanes>::step, step};
+    return {{Lanes::isa, bytes, true},
+            {Lanes::isa, bytes, true, 8},
+            TileLanes<Lanes>::step,
+            TileLanes<Lanes>::store,
+            step};
   }
 
  private:

@@ -275,40 +275,22 @@ void TileBand::step(const circuit::SweepPair& sweeps, int generations, bool coun
   }
 }
 
-// Branches on the changes would be mispredicted half of the time, so lists are written regardless,
-// and only their lengths depend on anything.
 void TileBand::commit(std::size_t first, std::size_t end) {
   std::array<TileId, tiles_per_commit*(directions + 1)> affected;
-  std::array<std::size_t, tiles_per_commit> at_gaps;
-  std::size_t affected_count = 0;
-  std::size_t gap_count = 0;
-  Tile* const tiles = tiles_.data();
-  for (std::size_t index = first; index < end; ++index) {
-    __builtin_prefetch(&tiles[computed_[index + 8]].sides);
-    __builtin_prefetch(&tiles[computed_[index + 8]].corners);
-    const TileId id = computed_[index];
-    const Changes changes = results_[index].changes;
-    affected[affected_count] = id;
-    affected_count += changes >> directions;
-#pragma GCC unroll 8
-    for (int direction = 0; direction < directions; ++direction) {
-      affected[affected_count] = tiles[id].neighbour(direction);
-      affected_count += changes >> direction & 1;
-    }
-    tiles[id].rows = results_[index].rows;
-    at_gaps[gap_count] = index;
-    gap_count += (changes & gaps_[id]) != 0 ? 1 : 0;
-  }
+  TileId* const last = kernel_.store_tiles(tiles_.data(), &computed_[first], &results_[first],
+                                           end - first, affected.data());
   TileId* next = awake_.data() + awake_count_;
   State* const states = states_.data();
-  for (const TileId id : std::span(affected).first(affected_count)) {
+  for (const TileId id : std::span(affected.data(), last)) {
     *next = id;
     next += ~states[id] & listed;
     states[id] = static_cast<State>(states[id] | listed);
   }
   awake_count_ = next - awake_.data();
-  for (const std::size_t index : std::span(at_gaps).first(gap_count))
-    spread(computed_[index], results_[index].changes);
+  for (std::size_t index = first; index < end; ++index) {
+    if ((results_[index].changes & gaps_[computed_[index]]) != 0)
+      spread(computed_[index], results_[index].changes);
+  }
 }
 
 void TileBand::reap() {

@@ -9,6 +9,9 @@
 #include <utility>
 
 #include "common/life/sparse/kernel.hpp"
+#ifdef __x86_64__
+#include "common/system/isa_targets.hpp"
+#endif
 
 namespace tessarun::life {
 
@@ -19,12 +22,47 @@ class TileLanes {
     for (std::size_t first = 0; first < job.count; first += lanes) step_batch(job, first);
   }
 
+  // Branches on the changes would be mispredicted half of the time, so the list is written
+  // regardless, and only its length depends on them.
+  static TileId* store(Tile* tiles, const TileId* ids, const TileResult* results, std::size_t count,
+                       TileId* affected) {
+    for (std::size_t index = 0; index < count; ++index) {
+      __builtin_prefetch(&tiles[ids[index + 8]].sides);
+      __builtin_prefetch(&tiles[ids[index + 8]].corners);
+      Tile& tile = tiles[ids[index]];
+      const Changes changes = results[index].changes;
+      *affected = ids[index];
+      affected = list_neighbours(tile, changes % own_change, affected + changes / own_change);
+      tile.rows = results[index].rows;
+    }
+    return affected;
+  }
+
  private:
   using Vector = typename Lanes::Rows;
 
   static constexpr int lanes = sizeof(Vector) / 4;
   static constexpr int vectors = 32 / lanes;
   static constexpr int edge = tile_generations;
+
+  [[gnu::always_inline]] static TileId* list_neighbours(Tile& tile, Changes wanted, TileId* list) {
+#ifdef __x86_64__
+    if constexpr (Lanes::isa != Isa::portable) {
+      const __m256i all = _mm256_loadu2_m128i(reinterpret_cast<const __m128i*>(&tile.corners),
+                                              reinterpret_cast<const __m128i*>(&tile.sides));
+      const __m128i places = _mm_loadu_si64(&set_bit_places[wanted]);
+      _mm256_storeu_si256(reinterpret_cast<__m256i*>(list),
+                          _mm256_permutevar8x32_epi32(all, _mm256_cvtepu8_epi32(places)));
+      return list + __builtin_popcount(wanted);
+    }
+#endif
+#pragma GCC unroll 8
+    for (int direction = 0; direction < directions; ++direction) {
+      *list = tile.neighbour(direction);
+      list += wanted >> direction & 1;
+    }
+    return list;
+  }
 
   /// Lane i of the result is lane `Pick(i)` of the two, end to end.
   template <auto Pick>
