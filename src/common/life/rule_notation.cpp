@@ -15,7 +15,7 @@ constexpr std::string_view base64 =
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 /// As in LifeWiki's list of rules, in lower case and without blanks or punctuation.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 35> named_rules{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 36> named_rules{
     {{"life", "b3/s23"},
      {"conway", "b3/s23"},
      {"conwayslife", "b3/s23"},
@@ -50,6 +50,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 35> named_ru
      {"flock", "b3/s12"},
      {"livefreeordie", "b2/s0"},
      {"tlife", "b3/s2-i34q"},
+     {"banksi", "b3e4ejr5cinqy6-ei78/s012-e3-ajk4-akqw5-ajk6-e78"},
      {"justfriends", "b2-a/s12"}}};
 
 /// Alan Hensel's letter for each arrangement of neighbours, or a blank for none and for all eight.

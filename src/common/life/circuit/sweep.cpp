@@ -4,6 +4,7 @@
 #include <cstring>
 #include <mutex>
 #include <span>
+#include <utility>
 
 #include "common/life/tuned/conway_circuits.hpp"
 
@@ -12,7 +13,7 @@ namespace {
 
 /// Sixteen bytes, which every 64-bit CPU has registers for.
 struct NarrowLanes {
-  using Vector = std::uint64_t __attribute__((vector_size(16)));
+  using Vector = std::uint64_t __attribute__((may_alias, vector_size(16)));
 };
 using Narrow = NarrowLanes::Vector;
 
@@ -40,6 +41,20 @@ void narrow_conway(const std::uint8_t* centre, std::uint8_t* next, std::int64_t 
     middle = sum(row + 2);
     to[row + 1] = Conway::next_state(pair, middle, from[row + 1]);
   }
+}
+
+/// Term 2n + c is the product of the bits of a population n, and of the cell if c is 1.
+Sweep::Terms polynomial_of(Totals totals) {
+  Sweep::Terms terms{};
+  for (unsigned term = 0; term < terms.size(); ++term) {
+    std::uint64_t sum = 0;
+    for (unsigned part = 0; part <= term; ++part) {
+      const unsigned table = part % 2 == 1 ? totals.survival << 1 : totals.birth;
+      if ((part & ~term) == 0) sum ^= table >> part / 2 & 1;
+    }
+    terms[term].fill(0 - sum);
+  }
+  return terms;
 }
 
 void evaluate(const Gate& gate, std::span<const Values> values, Values& result) {
@@ -70,6 +85,44 @@ void evaluate(const Gate& gate, std::span<const Values> values, Values& result) 
 
 }  // namespace
 
+// The next state is a polynomial over GF(2) in the cell and the bits of its block's population.
+template <bool Shifts>
+void Sweep::count_narrow(const std::uint8_t* centre, std::uint8_t* next, std::int64_t rows,
+                         const std::uint8_t* west, const std::uint8_t* east, const Sweep& sweep) {
+  using Logic = tuned::Logic<NarrowLanes>;
+  const std::int64_t stride = sweep.shape_.stride_bytes;
+  const auto* const terms = reinterpret_cast<const Narrow*>(sweep.terms_.data());
+  const auto load = [stride](const std::uint8_t* column, std::int64_t row) {
+    Narrow cells;
+    std::memcpy(&cells, column + row * stride, sizeof cells);
+    return cells;
+  };
+  const auto sum = [&](std::int64_t row) {
+    const Narrow cells = load(centre, row);
+    return Logic::add(cells, Shifts ? cells << 1 : load(west, row),
+                      Shifts ? cells >> 1 : load(east, row));
+  };
+  auto above = sum(-1);
+  auto middle = sum(0);
+  for (std::int64_t row = 0; row < rows; ++row) {
+    const auto below = sum(row + 1);
+    const auto low = Logic::add(above.ones, middle.ones, below.ones);
+    const auto high = Logic::add(above.twos, middle.twos, below.twos);
+    const Narrow cell = load(centre, row);
+    const auto pair = [&, ones = low.ones](int first) {
+      const Narrow* const four = terms + 4 * first;
+      return four[0] ^ (four[1] & cell) ^ (ones & (four[2] ^ (four[3] & cell)));
+    };
+    const Narrow twos = low.twos ^ high.ones;
+    const Narrow carry = low.twos & high.ones;
+    const Narrow state = pair(0) ^ (twos & pair(1)) ^
+                         ((high.twos ^ carry) & (pair(2) ^ (twos & pair(3)))) ^
+                         (high.twos & carry & pair(4));
+    std::memcpy(next + row * stride, &state, sizeof state);
+    above = std::exchange(middle, below);
+  }
+}
+
 const Sweep& Sweep::of(const Rule& rule, const SweepShape& shape) {
   static std::mutex mutex;
   static std::map<std::pair<Rule, SweepShape>, Sweep> compiled;
@@ -85,6 +138,9 @@ Sweep::Sweep(const Rule& rule, const SweepShape& shape) : shape_(shape) {
     code_ = reinterpret_cast<Code>(const_cast<void*>(machine_code_.get()));
   } else if (rule == Rule{} && shape.shifts && shape.stride_bytes == sizeof(Narrow)) {
     code_ = narrow_conway;
+  } else if (const auto totals = rule.totals(); totals && shape.isa == Isa::portable) {
+    code_ = shape.shifts ? count_narrow<true> : count_narrow<false>;
+    terms_ = polynomial_of(*totals);
   } else {
     circuit_ = synthesise(rule, {.shifts = shape.shifts}, 1);
   }

@@ -26,6 +26,8 @@ class Sweep {
   using Code = void (*)(const std::uint8_t* centre, std::uint8_t* next, std::int64_t rows,
                         const std::uint8_t* west, const std::uint8_t* east, const Sweep& sweep);
 
+  using Terms = std::array<std::array<std::uint64_t, 2>, 20>;
+
   /// It is compiled once, and lasts as long as the process. For any thread.
   [[nodiscard]] static const Sweep& of(const Rule& rule, const SweepShape& shape);
 
@@ -41,7 +43,11 @@ class Sweep {
  private:
   static void interpret(const std::uint8_t* centre, std::uint8_t* next, std::int64_t rows,
                         const std::uint8_t* west, const std::uint8_t* east, const Sweep& sweep);
+  template <bool Shifts>
+  static void count_narrow(const std::uint8_t* centre, std::uint8_t* next, std::int64_t rows,
+                           const std::uint8_t* west, const std::uint8_t* east, const Sweep& sweep);
 
+  alignas(16) Terms terms_{};  ///< For count_narrow().
   SweepShape shape_;
   Circuit circuit_;  ///< Of one row, if it is interpreted.
   std::shared_ptr<const void> machine_code_;

@@ -54,21 +54,40 @@ Wire binary_conway(Netlist& netlist, int row) {
   return Conway::next_state(pair, third, netlist.cell(row, 0));
 }
 
+/// Bit 3 is the cell, and the others are the low bits of its block's population.
+using CountBits = std::array<Wire, 4>;
+
+/// Two functions of three of the bits, which the `pivot` combines.
+Wire looked_up(unsigned table, const CountBits& bits, int pivot) {
+  std::array<unsigned, 2> halves{};
+  for (unsigned row = 0; row < 16; ++row) {
+    const unsigned others = row >> (pivot + 1) << pivot | (row & ((1U << pivot) - 1));
+    halves[row >> pivot & 1] |= (table >> row & 1) << others;
+  }
+  const auto half = [&](int side) {
+    return logic(halves[side], bits[pivot > 2 ? 2 : 3], bits[pivot > 1 ? 1 : 2],
+                 bits[pivot > 0 ? 0 : 1]);
+  };
+  const Wire if_clear = half(0);
+  return logic(a_selects_b_or_c, bits[pivot], half(1), if_clear);
+}
+
 template <class Wires>
-Wire counting(Netlist& netlist, int row, Totals totals) {
-  const auto above = row_sum<Wires>(netlist, row - 1);
-  const auto middle = row_sum<Wires>(netlist, row);
-  const auto below = row_sum<Wires>(netlist, row + 1);
-  const auto low = tuned::Logic<Wires>::add(above.ones, middle.ones, below.ones);
-  const auto high = tuned::Logic<Wires>::add(above.twos, middle.twos, below.twos);
+Wire counting(Netlist& netlist, int row, Totals totals, int pivot) {
+  // Two rows share the sum of their own row sums.
+  const int first = row - row % 2;
+  const auto upper = row_sum<Wires>(netlist, first);
+  const auto lower = row_sum<Wires>(netlist, first + 1);
+  const auto third = row_sum<Wires>(netlist, row == first ? row - 1 : row + 1);
+  const auto low = tuned::Logic<Wires>::add(upper.ones, lower.ones, third.ones);
+  const auto high = tuned::Logic<Wires>::add(upper.twos, lower.twos, third.twos);
   const Wire fours = logic(0x78, high.twos, low.twos, high.ones);
   const Wire twos = low.twos ^ high.ones;
   const Wire cell = netlist.cell(row, 0);
   // A live cell counts itself, so low bits of 0 mean seven neighbours.
   const unsigned live_table = (totals.survival << 1 & 0xff) | (totals.survival >> 7 & 1);
-  const Wire if_live = logic(live_table, fours, twos, low.ones);
-  const Wire if_dead = logic(totals.birth & 0xff, fours, twos, low.ones);
-  const Wire next = logic(a_selects_b_or_c, cell, if_live, if_dead);
+  const Wire next =
+      looked_up(live_table << 8 | (totals.birth & 0xff), {low.ones, twos, fours, cell}, pivot);
   // Eight neighbours have the low bits of none.
   const unsigned flips = ((totals.birth ^ totals.birth >> 8) & 1) << 4 |
                          ((totals.survival ^ totals.survival >> 8) & 1) << 7;
@@ -118,23 +137,34 @@ CellOrder best_order(const Rule& rule, Machine machine) {
   return best;
 }
 
+Circuit circuit_of(Machine machine, int rows, const auto& next_state) {
+  Netlist netlist(machine);
+  std::vector<Wire> outputs(rows);
+  for (int row = 0; row < rows; ++row) outputs[row] = next_state(netlist, row);
+  return netlist.finish(outputs);
+}
+
 }  // namespace
 
 Circuit synthesise(const Rule& rule, Machine machine, int rows) {
+  if (rule == Rule{})
+    return circuit_of(machine, rows, machine.has_ternary ? ternary_conway : binary_conway);
   const std::optional<Totals> totals = rule.totals();
-  const CellOrder order = totals ? CellOrder{} : best_order(rule, machine);
-  const bool is_conway = rule == Rule{};
-  Netlist netlist(machine);
-  const auto next_state = [&](int row) {
-    if (!totals) return decide(netlist, row, rule, order);
-    if (machine.has_ternary)
-      return is_conway ? ternary_conway(netlist, row)
-                       : counting<TernaryWires>(netlist, row, *totals);
-    return is_conway ? binary_conway(netlist, row) : counting<BinaryWires>(netlist, row, *totals);
-  };
-  std::vector<Wire> outputs(rows);
-  for (int row = 0; row < rows; ++row) outputs[row] = next_state(row);
-  return netlist.finish(outputs);
+  if (!totals) {
+    return circuit_of(machine, rows,
+                      [&, order = best_order(rule, machine)](Netlist& netlist, int row) {
+                        return decide(netlist, row, rule, order);
+                      });
+  }
+  const auto count = machine.has_ternary ? counting<TernaryWires> : counting<BinaryWires>;
+  std::array<Circuit, 4> circuits;
+  for (int pivot = 0; pivot < 4; ++pivot) {
+    circuits[pivot] = circuit_of(machine, rows, [&](Netlist& netlist, int row) {
+      return count(netlist, row, *totals, pivot);
+    });
+  }
+  return std::ranges::min(circuits, {},
+                          [](const Circuit& circuit) { return circuit.gates.size(); });
 }
 
 }  // namespace tessarun::life::circuit

@@ -33,7 +33,9 @@ Reader read_preamble(Reading& reading) {
     const std::string comment = reading.take_comment();
     reading.blank_lines = comment.empty() ? reading.blank_lines + 1 : 0;
     if (line.starts_with("#mcell"))
-      text.refuse("MCell files are not supported; save it as RLE in Golly");
+      text.refuse(
+          "MCell files are not supported; Golly can save one as RLE, which runs if its rule has "
+          "two states and range 1");
     has_text |= !comment.empty();
     is_at_top &= !has_text || comment.starts_with("#CXRLE");
     is_plaintext |= line.starts_with('!');
