@@ -88,7 +88,7 @@ add_library(program OBJECT src/main.cpp)
 target_link_libraries(program PUBLIC master study)
 
 add_library(workloads OBJECT src/workloads.cpp)
-target_link_libraries(workloads PUBLIC puzzle_driver life_driver study)
+target_link_libraries(workloads PUBLIC puzzle_driver life_driver census_driver study)
 if(has_scenes)
   target_link_libraries(workloads PUBLIC radiosity_driver)
   target_compile_definitions(workloads PRIVATE TESSARUN_HAS_SCENES)

@@ -2,6 +2,7 @@
 
 #include "common/puzzle/estimator.hpp"
 #include "common/puzzle/planner.hpp"
+#include "master/life/census/saved_census.hpp"
 #include "master/life/commands.hpp"
 #include "master/life/saved_run.hpp"
 #include "master/puzzle/commands.hpp"
@@ -38,6 +39,7 @@ std::vector<master::StoredKind> stored_kinds() {
   std::vector<master::StoredKind> kinds{{master::solve_checkpoint_format, master::describe_solve},
                                         {master::search_checkpoint_format, master::describe_search},
                                         {master::life_checkpoint_format, master::describe_life_run},
+                                        {master::census_checkpoint_format, master::describe_census},
                                         {master::farm_checkpoint_format}};
 #ifdef TESSARUN_HAS_SCENES
   kinds.push_back({master::radiosity_checkpoint_format, master::describe_bake});
@@ -88,6 +90,13 @@ std::vector<master::Workload> workloads() {
        "  tessarun life play configs/acorn.rle\n"
        "  tessarun life play --size 400x200 --boundary torus --rule B3678/S34678",
        master::make_life_player, worker::serve_life, worker::inspect_file},
+      {"life census", "Run random soups until they settle, and count what they leave",
+       "  mpirun -n 2 tessarun life census --soups 100000 -o census.html -o census.csv\n"
+       "  tessarun life census --soup 4711 -o soup.rle\n"
+       "  tessarun life census --soups 100 --size 256x256 --boundary torus --random 0.1,0.3,0.5 "
+       "--density-csv decay.csv\n"
+       "  tessarun life census configs/acorn.rle",
+       master::make_census_taker, worker::serve<life::census::Kernel>},
 #ifdef TESSARUN_HAS_SCENES
       {"radiosity solve", "Bake the diffuse light of a scene into a mesh",
        "  mpirun -n 2 tessarun radiosity solve configs/room.obj -o room.html\n"

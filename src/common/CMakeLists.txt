@@ -79,6 +79,12 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
 endif()
 target_link_libraries(life PUBLIC threads PRIVATE ZLIB::ZLIB)
 
+add_library(census STATIC
+  life/census/apgcode.cpp life/census/ash.cpp life/census/board_incubator.cpp life/census/ensemble.cpp
+  life/census/history.cpp life/census/kernel.cpp life/census/names.cpp life/census/objects.cpp
+  life/census/plane_incubator.cpp life/census/shape.cpp life/census/tally.cpp)
+target_link_libraries(census PUBLIC life)
+
 if(NOT has_scenes)
   return()
 endif()

@@ -19,6 +19,11 @@ add_library(life_driver STATIC
   life/run.cpp life/saved_run.cpp life/start.cpp life/terminal.cpp released/life.cpp)
 target_link_libraries(life_driver PUBLIC master life_worker image)
 
+add_library(census_driver STATIC life/census/census.cpp life/census/plan.cpp life/census/report.cpp)
+target_link_libraries(census_driver PUBLIC master census PRIVATE page)
+embed_text(census_driver census_html life/census/page/census.html)
+embed_text(census_driver census_js life/census/page/census.js)
+
 add_library(study STATIC
   study/analysis.cpp study/options.cpp study/command.cpp study/execution.cpp study/folder.cpp
   study/launchers.cpp study/page.cpp study/record.cpp study/report.cpp study/run.cpp study/slurm.cpp

@@ -24,13 +24,14 @@ constexpr std::array<Direction, directions> opposites{
 
 }  // namespace
 
-TileBand::TileBand(const Grid& grid, Isa isa, Range tile_rows)
+TileBand::TileBand(const Grid& grid, Isa isa, Range tile_rows, std::size_t plots)
     : changeable_(grid.changeable()),
       left_(grid.left()),
       kernel_(sparse_kernel(isa)),
       tiles_(first_capacity),
       awake_(first_capacity + tile_overrun),
-      results_(first_capacity + tile_overrun) {
+      results_(first_capacity + tile_overrun),
+      populations_(plots) {
   move_to(tile_rows);
 }
 
@@ -43,7 +44,7 @@ void TileBand::move_to(Range tile_rows) {
     counts_[id] = {};
   }
   awake_count_ = 0;
-  populations_ = {};
+  std::ranges::fill(populations_, Totals{});
   at_border_ = {};
   news_ = {};
   touched_.clear();
@@ -152,6 +153,21 @@ void TileBand::for_each_stamp(const Box& box, const StampSink& visit) {
   }
 }
 
+void TileBand::for_each_stamp_of_plot(std::size_t plot, const StampSink& visit) const {
+  for (TileId id = 1; id < places_.size(); ++id) {
+    if (plot_of(id) == plot && counts_[id].back() != 0) visit(stamp_of(id));
+  }
+}
+
+void TileBand::clear_plot(std::size_t plot) {
+  for (TileId id = 1; id < places_.size(); ++id) {
+    if (plot_of(id) != plot) continue;
+    tiles_[id].rows = {};
+    counts_[id] = {};
+  }
+  populations_[plot] = {};
+}
+
 /// What would change if it were cleared.
 Changes TileBand::borders_of(TileId id) const {
   const std::span<const std::uint32_t> rows = tiles_[id].rows;
@@ -250,7 +266,7 @@ const WindowMask* TileBand::masks_of_awake() {
 }
 
 void TileBand::step(const circuit::SweepPair& sweeps, int generations, bool counts) {
-  if (size() > size_after_reaping_ * 3 / 2 + first_capacity) reap();
+  if (size() > size_after_reaping_ * 3 / 2 + first_capacity + 64 * populations_.size()) reap();
   const std::size_t count = awake_count_;
   computed_.assign(awake_.data(), awake_.data() + count);
   computed_.resize(count + tile_overrun);
@@ -269,8 +285,9 @@ void TileBand::step(const circuit::SweepPair& sweeps, int generations, bool coun
     commit(first, std::min(count, first + tiles_per_commit));
   for (std::size_t index = 0; counts && index < count; ++index) {
     TileCounts& own = counts_[computed_[index]];
+    Totals& totals = populations_[plot_of(computed_[index])];
     for (int done = 0; done < tile_generations; ++done)
-      populations_[done] += results_[index].counts[done] - own[done];
+      totals[done] += results_[index].counts[done] - own[done];
     own = results_[index].counts;
   }
 }

@@ -23,10 +23,13 @@ class TileBand {
   using Totals = std::array<std::uint64_t, tile_generations>;
 
   static constexpr double bytes_per_tile = 200;
+  /// In tiles. The plots lie side by side from column 0.
+  static constexpr Coord plot_columns = 1 << 25;
 
   /// It keeps to dead and frozen edges, and knows nothing of joined ones. Tile (0, 0) starts at
   /// (Grid::left(), 0).
-  TileBand(const Grid& grid, Isa isa, Range tile_rows);
+  /// With several `plots`, which are a power of two, each has a population of its own.
+  TileBand(const Grid& grid, Isa isa, Range tile_rows, std::size_t plots = 1);
 
   /// In cells.
   [[nodiscard]] Range rows() const;
@@ -38,6 +41,9 @@ class TileBand {
   void clip(const Box& box);
   /// Those that may have cells in `box`.
   void for_each_stamp(const Box& box, const StampSink& visit);
+  /// In no order. The band must have counted all of its steps.
+  void for_each_stamp_of_plot(std::size_t plot, const StampSink& visit) const;
+  void clear_plot(std::size_t plot);
 
   /// A step of another length than the last, or the first to count, must follow this.
   void wake_all();
@@ -47,7 +53,7 @@ class TileBand {
   void receive(Direction side, std::span<const News> news);
   void step(const circuit::SweepPair& sweeps, int generations, bool counts);
   /// After each generation of the last step, if it counted.
-  [[nodiscard]] const Totals& populations() const { return populations_; }
+  [[nodiscard]] const Totals& populations(std::size_t plot = 0) const { return populations_[plot]; }
 
   [[nodiscard]] std::size_t size() const { return places_.size() - 1; }
   [[nodiscard]] std::size_t awake() const { return awake_count_ + touched_.size(); }
@@ -67,6 +73,9 @@ class TileBand {
   /// never woken.
   enum State : std::uint8_t { asleep = 0, listed = 1, ghost = 3 };
 
+  [[nodiscard]] std::size_t plot_of(TileId id) const {
+    return static_cast<std::size_t>(places_[id].column) / plot_columns & (populations_.size() - 1);
+  }
   [[nodiscard]] TileId& slot_of(Place place);
   TileId tile_at(Place place);
   void index_tiles();
@@ -106,7 +115,7 @@ class TileBand {
   std::vector<WindowMask> masks_;
   std::array<std::vector<std::pair<TileId, Changes>>, 2> at_border_;
   std::array<std::vector<News>, 2> news_;
-  Totals populations_{};
+  std::vector<Totals> populations_;  ///< By plot.
 };
 
 }  // namespace tessarun::life

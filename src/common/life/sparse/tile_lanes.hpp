@@ -170,14 +170,44 @@ class TileLanes {
            flag(all, directions);
   }
 
-  static Vector population(const Vector* window) {
-    Vector bytes{};
-    for (int row = edge; row < edge + tile_side; ++row) {
-      Vector bits = window[row] & tile_columns;
-      bits -= bits >> 1 & 0x55555555;
-      bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
-      bytes += (bits + (bits >> 4)) & 0x0f0f0f0f;
+  [[gnu::always_inline]] static Vector carry_of(Vector& bit, Vector a, Vector b) {
+    const Vector odd = a ^ b;
+    const Vector carry = (a & b) | (odd & bit);
+    bit ^= odd;
+    return carry;
+  }
+
+  /// Without the outermost nibbles, which are the stale edges.
+  [[gnu::always_inline]] static Vector bytes_of(Vector nibbles) {
+    return (nibbles & 0x0f0f0f00) + (nibbles >> 4 & 0x000f0f0f);
+  }
+
+  /// Adds eight rows to the three bits of a sum, and returns its carry.
+  [[gnu::always_inline]] static Vector add_rows(const Vector* rows, Vector (&sum)[3]) {
+    Vector fours[2];
+#pragma GCC unroll 2
+    for (int half = 0; half < 2; ++half, rows += 4) {
+      const Vector twos = carry_of(sum[0], rows[0], rows[1]);
+      fours[half] = carry_of(sum[1], twos, carry_of(sum[0], rows[2], rows[3]));
     }
+    return carry_of(sum[2], fours[0], fours[1]);
+  }
+
+  [[gnu::always_inline]] static Vector nibble_counts(Vector bits) {
+    bits -= bits >> 1 & 0x55555555;
+    return (bits & 0x33333333) + (bits >> 2 & 0x33333333);
+  }
+
+  /// Carry-save adders leave few words whose bits must be counted (Harley and Seal).
+  static Vector population(const Vector* window) {
+    Vector sum[3] = {};
+    Vector eights{};
+#pragma GCC unroll 3
+    for (int row = edge; row < edge + tile_side; row += 8)
+      eights += nibble_counts(add_rows(window + row, sum));
+    const Vector ones = nibble_counts(sum[0]) + 2 * nibble_counts(sum[1]);
+    const Vector fours = nibble_counts(sum[2]);
+    const Vector bytes = bytes_of(ones) + 4 * bytes_of(fours) + 8 * bytes_of(eights);
     const Vector halves = (bytes & 0x00ff00ff) + (bytes >> 8 & 0x00ff00ff);
     return (halves + (halves >> 16)) & 0xffff;
   }
