@@ -26,6 +26,7 @@ demo() {
 mkdir -p "$out"
 demo puzzle solve --config "$configs/puzzle-small.toml" --picture "$out/puzzle.svg"
 demo life run --config "$configs/life-small.toml" --gif "$out/life.gif"
+demo life census --config "$configs/census-small.toml" -o "$out/census.html"
 bake=(radiosity solve --config "$configs/radiosity-small.toml" -o "$out/room.png")
 demo "${bake[@]}" -o "$out/room.html" || demo "${bake[@]}" # A build without three.js has no pages.
 demo render run --config "$configs/render-small.toml" -o "$out/pillars.gif"

@@ -27,7 +27,7 @@ endfunction()
 add_library(life_boards STATIC support/life_boards.cpp)
 target_link_libraries(life_boards PUBLIC test_support life_driver)
 
-add_suite(unit LINK life_boards puzzle study ZLIB::ZLIB SOURCES lone_world.cpp)
+add_suite(unit LINK life_boards census puzzle study ZLIB::ZLIB SOURCES lone_world.cpp)
 set_target_properties(unit_tests PROPERTIES UNITY_BUILD_MODE GROUP)
 
 # A group is compiled as one file. The workloads use the same names, so each has its own group.
@@ -38,6 +38,7 @@ endfunction()
 
 add_unit_tests(core unit/base_test.cpp unit/resume_test.cpp unit/worker_map_test.cpp unit/study_test.cpp)
 add_unit_tests(puzzle unit/piece_file_test.cpp unit/puzzle_search_test.cpp unit/puzzle_tools_test.cpp)
+add_unit_tests(census unit/census_test.cpp)
 # The Life board's tests also run here, in a world of one, where the sanitizers can watch them.
 add_unit_tests(life
   unit/life_circuit_test.cpp unit/life_files_test.cpp unit/life_rule_test.cpp mpi/life_board_test.cpp
@@ -64,8 +65,8 @@ target_compile_definitions(launcher PUBLIC
   MPI_ENVIRONMENT="${mpi_environment_words}" CMAKE_PROGRAM="${CMAKE_COMMAND}")
 
 add_suite(e2e LINK launcher image GIF::GIF SOURCES
-  command_line_test.cpp failure_test.cpp farm_test.cpp life_play_test.cpp life_test.cpp manual_test.cpp
-  puzzle_test.cpp puzzle_tools_test.cpp study_test.cpp)
+  census_test.cpp command_line_test.cpp failure_test.cpp farm_test.cpp life_play_test.cpp life_test.cpp
+  manual_test.cpp puzzle_test.cpp puzzle_tools_test.cpp study_test.cpp)
 add_dependencies(e2e_tests tessarun queens faulty)
 target_compile_definitions(e2e_tests PRIVATE
   $<$<BOOL:${simgrid_FOUND}>:TESSARUN_CAN_SIMULATE> $<$<BOOL:${has_rendering}>:TESSARUN_HAS_RENDERING>)
@@ -102,7 +103,9 @@ endif()
 
 target_sources(e2e_tests PRIVATE e2e/radiosity_test.cpp)
 
-add_suite(browser LINK scene_exports study SOURCES browser.cpp page_test.cpp study_page_test.cpp)
+add_suite(browser LINK launcher scene_exports study SOURCES
+  browser.cpp census_page_test.cpp page_test.cpp study_page_test.cpp)
+add_dependencies(browser_tests tessarun)
 
 add_benchmark(radiosity rooms)
 

@@ -56,6 +56,7 @@ std::vector<Words> small_jobs() {
       {"puzzle", "solve", small_puzzle, "-o", "all.jsonl"},
       {"life", "run", "--size", "1500x1500", "--generations", "150", "--frame-every", "50",
        "--snapshots", "frames"},
+      {"life", "census", "--soups", "400", "-o", "objects.csv"},
       {"radiosity", "solve", scene, "--tolerance", "0.3", "--max-samples", "32", "-o", "lit.ply"},
       {"render", "run", scene, "--frames", "12", "--size", "160x120", "--split", "queue", "-o",
        "frames"},

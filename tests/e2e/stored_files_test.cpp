@@ -31,6 +31,7 @@ TEST(StoredFiles, ShowTellsOfEach) {
                                           {"search-v2.ckpt", "puzzle search checkpoint"},
                                           {"life-v2.ckpt", "Life checkpoint"},
                                           {"life-v3.ckpt", "Life checkpoint"},
+                                          {"census-v1.ckpt", "census checkpoint"},
                                           {"radiosity-v1.ckpt", "radiosity checkpoint"},
                                           {"radiosity-v2.ckpt", "radiosity checkpoint"},
                                           {"render-v2.ckpt", "render checkpoint"},
@@ -54,6 +55,12 @@ TEST(StoredFiles, LifeCheckpointsFinish) {
                                   "5206"})["result"]["population"],
               633);
   }
+}
+
+TEST(StoredFiles, ACensusCheckpointFinishes) {
+  const Words job{"life",       "census", "--soups",           "300", "--size", "24x24",
+                  "--boundary", "torus",  "--max-generations", "300"};
+  EXPECT_EQ(resumed_from("census-v1.ckpt", job)["result"], record_of(job)["result"]);
 }
 
 // A glider moves one cell right and down in four generations.

@@ -15,6 +15,7 @@
 #include "common/scene/files/scene_file.hpp"
 #include "common/scene/materials/image.hpp"
 #include "common/store/checksum.hpp"
+#include "common/store/crc.hpp"
 #include "common/store/sealed_file.hpp"
 #include "master/cli/common_options.hpp"
 #include "master/cli/config_file.hpp"
@@ -115,7 +116,10 @@ int feed_settings(std::string_view data, const Scratch& scratch) {
 /// With the checksum put right, since otherwise nothing gets past it.
 int feed_stored(std::string_view data, const Scratch& scratch) {
   Bytes sealed(data.substr(0, data.size() - std::min(data.size(), sizeof(std::uint64_t))));
-  const std::uint64_t checksum = hash_of(sealed);
+  Crc crc;
+  crc.add(sealed);
+  const bool uses_crc = data.starts_with("TESSLIFE\3");
+  const std::uint64_t checksum = uses_crc ? crc.length << 32 | crc.value : hash_of(sealed);
   sealed.append(reinterpret_cast<const char*>(&checksum), sizeof checksum);
   const std::string file = scratch.file("input", sealed);
   for (const master::StoredKind& kind : stored_kinds()) {

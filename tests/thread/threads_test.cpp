@@ -23,5 +23,16 @@ TEST(Threads, ChangeNoResultOrFileWhileTheJobIsSavedAndTraced) {
   }
 }
 
+TEST(Threads, ShareTheTilesOrTheNodesOfAPattern) {
+  const Words job{"life", "run", "--size", "900x900", "--boundary", "open", "--generations", "200"};
+  const json expected = record_of(job + Words{"--engine", "dense", "--threads", "1"})["result"];
+  for (const char* engine : {"tiles", "hash"}) {
+    EXPECT_EQ(record_of(job + Words{"--engine", engine, "--threads", "4", "--max-memory",
+                                    "8M"})["result"],
+              expected)
+        << engine;
+  }
+}
+
 }  // namespace
 }  // namespace tessarun::test

@@ -143,7 +143,7 @@ std::uint64_t parse_integer(const std::string& text, std::uint64_t lowest, std::
 }
 
 std::size_t parse_choice(const std::string& text, const std::vector<std::string>& names) {
-  const auto found = std::ranges::find(names, lower_case(text));
+  const auto found = std::ranges::find(names, lower_case(text), lower_case);
   if (found == names.end()) throw InputError(fmt::format("one of {}", fmt::join(names, ", ")));
   return found - names.begin();
 }
