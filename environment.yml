@@ -17,6 +17,8 @@ dependencies:
   - libpng
   - giflib=5
   - embree
+  - freetype
+  - font-ttf-ubuntu
   - openexr
   - libxgboost=*=cpu*
   - gtest

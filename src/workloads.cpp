@@ -15,6 +15,7 @@
 
 #ifdef TESSARUN_HAS_SCENES
 #include "common/radiosity/kernel.hpp"
+#include "master/radiosity/annual.hpp"
 #include "master/radiosity/saved_bake.hpp"
 #include "master/radiosity/solve.hpp"
 #endif
@@ -43,6 +44,7 @@ std::vector<master::StoredKind> stored_kinds() {
                                         {master::farm_checkpoint_format}};
 #ifdef TESSARUN_HAS_SCENES
   kinds.push_back({master::radiosity_checkpoint_format, master::describe_bake});
+  kinds.push_back({master::year_checkpoint_format, master::describe_year});
 #endif
 #ifdef TESSARUN_HAS_RENDERING
   std::ranges::copy(master::render_stored_kinds(), std::back_inserter(kinds));
@@ -101,8 +103,17 @@ std::vector<master::Workload> workloads() {
       {"radiosity solve", "Bake the diffuse light of a scene into a mesh",
        "  mpirun -n 2 tessarun radiosity solve configs/room.obj -o room.html\n"
        "  tessarun radiosity solve scene.glb --quality high -o lit.ply -o lit.glb -o view.png\n"
-       "  tessarun radiosity solve house.obj --up z --sky 10000 --sensors desks.pts --exclude tree",
+       "  tessarun radiosity solve house.obj --up z --sky 10000 --sensors desks.pts --exclude "
+       "tree\n"
+       "  tessarun radiosity solve school.obj --sky-model overcast --grid floor --report "
+       "factor.html\n"
+       "  tessarun radiosity solve office.obj --luminaires lamps.csv --grid floor --report lux.png",
        master::make_radiosity_solver, worker::serve<radiosity::Kernel>},
+      {"radiosity annual", "Measure a year of daylight: autonomy, useful daylight, sDA and ASE",
+       "  tessarun radiosity annual --config configs/daylight-year.toml -o year.html\n"
+       "  mpirun -n 8 tessarun radiosity annual school.glb --weather city.epw --north 20 --grid "
+       "floor -o year.png",
+       master::make_annual_solver, worker::serve<radiosity::YearKernel>},
 #endif
 #ifdef TESSARUN_HAS_RENDERING
       {"render run", "Film a lit scene, splitting each frame's screen over the ranks",

@@ -93,6 +93,11 @@ add_library(rays STATIC
   scene/framing.cpp scene/glass.cpp scene/ray_scene.cpp scene/scene.cpp scene/sheets.cpp)
 target_link_libraries(rays PUBLIC base embree)
 target_compile_definitions(rays PUBLIC TESSARUN_EMBREE_VERSION=${embree_VERSION_MAJOR})
+
+add_library(daylight STATIC
+  daylight/perez.cpp daylight/sky.cpp daylight/sun.cpp daylight/synthetic_weather.cpp daylight/weather.cpp)
+target_link_libraries(daylight PUBLIC base)
+
 add_subdirectory(scene/materials)
 add_subdirectory(scene/files)
 add_subdirectory(scene/exports)
@@ -109,10 +114,16 @@ add_library(radiosity STATIC
   radiosity/gather/tuned_gather.cpp
   radiosity/mesh/conforming.cpp radiosity/mesh/cuts.cpp radiosity/mesh/element_tree.cpp
   radiosity/mesh/fans.cpp radiosity/mesh/points.cpp)
-target_link_libraries(radiosity PUBLIC materials rays threads)
+target_link_libraries(radiosity PUBLIC daylight materials rays threads)
 set_source_files_properties(radiosity/gather/tuned_gather.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Square roots vectorise only if they need not set errno.
 target_compile_options(radiosity PRIVATE -fno-math-errno)
+
+add_library(lighting_design STATIC
+  radiosity/annual/coefficients.cpp radiosity/annual/sky_patches.cpp radiosity/annual/year.cpp
+  radiosity/annual/year_kernel.cpp radiosity/grids/grid.cpp radiosity/grids/plans.cpp)
+target_link_libraries(lighting_design PUBLIC drawing radiosity)
+target_compile_options(lighting_design PRIVATE -fno-math-errno)
 
 if(NOT has_rendering)
   return()

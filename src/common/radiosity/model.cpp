@@ -40,6 +40,17 @@ void check_light(const Problem& problem) {
     throw InputError("a light gives over 1e15 lux; scale all the lights down");
 }
 
+/// After the suns.
+void add_sky(Problem& problem, const LightingOptions& lighting) {
+  problem.sky = lighting.sky;
+  problem.sky_shape = lighting.sky_shape;
+  problem.sky_sun = lighting.sky_sun.as<float>();
+  Rgb level = lighting.sky;
+  for (const Sun& sun : problem.suns)
+    level += sun.irradiance * std::max(dot(sun.direction, problem.up), 0.0F);
+  problem.ground = level * lighting.ground;
+}
+
 void check_up(Model& model) {
   if (const std::optional<int> axis = other_up_axis(model.problem)) {
     model.warnings.push_back(fmt::format(
@@ -224,14 +235,16 @@ Model::Model(scene::Scene scene, const LightingOptions& lighting)
          .inverse_range_squared =
              is_current && lamp.range > 0
                  ? static_cast<float>(std::min(std::pow(scale / lamp.range, 2), 1e12))
-                 : 0});
+                 : 0,
+         .mount = lamp.mount});
   }
   scene.suns.insert(scene.suns.end(), lighting.suns.begin(), lighting.suns.end());
   for (const auto& [direction, irradiance] : scene.suns) {
     if (sum(irradiance) > 0) problem.suns.push_back({direction.as<float>(), irradiance});
   }
-  problem.sky = lighting.sky;
   problem.up = lighting.up.as<float>();
+  problem.luminaires = std::move(scene.luminaires);
+  add_sky(problem, lighting);
   check_light(problem);
   check_spread(*this);
   if (sum(lighting.sky) > 0 || !lighting.suns.empty()) check_up(*this);

@@ -14,6 +14,9 @@ struct LightingOptions {
   std::vector<std::string> excluded;  ///< Names of objects.
   bool two_sided = false;
   Rgb sky;
+  daylight::SkyShape sky_shape{};  ///< Normalised.
+  Vector sky_sun{};                ///< Where that has its sun.
+  float ground = 0;                ///< The reflectance of what lies below the horizon.
   std::vector<scene::Sun> suns;
   Vector up{0, 1, 0};
   scene::Rules rules = scene::Rules::current;

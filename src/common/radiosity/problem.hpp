@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "common/daylight/sky.hpp"
 #include "common/scene/glass.hpp"
 #include "common/scene/scene.hpp"
 #include "common/store/raw_vector.hpp"
@@ -58,8 +59,9 @@ struct Lamp {
   float inner_cosine = 0;
   float outer_cosine = 0;
   float inverse_range_squared = 0;  ///< 0 if it never ends.
+  std::int32_t mount = -1;
 
-  /// Irradiance, unshadowed, at the other end of `to_lamp` on a surface with this normal.
+  /// As in Problem::light_from(), but for a luminaire's pattern.
   [[nodiscard]] Rgb irradiance(Vector32 to_lamp, Vector32 normal) const {
     const float distance = std::max(length(to_lamp), ray_gap);
     const float fade = std::clamp((-dot(axis, to_lamp) / distance - outer_cosine) /
@@ -85,7 +87,11 @@ struct Problem {
   std::vector<scene::Material> materials;
   std::vector<Lamp> lamps;
   std::vector<Sun> suns;
-  Rgb sky;  ///< What the upper hemisphere gives a surface that faces `up`.
+  Rgb sky;                       ///< What the upper hemisphere gives a surface that faces `up`.
+  daylight::SkyShape sky_shape;  ///< Normalised.
+  Vector32 sky_sun;              ///< Where that has its sun.
+  Rgb ground;                    ///< The exitance of the lower hemisphere.
+  scene::Luminaires luminaires;
   Vector32 up;
   /// An element whose edges are all shorter is cut only by walls.
   float finest_detail = 0;
@@ -101,6 +107,12 @@ struct Problem {
     return sum(material_of(patch).reflectance) > 0;
   }
 
+  /// Irradiance, unshadowed, at the other end of `to_lamp` on a surface with this normal.
+  [[nodiscard]] Rgb light_from(const Lamp& lamp, Vector32 to_lamp, Vector32 normal) const {
+    const Rgb light = lamp.irradiance(to_lamp, normal);
+    return sum(light) > 0 ? light * luminaires.share_towards(lamp.mount, -to_lamp) : light;
+  }
+
   [[nodiscard]] bool emits(std::uint32_t patch) const {
     return sum(material_of(patch).emission) > 0;
   }
@@ -113,7 +125,8 @@ struct Problem {
 
   void serialize(auto& archive, unsigned /*version*/) {
     serialize_raw(archive, patches, panes, materials, lamps, suns, sky, up, finest_detail, seed,
-                  method, isa);
+                  method, isa, sky_shape, sky_sun, ground);
+    archive& luminaires;
   }
 };
 

@@ -49,13 +49,9 @@ double mesh_error_at(double tolerance) {
 
 Receiver receiver_at(const Model& model, const Sensor& sensor, std::size_t id, std::uint32_t taken,
                      std::uint32_t wanted) {
-  const Vector limit = Vector{1, 1, 1} * farthest_in_unit_space;
-  const Vector32 normal = sensor.normal.as<float>();
-  const Vector position =
-      highest_of(lowest_of(model.to_unit_space(sensor.position), limit), -limit);
   return {.id = static_cast<std::uint32_t>(id),
-          .corner = position.as<float>() + normal * ray_gap,
-          .normal = normal,
+          .corner = origin_of(sensor, model),
+          .normal = sensor.normal.as<float>(),
           .reflectance = {1, 1, 1},
           .first_sample = taken,
           .samples = wanted - taken};
@@ -90,6 +86,13 @@ std::vector<Sensor> read_sensors(const std::filesystem::path& path, std::string_
   if (ends_in_sums(table))
     table.refuse(table.rows().back(), "this row is the total of the others; delete it");
   return sensors;
+}
+
+Vector32 origin_of(const Sensor& sensor, const Model& model) {
+  const Vector limit = Vector{1, 1, 1} * farthest_in_unit_space;
+  const Vector position =
+      highest_of(lowest_of(model.to_unit_space(sensor.position), limit), -limit);
+  return position.as<float>() + sensor.normal.as<float>() * ray_gap;
 }
 
 std::size_t replicates_per_sensor(const Model& model) {

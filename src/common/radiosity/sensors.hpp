@@ -17,6 +17,9 @@ struct Sensor {
 [[nodiscard]] std::vector<Sensor> read_sensors(const std::filesystem::path& path,
                                                std::string_view unit = "m");
 
+/// Where its rays start, in unit space.
+[[nodiscard]] Vector32 origin_of(const Sensor& sensor, const Model& model);
+
 struct SensorReading {
   Rgb irradiance;
   double noise = 0;  ///< The relative standard error of its own rays.

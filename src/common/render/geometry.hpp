@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "common/scene/luminaires/photometry.hpp"
 #include "common/scene/materials/filtered_surfaces.hpp"
 #include "common/scene/ray_scene.hpp"
 #include "common/store/raw_vector.hpp"
@@ -59,6 +60,7 @@ struct Geometry {
   std::vector<Finish> finishes;
   scene::FilteredSurfaces surfaces;
   bool is_opaque = true;  ///< All its finishes are.
+  scene::Luminaires luminaires;
 
   [[nodiscard]] scene::RayScene::Rays camera_rays() const {
     return is_baked ? scene::RayScene::Rays::fronts : scene::RayScene::Rays::coherent;
@@ -67,7 +69,7 @@ struct Geometry {
   void serialize(auto& archive, unsigned /*version*/) {
     serialize_raw(archive, triangles, facets, materials, part_starts, is_baked, finishes,
                   is_opaque);
-    archive& surfaces;
+    archive& surfaces& luminaires;
   }
 };
 

@@ -15,6 +15,7 @@ struct Light {
   float cone_scale = 0;  ///< 0 for a point light.
   Vector32 axis;
   float cone_offset = 1;
+  std::int32_t mount = -1;  ///< Among the Geometry's luminaires, whose pattern then multiplies it.
 };
 
 /// The rays of a camera.

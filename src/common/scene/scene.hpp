@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "common/scene/luminaires/photometry.hpp"
 #include "common/scene/materials/mapping.hpp"
 
 namespace tessarun::scene {
@@ -47,6 +48,8 @@ struct Lamp {
   float inner_cosine = -1;
   float outer_cosine = -2;
   double range = 0;  ///< Where its light has faded out; 0 is nowhere.
+  /// Among the Luminaires, or -1. With one, the intensity is the mean over all directions.
+  std::int32_t mount = -1;
 };
 
 /// Parallel light.
@@ -67,10 +70,12 @@ struct Scene {
   std::vector<Material> materials;
   /// For pictures, which show the textures and vertex colours that a Material averages.
   std::vector<Surface> surfaces;
+  std::vector<std::string> surface_names;  ///< As the file has them.
   std::vector<Mapping> mappings;
   std::vector<std::string> objects;  ///< Distinct names, in the order of the file.
   double unit_metres = 1;
   std::vector<Lamp> lamps;
+  Luminaires luminaires;
   std::vector<Sun> suns;
   /// The node of the Rig that carries each object, lamp and sun; 0 in a file without nodes.
   std::vector<std::size_t> object_nodes;

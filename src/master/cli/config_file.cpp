@@ -1,6 +1,6 @@
 #include "master/cli/config_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -77,12 +77,42 @@ std::vector<ConfigEntry> entries_of(const toml::table& table, const std::filesys
   return entries;
 }
 
+std::vector<std::string> named_values_of(const toml::table& table,
+                                         const std::filesystem::path& path) {
+  std::vector<std::string> values;
+  for (const auto& [name, node] : table) {
+    std::vector<std::string> parts;
+    const auto add = [&, &key = name](const toml::node& item) {
+      const auto value = as_typed(item);
+      if (!value)
+        throw InputError(path, key.source().begin.line,
+                         fmt::format("{} has no plain value; put a name with dots in quotes",
+                                     quoted_word(key.str())));
+      parts.push_back(*value);
+    };
+    if (const toml::array* list = node.as_array()) {
+      std::ranges::for_each(*list, add);
+    } else {
+      add(node);
+    }
+    values.push_back(fmt::format("{}={}", name.str(), fmt::join(parts, ",")));
+  }
+  return values;
+}
+
 }  // namespace
 
 std::vector<ConfigEntry> read_config_file(const std::filesystem::path& path,
-                                          const std::vector<std::string>& sections) {
+                                          const std::vector<std::string>& sections,
+                                          const std::vector<std::string>& tables) {
   toml::table file = parse_toml(path);
   std::vector<ConfigEntry> entries;
+  for (const std::string& key : tables) {
+    if (const toml::table* table = file[key].as_table()) {
+      entries.push_back({key, named_values_of(*table, path), table->source().begin.line, {}});
+      file.erase(key);
+    }
+  }
   for (const std::string& section : sections) {
     if (const toml::table* table = file[section].as_table()) {
       std::ranges::move(entries_of(*table, path, section), std::back_inserter(entries));

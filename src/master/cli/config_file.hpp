@@ -14,8 +14,10 @@ struct ConfigEntry {
 };
 
 /// Reads a TOML file of plain `key = value` lines, which may stand under one of `sections`.
-/// Those come first. Throws InputError.
-[[nodiscard]] std::vector<ConfigEntry> read_config_file(const std::filesystem::path& path,
-                                                        const std::vector<std::string>& sections);
+/// Those come first. The lines under one of `tables` are its values, as NAME=VALUE. Throws
+/// InputError.
+[[nodiscard]] std::vector<ConfigEntry> read_config_file(
+    const std::filesystem::path& path, const std::vector<std::string>& sections,
+    const std::vector<std::string>& tables = {});
 
 }  // namespace tessarun::master

@@ -27,6 +27,7 @@ struct Option {
   bool is_tuning = false;            ///< It changes how a result is reached, and never the result.
   bool has_section =
       false;  ///< While this flag is on, a config file's [key] overrides the rest of it.
+  bool takes_table = false;  ///< In a config file, each line under [key] gives one NAME=VALUE.
 
   std::string_view magic{};  ///< Of an output that is a sealed file.
 

@@ -7,6 +7,7 @@
 #include "common/text/errors.hpp"
 #include "common/text/text.hpp"
 #include "master/cli/option.hpp"
+#include "master/resume/identity.hpp"
 
 namespace tessarun::master {
 
@@ -42,6 +43,18 @@ template <class Real>
           .help = "Leave an object out; may be repeated",
           .set = [&names](const std::string& name) { names.push_back(name); },
           .repeats = true};
+}
+
+[[nodiscard]] inline Option luminaires_option(std::filesystem::path& table) {
+  return input_option("--luminaires", table, "A table of IES or EULUMDAT files, as file,x,y,z");
+}
+
+/// Nothing if there is no table.
+inline void add_luminaire_files(Identity& identity, const std::filesystem::path& table,
+                                const std::vector<std::filesystem::path>& files) {
+  if (!table.empty()) identity.add_file("--luminaires", table);
+  for (int number = 1; const std::filesystem::path& file : files)
+    identity.add_file(fmt::format("luminaire file {}", number++), file);
 }
 
 /// Without its `up`.

@@ -30,13 +30,15 @@ void store(const Option& option, const std::string& text, const std::string& whe
 
 void add_config(const Options& options, const fs::path& path, Settings& settings) {
   std::vector<std::string> sections;
+  std::vector<std::string> tables;
   for (const Option& option : options) {
     if (option.has_section) sections.push_back(option.key());
+    if (option.takes_table) tables.push_back(option.key());
   }
   const auto is_on = [&](const std::string& flag) {
     return settings.contains(flag) && lower_case(settings[flag].texts.front()) == "true";
   };
-  const std::vector<ConfigEntry> entries = read_config_file(path, sections);
+  const std::vector<ConfigEntry> entries = read_config_file(path, sections, tables);
   for (const std::string& section : sections) {
     if (is_on(section) && std::ranges::count(entries, section, &ConfigEntry::section) == 0)
       throw InputError(path, fmt::format("it has no [{0}] section for --{0}", section));

@@ -1,50 +1,11 @@
 #include "master/radiosity/options.hpp"
 
-#include "common/text/errors.hpp"
 #include "master/cli/scene_options.hpp"
 
 namespace tessarun::master {
-namespace {
-
-using scene::Vector;
-
-constexpr double default_sun_lux = 100'000;
-
-/// From one number, or three.
-scene::Rgb light_of(std::span<const double> lux, const std::string& expected) {
-  if (std::ranges::min(lux) < 0) throw InputError(expected);
-  return Vector{lux.front(), lux[lux.size() / 2], lux.back()}.as<float>();
-}
-
-Options lighting_options(radiosity::LightingOptions& lighting) {
-  return {{"--sky", "LUX", "A uniform sky that gives level ground this much; also takes R,G,B",
-           Option::Role::value,
-           [&lighting](const std::string& text) {
-             const std::string expected = "lux, such as 10000, or R,G,B";
-             lighting.sky = light_of(parse_numbers(text, {1, 3}, expected), expected);
-           }},
-          {"--sun", "X,Y,Z[,LUX]",
-           "A sun in this direction (default: 100000 lux); LUX may be R,G,B", Option::Role::value,
-           [&lighting](const std::string& text) {
-             const std::string expected =
-                 "the direction to the sun and its lux, such as 1,2,-1,50000";
-             std::vector<double> numbers = parse_numbers(text, {3, 4, 6}, expected);
-             if (numbers.size() == 3) numbers.push_back(default_sun_lux);
-             const Vector direction = unit(Vector{numbers[0], numbers[1], numbers[2]});
-             if (!is_finite(direction)) throw InputError(expected);
-             lighting.suns = {{direction, light_of(std::span(numbers).subspan(3), expected)}};
-           }},
-          up_option(lighting.up),
-          flag_option("--two-sided", lighting.two_sided,
-                      "Give every face a back like its front, which emits too"),
-          exclude_option(lighting.excluded)};
-}
-
-}  // namespace
 
 Options RadiosityOptions::declare() {
   const Options results{
-      required(input_option("scene", scene, "An OBJ, glTF or GLB file")),
       files_option(outputs,
                    [](std::filesystem::path& path) {
                      return output_option(
@@ -54,8 +15,9 @@ Options RadiosityOptions::declare() {
                    }),
       output_option("--objects-csv", objects_csv, "Each object's area and mean radiosity",
                     {".csv"}),
-      input_option("--sensors", sensors, "Measure irradiance at these `x y z nx ny nz` lines"),
-      output_option("--sensors-csv", sensors_csv, "The sensors' readings", {".csv"}),
+      amount_option(
+          "--threshold", threshold, 0.001, 1e6,
+          "A grid's share at or over this is given (default: 300 lux, or a daylight factor of 2)"),
       {"--camera", "X,Y,Z,X,Y,Z",
        "Position and target for the preview and the page (default: chosen)", Option::Role::value,
        [this](const std::string& text) { camera = parse_camera(text); }},
@@ -79,7 +41,12 @@ Options RadiosityOptions::declare() {
       tuning(integer_option("--batches-in-flight", batches_in_flight, 1, 100'000,
                             "The most batches that one worker holds (default: 8)")),
       tuning(flag_option("--dedicated-master", dedicated_master, "Rank 0 casts no batches"))};
-  return results + lighting_options(lighting) + Options{unit_option(unit)} + effort;
+  const Options lights{
+      luminaires_option(luminaires),
+      flag_option("--daylight-only", daylight_only, "Switch off the lights of the scene file"),
+      flag_option("--two-sided", subject.lighting.two_sided,
+                  "Give every face a back like its front, which emits too")};
+  return subject.declare("--report") + results + sky.declare() + lights + effort;
 }
 
 radiosity::Accuracy RadiosityOptions::accuracy() const {

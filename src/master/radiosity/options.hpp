@@ -2,16 +2,18 @@
 
 #include "common/radiosity/solution_stats.hpp"
 #include "common/scene/camera.hpp"
-#include "master/cli/option.hpp"
+#include "master/radiosity/sky_options.hpp"
+#include "master/radiosity/subject.hpp"
 
 namespace tessarun::master {
 
 /// The flags of `radiosity solve`.
 struct RadiosityOptions {
-  std::filesystem::path scene;
-  scene::Unit unit;
-  radiosity::LightingOptions lighting;
-  std::filesystem::path sensors;
+  Subject subject;
+  SkyOptions sky;
+  std::filesystem::path luminaires;
+  bool daylight_only = false;
+  double threshold = 0;  ///< 0 follows the quantity.
 
   radiosity::Accuracy preset;
   double tolerance = 0;            ///< 0 leaves it to the preset.
@@ -20,7 +22,6 @@ struct RadiosityOptions {
 
   std::vector<std::filesystem::path> outputs;
   std::filesystem::path objects_csv;
-  std::filesystem::path sensors_csv;
   std::optional<scene::Camera> camera;
   double white = 0;  ///< 0 follows the scene.
   double exposure_stops = 0;

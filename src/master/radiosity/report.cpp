@@ -64,32 +64,39 @@ void report_objects(const RadiosityOptions& options, const radiosity::Model& mod
                        [&] { write_file(options.objects_csv, csv); });
 }
 
-void report_sensors(const RadiosityOptions& options, const radiosity::Solver& solver,
-                    Outcome& outcome) {
+}  // namespace
+
+std::vector<double> report_sensors(const RadiosityOptions& options, const radiosity::Solver& solver,
+                                   double overcast_lux, Outcome& outcome) {
+  std::vector<double> all_lux;
   std::vector<Json> sensors;
   std::vector rows{fmt::format("{:<7} {:>12} {:>12} {:>12} {:>11} {:>7}", "sensor", "x", "y", "z",
                                "lux", "error")};
-  std::string csv = "x,y,z,nx,ny,nz,irradiance_r,irradiance_g,irradiance_b,lux,relative_error\n";
+  std::string csv = "x,y,z,nx,ny,nz,irradiance_r,irradiance_g,irradiance_b,lux,relative_error";
+  csv += overcast_lux > 0 ? ",daylight_factor\n" : "\n";
   for (const auto& [at, normal] : solver.sensors()) {
     const auto [light, noise, error] = solver.reading(sensors.size());
-    const double lux = luminance(light);
-    sensors.push_back(Json::object({{"position", json_of(at)},
-                                    {"normal", json_of(normal)},
-                                    {"irradiance", json_of(light.as<double>())},
-                                    {"lux", lux},
-                                    {"relative_error", error}}));
+    const double lux = all_lux.emplace_back(luminance(light));
+    Json::Members members{{"position", json_of(at)},
+                          {"normal", json_of(normal)},
+                          {"irradiance", json_of(light.as<double>())},
+                          {"lux", lux},
+                          {"relative_error", error}};
+    if (overcast_lux > 0) members.emplace_back("daylight_factor", 100 * lux / overcast_lux);
+    sensors.push_back(Json::object(members));
     rows.push_back(fmt::format("{:<7} {:>12} {:>12} {:>12} {:>11.5} {:>6.1f}%", sensors.size(),
                                at.x, at.y, at.z, lux, 100 * error));
-    csv += fmt::format("{},{},{},{:.6},{:.6},{:.6},{:.6},{:.6},{:.6},{:.6},{:.2}\n", at.x, at.y,
-                       at.z, normal.x, normal.y, normal.z, light.x, light.y, light.z, lux, error);
+    csv += fmt::format("{},{},{},{:.6},{:.6},{:.6},{:.6},{:.6},{:.6},{:.6},{:.2}", at.x, at.y, at.z,
+                       normal.x, normal.y, normal.z, light.x, light.y, light.z, lux, error);
+    csv += overcast_lux > 0 ? fmt::format(",{:.6}\n", 100 * lux / overcast_lux) : "\n";
   }
   outcome.result.emplace_back("sensors", Json::array(sensors));
-  print_rows(std::move(rows), "--sensors-csv", outcome);
-  outcome.write_output("sensors", options.sensors_csv,
-                       [&] { write_file(options.sensors_csv, csv); });
+  rows.resize(options.subject.listed_sensors().size() + 1);
+  if (rows.size() > 1) print_rows(std::move(rows), "--sensors-csv", outcome);
+  outcome.write_output("sensors", options.subject.sensors_csv,
+                       [&] { write_file(options.subject.sensors_csv, csv); });
+  return all_lux;
 }
-
-}  // namespace
 
 void report_light(const RadiosityOptions& options, const radiosity::Model& model,
                   const radiosity::Solver& solver, Outcome& outcome) {
@@ -103,7 +110,6 @@ void report_light(const RadiosityOptions& options, const radiosity::Model& model
                               counted(model.triangles.size() - model.lit_backs.size(), "triangle"),
                               100 * error));
   report_objects(options, model, stats, outcome);
-  if (!solver.sensors().empty()) report_sensors(options, solver, outcome);
 }
 
 void warn_of_lost_light(const radiosity::Solver& solver, Log& log) {
@@ -148,7 +154,7 @@ void write_meshes(const RadiosityOptions& options, scene::LitMesh mesh, Isa isa,
       if (extension == ".glb") {
         write_glb(path, mesh);
       } else if (extension == ".html") {
-        write_page(path, mesh, options.scene.filename().string(), view());
+        write_page(path, mesh, options.subject.scene_file.filename().string(), view());
       } else if (extension == ".png") {
         write_preview(path, mesh, view(), options.preview_width, options.preview_height, isa);
       } else {

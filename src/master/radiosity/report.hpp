@@ -9,6 +9,10 @@ namespace tessarun::master {
 void report_light(const RadiosityOptions& options, const radiosity::Model& model,
                   const radiosity::Solver& solver, Outcome& outcome);
 
+/// Returns their lux. With an `overcast_lux` above 0, they get daylight factors.
+std::vector<double> report_sensors(const RadiosityOptions& options, const radiosity::Solver& solver,
+                                   double overcast_lux, Outcome& outcome);
+
 void warn_of_lost_light(const radiosity::Solver& solver, Log& log);
 
 void write_meshes(const RadiosityOptions& options, scene::LitMesh mesh, Isa isa, Outcome& outcome);

@@ -4,11 +4,12 @@
 
 #include "common/io/files.hpp"
 #include "common/scene/exports/exports.hpp"
-#include "common/scene/files/scene_file.hpp"
+#include "common/scene/luminaires/luminaire_files.hpp"
 #include "common/text/errors.hpp"
 #include "common/text/text.hpp"
 #include "master/cli/scene_options.hpp"
 #include "master/farm/figures.hpp"
+#include "master/radiosity/grid_report.hpp"
 #include "master/radiosity/report.hpp"
 #include "master/released/inputs.hpp"
 #include "master/released/rules.hpp"
@@ -16,42 +17,33 @@
 namespace tessarun::master {
 namespace {
 
-radiosity::Model model_of(scene::Scene scene, const Job& job, const RadiosityOptions& options) {
-  try {
-    set_unit(scene, options.unit.metres);
-    radiosity::Model model(std::move(scene), options.lighting);
-    for (const std::string& warning : model.warnings) job.log.warn(warning);
-    model.problem.seed = job.options.seed;
-    model.problem.method = options.method;
-    return model;
-  } catch (const InputError& error) {
-    throw InputError(options.scene, error.what());
-  }
-}
-
 Identity identity_of(const RadiosityOptions& options,
-                     const std::vector<std::filesystem::path>& side_files,
-                     const std::vector<radiosity::Sensor>& sensors, std::uint64_t seed) {
-  const radiosity::LightingOptions& lighting = options.lighting;
+                     const std::vector<std::filesystem::path>& photometry_files,
+                     std::uint64_t seed) {
+  const radiosity::LightingOptions& lighting = options.subject.lighting;
   std::string suns;
   for (const auto& [direction, lux] : lighting.suns)
     suns += text_of(direction) + "," + text_of(lux);
-  Bytes places;
-  for (const auto& [position, normal] : sensors) places += stored_bytes(position, normal);
-  return Identity()
-      .add_scene(options.scene, side_files)
-      .add(released::rules_field, released::name_of(lighting.rules), "current")
-      .add("--exclude", text_of(lighting.excluded))
+  Identity identity = options.subject.identity();
+  options.sky.add_to(identity);
+  add_luminaire_files(identity, options.luminaires, photometry_files);
+  return identity.add(released::rules_field, released::name_of(lighting.rules), "current")
       .add("--two-sided", lighting.two_sided)
+      .add("--daylight-only", options.daylight_only, "false")
       .add("--sky", text_of(lighting.sky))
       .add("--sun", suns.empty() ? "not given" : suns)
-      .add("--up", text_of(lighting.up))
-      .add("--unit", options.unit.symbol, "m")
-      .add_hash("--sensors", places)
       .add("--tolerance", options.accuracy().tolerance)
       .add("--max-samples", options.accuracy().most_samples)
       .add("--kernel", options.method == radiosity::Method::tuned ? "tuned" : "reference")
       .add("--seed", seed);
+}
+
+bool has_own_lights(const radiosity::Problem& problem) {
+  return std::ranges::any_of(problem.lamps,
+                             [](const radiosity::Lamp& lamp) { return lamp.mount < 0; }) ||
+         std::ranges::any_of(problem.patches, [&](const radiosity::Patch& patch) {
+           return sum(problem.materials[patch.material].emission) > 0;
+         });
 }
 
 class RadiositySolver final : public ResumableDriver {
@@ -64,30 +56,36 @@ class RadiositySolver final : public ResumableDriver {
 
   void prepare(const Job& job) override {
     check_options();
-    options_.lighting.rules = released::rules_of(job, radiosity_checkpoint_format);
-    scene::Scene scene = scene::read_scene(options_.scene, {.rules = options_.lighting.rules});
-    for (const std::string& note : scene.notes) job.log.info(note);
-    for (const std::string& warning : scene.warnings) job.log.warn(warning);
-    const std::vector<std::filesystem::path> side_files = scene.side_files;
-    job.outputs.protect(side_files);
+    Subject& subject = options_.subject;
+    subject.lighting.rules = released::rules_of(job, radiosity_checkpoint_format);
+    options_.sky.apply(subject.lighting, job.log);
+    scene::Scene scene = subject.read(job);
+    if (options_.daylight_only) switch_off_lights(scene);
+    const std::vector<std::filesystem::path> photometry_files = add_luminaires(scene, job);
     const auto model = [&]() -> radiosity::Model& {
-      return model_ ? *model_ : model_.emplace(model_of(std::move(scene), job, options_));
+      if (!model_)
+        model_.emplace(subject.model_of(std::move(scene), job)).problem.method = options_.method;
+      return *model_;
     };
-    std::vector<radiosity::Sensor> sensors;
-    if (!options_.sensors.empty())
-      sensors = radiosity::read_sensors(options_.sensors, options_.unit.symbol);
     Unsealed* const saved = open_checkpoint(
-        job,
-        {.format = radiosity_checkpoint_format,
-         .identity = [&] { return identity_of(options_, side_files, sensors, job.options.seed); },
-         .released_inputs =
-             [&] { return released::radiosity_inputs(model(), options_.accuracy(), sensors); }});
+        job, {.format = radiosity_checkpoint_format,
+              .identity = [&] { return identity_of(options_, photometry_files, job.options.seed); },
+              .released_inputs =
+                  [&] {
+                    return released::radiosity_inputs(model(), options_.accuracy(),
+                                                      subject.listed_sensors());
+                  }});
     if (saved != nullptr) {
       saved_.read(*saved);
-      options_.lighting.lit_backs = std::move(saved_.lit_backs);
-      released::warn_of(options_.lighting.rules, job.log);
+      subject.lighting.lit_backs = std::move(saved_.lit_backs);
+      released::warn_of(subject.lighting.rules, job.log);
     }
-    solver_.emplace(model(), options_.accuracy(), std::move(sensors), threads_between_rounds(job));
+    survey_ = subject.survey_of(model());
+    if (options_.sky.is_overcast() && subject.has_sensors() && overcast_lux() == 0)
+      job.log.warn(
+          "a daylight factor is of the sky alone, so none is given; --daylight-only switches off "
+          "the scene's lights");
+    solver_.emplace(model(), options_.accuracy(), survey_.sensors, threads_between_rounds(job));
     if (saved != nullptr) solver_->resume(std::move(saved_.state));
     warn_of_other_cpu_makers(job, saved_.cpu_makers);
     model().problem.isa =
@@ -102,6 +100,7 @@ class RadiositySolver final : public ResumableDriver {
       scene::LitMesh mesh = options_.outputs.empty() ? scene::LitMesh{} : passes.lit_mesh();
       warn_of_lost_light(*solver_, job.log);
       report_light(options_, *model_, *solver_, outcome);
+      if (!survey_.sensors.empty()) report_survey(outcome);
       write_meshes(options_, std::move(mesh), model_->problem.isa, outcome);
     }
     report_work(job, passes, outcome);
@@ -110,10 +109,38 @@ class RadiositySolver final : public ResumableDriver {
   }
 
  private:
+  /// Returns the files that their table names.
+  std::vector<std::filesystem::path> add_luminaires(scene::Scene& scene, const Job& job) {
+    if (options_.luminaires.empty()) return {};
+    auto [luminaires, lamps, files, lumens] = scene::read_luminaires(
+        options_.luminaires, options_.subject.lighting.up, options_.subject.unit);
+    job.outputs.protect(files);
+    electric_light_ = fmt::format("{} of {:.0f} lm in all",
+                                  counted(luminaires.mounts.size(), "luminaire"), lumens);
+    job.log.info(electric_light_);
+    scene.luminaires = std::move(luminaires);
+    scene.lamps.insert(scene.lamps.end(), lamps.begin(), lamps.end());
+    return files;
+  }
+
+  /// 0 unless an overcast sky is the only light.
+  [[nodiscard]] double overcast_lux() const {
+    const radiosity::Problem& problem = model_.value().problem;
+    const bool is_alone = problem.suns.empty() && problem.lamps.empty() && !has_own_lights(problem);
+    return options_.sky.is_overcast() && is_alone ? luminance(problem.sky) : 0;
+  }
+
+  void report_survey(Outcome& outcome) const {
+    const GridReadings readings{report_sensors(options_, solver_.value(), overcast_lux(), outcome),
+                                overcast_lux()};
+    std::vector<std::string> lights{options_.sky.description(), electric_light_};
+    if (has_own_lights(model_.value().problem)) lights.emplace_back("the model's own lights");
+    std::erase(lights, "");
+    report_grids(options_, model_.value(), survey_, readings,
+                 fmt::to_string(fmt::join(lights, "; ")), outcome);
+  }
+
   void check_options() const {
-    if (!options_.sensors_csv.empty() && options_.sensors.empty()) {
-      throw InputError("--sensors-csv has nothing to list without --sensors FILE");
-    }
     for (const std::filesystem::path& path : options_.outputs) {
       if (extension_of(path) == ".html" && !scene::can_write_page()) {
         throw InputError(path,
@@ -125,6 +152,8 @@ class RadiositySolver final : public ResumableDriver {
   RadiosityOptions options_;
   std::optional<radiosity::Model> model_;
   std::optional<radiosity::Solver> solver_;
+  radiosity::Survey survey_;
+  std::string electric_light_;
   SavedBake saved_;
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "common/scene/files/scene_file.hpp"
+#include "common/scene/luminaires/luminaire_files.hpp"
 #include "common/text/errors.hpp"
 #include "common/text/text.hpp"
 #include "master/cli/scene_options.hpp"
@@ -47,6 +48,7 @@ Options RenderInput::path_options() {
 
 Options RenderInput::light_options() {
   return {
+      luminaires_option(luminaire_table_),
       integer_option(
           "--lights", options_.lights, 0, 100'000,
           "Moving lights to add (default: 1000 for the pillars, 64 for a scene without lights)"),
@@ -89,7 +91,8 @@ void RenderInput::prepare(const Job& job, const SealedFormat& checkpoint_format)
   for (const std::string& note : scene_.notes) job.log.info(note);
   for (const std::string& warning : scene_.warnings) job.log.warn(warning);
   if (length(up_) > 0) scene_.up = up_;
-  if (scene_file_ == render::pillars_name && options_.lights < 0)
+  if (!luminaire_table_.empty()) add_luminaires(job);
+  if (scene_file_ == render::pillars_name && options_.lights < 0 && luminaire_table_.empty())
     options_.lights = lights_for_pillars;
   options_.seed = job.options.seed;
   sequence_ = std::make_unique<render::FrameSequence>(scene_, options_);
@@ -102,8 +105,21 @@ void RenderInput::prepare(const Job& job, const SealedFormat& checkpoint_format)
   job.log.info(title());
 }
 
+void RenderInput::add_luminaires(const Job& job) {
+  if (scene_.geometry.is_baked)
+    throw InputError(scene_file_,
+                     "its light is baked; give --luminaires to radiosity solve instead");
+  scene::PlacedLuminaires placed =
+      scene::read_luminaires(luminaire_table_, scene_.up, options_.unit);
+  job.outputs.protect(placed.files);
+  scene_.lamps.insert(scene_.lamps.end(), placed.lamps.begin(), placed.lamps.end());
+  scene_.geometry.luminaires = std::move(placed.luminaires);
+  photometry_files_ = std::move(placed.files);
+}
+
 Identity RenderInput::identity() const {
   Identity identity;
+  add_luminaire_files(identity, luminaire_table_, photometry_files_);
   if (scene_file_ != render::pillars_name) identity.add_scene(scene_file_, scene_.side_files);
   if (scene::is_gltf(options_.path)) identity.add_file("--path", options_.path);
   const bool is_named =

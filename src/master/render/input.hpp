@@ -35,10 +35,13 @@ class RenderInput {
   [[nodiscard]] std::string title() const;
 
  private:
+  void add_luminaires(const Job& job);
   [[nodiscard]] Options path_options();
   [[nodiscard]] Options light_options();
 
   std::filesystem::path scene_file_;
+  std::filesystem::path luminaire_table_;
+  std::vector<std::filesystem::path> photometry_files_;
   std::vector<std::string> excluded_;
   scene::Rules rules_ = scene::Rules::current;
   scene::Vector up_;

@@ -17,7 +17,7 @@ Rgb from_lamps_and_suns(const TracedScene& traced, Vector32 origin, Vector32 nor
   };
   for (const Lamp& lamp : traced.problem().lamps) {
     const Vector32 to_lamp = lamp.position - origin;
-    add(lamp.irradiance(to_lamp, normal), to_lamp, lamp_ray_end(to_lamp));
+    add(traced.problem().light_from(lamp, to_lamp, normal), to_lamp, lamp_ray_end(to_lamp));
   }
   for (const auto& [direction, irradiance] : traced.problem().suns) {
     add(irradiance * std::max(dot(normal, direction), 0.0F), direction, far_away);

@@ -95,19 +95,20 @@ TracedScene::TracedScene(Problem problem)
   }
 }
 
-Rgb TracedScene::transmittance(Vector32 origin, Vector32 direction, float end) const {
-  Rgb share{1, 1, 1};
-  if (!has_panes() || misses(around_panes_, origin, direction, end)) return share;
+TracedScene::Passage TracedScene::passage(Vector32 origin, Vector32 direction, float end) const {
+  Passage found;
+  if (!has_panes() || misses(around_panes_, origin, direction, end)) return found;
   const float step = ray_gap / length(direction);
 
   float from = 0;
   for (int count = 0; count < most_panes_on_a_ray && from < end - step; ++count) {
     const auto hit = panes_.first_hit(origin, direction, from, end - step);
     if (!hit) break;
-    share = share * problem_.panes[hit->triangle].passed(unit(direction));
+    if (count == 0) found = {found.share, hit->triangle, hit->distance};
+    found.share = found.share * problem_.panes[hit->triangle].passed(unit(direction));
     from = hit->distance + step;
   }
-  return share;
+  return found;
 }
 
 }  // namespace tessarun::radiosity

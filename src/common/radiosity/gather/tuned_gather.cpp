@@ -291,7 +291,8 @@ class Gathering {
       }
       if (emitter.kind == Lights::Kind::lamp) {
         const Vector32 to_lamp = direction_of(packet_.ray, lane);
-        unshadowed[lane] = traced_.problem().lamps[emitter.index].irradiance(to_lamp, normal) /
+        const Problem& problem = traced_.problem();
+        unshadowed[lane] = problem.light_from(problem.lamps[emitter.index], to_lamp, normal) /
                            points.density[lane];
         packet_.ray.tfar[lane] = lamp_ray_end(to_lamp);
       }

@@ -40,6 +40,7 @@ Light light_of(const scene::Lamp& lamp, const Transform& move, const RenderScene
                      : 0,
       lowest_of(lamp.intensity.as<double>() / (scene.scale * scene.scale), {1e20, 1e20, 1e20})
           .as<float>()};
+  light.mount = lamp.mount;
   if (lamp.outer_cosine >= -1) {
     light.cone_scale = 1 / std::max(lamp.inner_cosine - lamp.outer_cosine, 0.001F);
     light.cone_offset = -lamp.outer_cosine * light.cone_scale;
@@ -220,7 +221,8 @@ View FrameSequence::view_with_own_lights(int frame) const {
 
   const std::vector<Transform> moves = scene_.moves_at(time_of(frame));
   const auto move_of = [&](const std::vector<std::size_t>& nodes, std::size_t index) {
-    return moves.empty() ? Transform{} : moves[nodes[index]];
+    // Luminaires come last, and have no node.
+    return moves.empty() || index >= nodes.size() ? Transform{} : moves[nodes[index]];
   };
   for (const std::size_t node : scene_.part_nodes)
     view.parts.push_back(scene_.in_unit_space(moves[node]));

@@ -47,7 +47,9 @@ Vector irradiance_at(const RenderContext& context, const Hit& hit, Vector32 dire
       Vector{1, 1, 1} * (shading.ambient * look.openness *
                          (0.625 + 0.375 * dot(normal, shading.ambient_source.as<double>())));
   for (const Light& light : context.frame.view.lights) {
-    Vector given = irradiance_from(light, position.as<double>(), normal);
+    Vector given =
+        irradiance_from(light, position.as<double>(), normal) *
+        context.geometry.luminaires.share_towards(light.mount, position - light.position);
     if (sum(given) > 0 && shading.shadows) {
       const Vector32 to_light = light.position - lifted;
       given = given * passed_from(context, lifted, to_light,

@@ -286,14 +286,25 @@ class TunedRenderer {
     return {level, level, level};
   }
 
+  [[gnu::noinline]] [[nodiscard]] Floats patterned(Floats share, std::int32_t mount,
+                                                   Trio to_light) const {
+    for (int lane = 0; lane < width; ++lane) {
+      if (share[lane] > 0)
+        share[lane] *= context_.geometry.luminaires.share_towards(
+            mount, {-to_light.x[lane], -to_light.y[lane], -to_light.z[lane]});
+    }
+    return share;
+  }
+
   /// The irradiance for each candela.
-  static Floats share_of(const Light& light, const Surface& surface) {
+  [[nodiscard]] Floats share_of(const Light& light, const Surface& surface) const {
     const Trio offset = spread(light.position) - surface.position;
     const Floats squared = larger(dot(offset, offset), spread(least_distance_squared));
     const Floats reach = squared * light.inverse_range_squared;
     const Floats nearness = 1 / Lanes::root(squared);
     const Floats share = larger(dot(surface.normal, offset), Floats{}) *
                          larger(1 - reach * reach, Floats{}) * nearness * (nearness * nearness);
+    if (light.mount >= 0) return patterned(share, light.mount, offset);
     if (light.cone_scale == 0) return share;
     const Floats fade =
         light.cone_offset - dot(spread(light.axis), offset) * nearness * light.cone_scale;

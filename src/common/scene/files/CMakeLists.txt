@@ -1,8 +1,9 @@
 add_library(scene_files STATIC
+  ../finishes.cpp ../luminaires/luminaire_table.cpp ../luminaires/photometry_file.cpp
   ../rig.cpp lit_ply.cpp polygon.cpp scene_builder.cpp scene_file.cpp
   surface_sampler.cpp texture_sampling.cpp gltf/absent.cpp
   obj/material_library.cpp obj/obj_file.cpp obj/statements.cpp)
-target_link_libraries(scene_files PUBLIC materials)
+target_link_libraries(scene_files PUBLIC materials PRIVATE daylight)
 
 if(tinygltf_FOUND)
   target_sources(scene_files PRIVATE

@@ -42,7 +42,8 @@ std::string list_of(const std::vector<std::string>& names) {
 
 }  // namespace
 
-std::uint32_t SceneBuilder::add_surface(Surface surface) {
+std::uint32_t SceneBuilder::add_surface(Surface surface, std::string name) {
+  scene_.surface_names.push_back(std::move(name));
   scene_.surfaces.push_back(std::move(surface));
   return static_cast<std::uint32_t>(scene_.surfaces.size() - 1);
 }

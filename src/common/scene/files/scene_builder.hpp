@@ -35,7 +35,7 @@ class SceneBuilder {
   [[nodiscard]] Rules rules() const { return reading_.rules; }
   [[nodiscard]] Purpose purpose() const { return reading_.purpose; }
 
-  [[nodiscard]] std::uint32_t add_surface(Surface surface);
+  [[nodiscard]] std::uint32_t add_surface(Surface surface, std::string name = {});
   [[nodiscard]] const Surface& surface(std::uint32_t index) const { return scene_.surfaces[index]; }
 
   /// Null if it is missing or in a format that is not read, which earns a warning under `label`.

@@ -1,5 +1,5 @@
 add_library(materials STATIC
-  filtered_surfaces.cpp image.cpp mipmap.cpp portable_image.cpp surface.cpp)
+  ../luminaires/photometry.cpp filtered_surfaces.cpp image.cpp mipmap.cpp portable_image.cpp surface.cpp)
 target_link_libraries(materials PUBLIC base PRIVATE image)
 # Fused products would make the pixels depend on the compiler's target.
 target_compile_options(materials PRIVATE -ffp-contract=off -fno-math-errno)

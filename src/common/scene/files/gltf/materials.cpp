@@ -115,7 +115,7 @@ Materials::Use Materials::add(int index, const std::optional<Rgba>& vertex_colou
       add_translucency(source, index, surface);
     }
   }
-  use.surface = builder_.add_surface(surface);
+  use.surface = builder_.add_surface(surface, source.name);
   return use;
 }
 

@@ -255,7 +255,7 @@ std::optional<std::uint32_t> MaterialLibrary::use(const Statement& usemtl) {
   }
   Definition& definition = entry->second;
   if (!definition.index) {
-    definition.index = builder_.add_surface(surface_of(name, definition));
+    definition.index = builder_.add_surface(surface_of(name, definition), name);
   }
   return definition.index;
 }

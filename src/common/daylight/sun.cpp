@@ -1,0 +1,49 @@
+#include "common/daylight/sun.hpp"
+
+namespace tessarun::daylight {
+
+Compass Compass::of(Vector up, double north_degrees) {
+  const Vector east = up.x != 0 ? Vector{0, 1, 0} : Vector{1, 0, 0};
+  const Vector north =
+      cross(up, east) * std::cos(north_degrees * degree) - east * std::sin(north_degrees * degree);
+  return {cross(north, up), north, up};
+}
+
+// The Astronomical Almanac's short formulas, as in Michalsky (1988). They are good to 0.01 degrees.
+Vector sun_direction(const Place& place, const Moment& moment) {
+  using namespace std::chrono;
+  const sys_days date = usual_year(moment.day == February / 29) / moment.day;
+  const double days = static_cast<double>((date - sys_days(2000y / January / 1)).count()) +
+                      (moment.hours - place.zone - 12) / 24;
+  const double anomaly = (357.528 + 0.9856003 * days) * degree;
+  const double along_ecliptic =
+      (280.460 + 0.9856474 * days + 1.915 * std::sin(anomaly) + 0.020 * std::sin(2 * anomaly)) *
+      degree;
+  const double obliquity = (23.439 - 4e-7 * days) * degree;
+  const double declination = std::asin(std::sin(obliquity) * std::sin(along_ecliptic));
+  const double right_ascension =
+      std::atan2(std::cos(obliquity) * std::sin(along_ecliptic), std::cos(along_ecliptic));
+  const double hour_angle =
+      (280.46062 + 360.98564737 * days + place.longitude) * degree - right_ascension;
+  const double latitude = place.latitude * degree;
+  const double to_meridian = std::cos(declination) * std::cos(hour_angle);
+  return {-std::cos(declination) * std::sin(hour_angle),
+          std::cos(latitude) * std::sin(declination) - std::sin(latitude) * to_meridian,
+          std::sin(latitude) * std::sin(declination) + std::cos(latitude) * to_meridian};
+}
+
+// Kasten (1966).
+double air_mass(double zenith_angle) {
+  return 1 / (std::cos(zenith_angle) + 0.15 * std::pow(93.885 - zenith_angle / degree, -1.253));
+}
+
+// Clear's extinction coefficient, as in Darula and Kittler (2002), for the turbidity of CIE sky 12.
+double clear_sun_lux(Vector direction) {
+  constexpr double above_the_air = 133'800;
+  constexpr double turbidity = 2.5;
+  if (direction.z <= 0) return 0;
+  const double mass = air_mass(std::acos(std::min(direction.z, 1.0)));
+  return above_the_air * std::exp(-turbidity * mass / (9.9 + 0.043 * mass));
+}
+
+}  // namespace tessarun::daylight

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "common/radiosity/annual/year.hpp"
+#include "common/radiosity/gather/sobol_blocks.hpp"
+#include "common/radiosity/gather/traced_scene.hpp"
+
+namespace tessarun::radiosity {
+
+/// A sensor's lux for each unit of a sky patch's exitance: Tregenza's daylight coefficients.
+struct Coefficients {
+  std::vector<float> all;
+  std::vector<float> reflected;  ///< The part that has bounced, which alone takes the sun.
+  double standard_error = 0;     ///< Of its mean lux.
+  std::uint64_t rays = 0;
+};
+
+/// What the tracing of all sensors shares.
+struct CoefficientContext {
+  const TracedScene& traced;
+  const Year& year;
+  SkyPatches patches{};
+  SobolBlocks sobol{};
+  // By patch, the means over the occupied hours.
+  std::vector<float> mean_sky{};
+  std::vector<float> mean_sun{};
+};
+
+/// They depend on nothing but the sensor and the seed.
+[[nodiscard]] Coefficients coefficients_of(const CoefficientContext& context, std::uint32_t sensor);
+
+}  // namespace tessarun::radiosity
