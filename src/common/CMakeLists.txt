@@ -120,7 +120,8 @@ set_source_files_properties(radiosity/gather/tuned_gather.cpp PROPERTIES SKIP_UN
 target_compile_options(radiosity PRIVATE -fno-math-errno)
 
 add_library(lighting_design STATIC
-  radiosity/annual/coefficients.cpp radiosity/annual/sky_patches.cpp radiosity/annual/year.cpp
+  radiosity/annual/clusters.cpp radiosity/annual/coefficients.cpp radiosity/annual/paths.cpp
+  radiosity/annual/sky_patches.cpp radiosity/annual/year.cpp
   radiosity/annual/year_kernel.cpp radiosity/grids/grid.cpp radiosity/grids/plans.cpp)
 target_link_libraries(lighting_design PUBLIC drawing radiosity)
 target_compile_options(lighting_design PRIVATE -fno-math-errno)

@@ -1,16 +1,15 @@
 #include "common/daylight/sun.hpp"
 
 namespace tessarun::daylight {
+namespace {
 
-Compass Compass::of(Vector up, double north_degrees) {
-  const Vector east = up.x != 0 ? Vector{0, 1, 0} : Vector{1, 0, 0};
-  const Vector north =
-      cross(up, east) * std::cos(north_degrees * degree) - east * std::sin(north_degrees * degree);
-  return {cross(north, up), north, up};
-}
+struct SunAngles {
+  double declination;
+  double hour_angle;
+};
 
 // The Astronomical Almanac's short formulas, as in Michalsky (1988). They are good to 0.01 degrees.
-Vector sun_direction(const Place& place, const Moment& moment) {
+SunAngles by_almanac(const Place& place, const Moment& moment) {
   using namespace std::chrono;
   const sys_days date = usual_year(moment.day == February / 29) / moment.day;
   const double days = static_cast<double>((date - sys_days(2000y / January / 1)).count()) +
@@ -23,8 +22,34 @@ Vector sun_direction(const Place& place, const Moment& moment) {
   const double declination = std::asin(std::sin(obliquity) * std::sin(along_ecliptic));
   const double right_ascension =
       std::atan2(std::cos(obliquity) * std::sin(along_ecliptic), std::cos(along_ecliptic));
-  const double hour_angle =
-      (280.46062 + 360.98564737 * days + place.longitude) * degree - right_ascension;
+  return {declination,
+          (280.46062 + 360.98564737 * days + place.longitude) * degree - right_ascension};
+}
+
+// Those of the IES Lighting Handbook, which take the orbit for a circle.
+SunAngles as_in_radiance(const Place& place, const Moment& moment) {
+  using namespace std::chrono;
+  const year usual = usual_year(moment.day == February / 29);
+  const auto day = static_cast<double>(
+      (sys_days(usual / moment.day) - sys_days(usual / January / 1)).count() + 1);
+  const double correction =
+      0.170 * std::sin(4 * pi * (day - 80) / 373) - 0.129 * std::sin(2 * pi * (day - 8) / 355);
+  return {0.4093 * std::sin(2 * pi * (day - 81) / 365),
+          (15 * (moment.hours + correction - place.zone - 12) + place.longitude) * degree};
+}
+
+}  // namespace
+
+Compass Compass::of(Vector up, double north_degrees) {
+  const Vector east = up.x != 0 ? Vector{0, 1, 0} : Vector{1, 0, 0};
+  const Vector north =
+      cross(up, east) * std::cos(north_degrees * degree) - east * std::sin(north_degrees * degree);
+  return {cross(north, up), north, up};
+}
+
+Vector sun_direction(const Place& place, const Moment& moment, SunFormula formula) {
+  const auto [declination, hour_angle] =
+      formula == SunFormula::almanac ? by_almanac(place, moment) : as_in_radiance(place, moment);
   const double latitude = place.latitude * degree;
   const double to_meridian = std::cos(declination) * std::cos(hour_angle);
   return {-std::cos(declination) * std::sin(hour_angle),

@@ -49,8 +49,12 @@ struct Moment {
   return std::chrono::year(is_leap ? 2024 : 2022);
 }
 
+/// Radiance's is up to 1.5 degrees off, and is for comparing with programs that are built on it.
+enum class SunFormula : std::uint8_t { almanac, radiance };
+
 /// A unit vector to the east, to the north and upwards, without refraction.
-[[nodiscard]] Vector sun_direction(const Place& place, const Moment& moment);
+[[nodiscard]] Vector sun_direction(const Place& place, const Moment& moment,
+                                   SunFormula formula = SunFormula::almanac);
 
 /// The length of the sun's path through the air, against that from the zenith.
 [[nodiscard]] double air_mass(double zenith_angle);

@@ -61,7 +61,7 @@ class AnnualSolver final : public ResumableDriver {
                    "The hours of sun above which a sensor counts for ASE (default: 250)"),
                choice_option(
                    "--quality", year_.budget,
-                   {{"draft", {0.03, 2048}}, {"default", {}}, {"high", {0.003, 65536}}},
+                   {{"draft", {0.03, 1024}}, {"default", {}}, {"high", {0.003, 32768}}},
                    "A standard error of 3%, 1% or 0.3% in each sensor's mean (default: default)")};
   }
 
@@ -76,12 +76,7 @@ class AnnualSolver final : public ResumableDriver {
     subject_.lighting.lit_backs.emplace();
     const radiosity::Model& model = model_.emplace(subject_.model_of(std::move(scene), job));
     survey_ = subject_.survey_of(model);
-    year_.scene = model.problem;
-    for (std::uint32_t grid = 0; grid < survey_.grids.size(); ++grid) {
-      for (const auto& sensor :
-           std::span(survey_.sensors).subspan(survey_.grids[grid].first, survey_.grids[grid].count))
-        year_.sensors.push_back({origin_of(sensor, model), sensor.normal.as<float>(), grid});
-    }
+    add_sensors(year_, model, survey_);
     year_.keeps_hours = !hourly_csv_.empty();
     if (year_.keeps_hours &&
         static_cast<double>(year_.sensors.size() * year_.hours.size()) > most_hourly_values)
@@ -94,10 +89,10 @@ class AnnualSolver final : public ResumableDriver {
     const std::uint64_t rays_before = round_.result.rays;
     const auto progress = [&]() -> Progress::Reading {
       return {"sensors", static_cast<double>(round_.found().sensors.size()),
-              round_.remaining_weight()};
+              round_.remaining_weight(), "in " + counted(year_.clusters(), "cluster")};
     };
     const auto write = [&](std::streambuf& file) {
-      write_stored(file, round_.found(), round_.remaining(), year_.scene.isa,
+      write_stored(file, year_.sensors.size(), round_.found(), round_.remaining(), year_.scene.isa,
                    cpu_makers(job.machines));
     };
     Outcome outcome =
@@ -139,7 +134,7 @@ class AnnualSolver final : public ResumableDriver {
       job.log.warn(fmt::format("the weather lacks the radiation of {}, which will not count",
                                counted(missing, "daylit hour")));
     year_.compass = daylight::Compass::of(subject_.lighting.up, site_.north_degrees);
-    add_weather(year_, weather_, occupancy_, ground());
+    add_weather(year_, weather_, occupancy_, site_.sun_formula, ground());
     if (std::ranges::count(year_.hours, 1U, &radiosity::Year::Hour::is_occupied) == 0)
       throw InputError(site_.weather, "the radiation of all the occupied hours is missing");
   }
@@ -160,20 +155,23 @@ class AnnualSolver final : public ResumableDriver {
     };
     Unsealed* const saved =
         open_checkpoint(job, {.format = year_checkpoint_format, .identity = identity});
-    const auto sensors = static_cast<std::uint32_t>(year_.sensors.size());
+    const std::uint32_t clusters = year_.clusters();
     Isa isa{};
     std::string makers;
     if (saved != nullptr) {
-      read_stored(*saved, round_.result, round_.tasks, isa, makers);
+      std::size_t sensors = 0;
+      read_stored(*saved, sensors, round_.result, round_.tasks, isa, makers);
       std::uint64_t count = round_.result.sensors.size();
       for (const auto [next, end] : round_.tasks)
-        count += next <= end && end <= sensors ? end - next : UINT32_MAX;
-      if (count != sensors) saved->refuse_as_damaged();
+        count += next <= end && end <= clusters
+                     ? year_.cluster_starts[end] - year_.cluster_starts[next]
+                     : UINT32_MAX;
+      if (count != sensors || sensors != year_.sensors.size()) saved->refuse_as_damaged();
     } else {
-      const auto size =
-          static_cast<std::uint32_t>(sensors / (tasks_per_worker * job.context.crew.workers()) + 1);
-      for (std::uint32_t first = 0; first < sensors; first += size)
-        round_.tasks.push_back({first, std::min(first + size, sensors)});
+      const auto size = static_cast<std::uint32_t>(
+          clusters / (tasks_per_worker * job.context.crew.workers()) + 1);
+      for (std::uint32_t first = 0; first < clusters; first += size)
+        round_.tasks.push_back({first, std::min(first + size, clusters)});
     }
     warn_of_other_cpu_makers(job, makers);
     year_.scene.isa = isa_for_rays(job, saved != nullptr ? std::optional(isa) : std::nullopt);
@@ -212,11 +210,9 @@ class AnnualSolver final : public ResumableDriver {
 
 std::optional<double> describe_year(Unsealed& file, Outcome& outcome) {
   radiosity::YearFindings findings;
-  std::vector<YearKernel::Task> tasks;
-  read_stored(file, findings, tasks);
+  std::size_t all = 0;
+  read_stored(file, all, findings);
   const std::size_t done = findings.sensors.size();
-  std::size_t all = done;
-  for (const auto [next, end] : tasks) all += end - next;
   outcome.result.insert(outcome.result.end(), {{"sensors_done", done}, {"sensors", all}});
   outcome.summary.emplace_back("sensors", fmt::format("{} of {}", done, all));
   return static_cast<double>(done) / std::max(1.0, static_cast<double>(all));

@@ -22,8 +22,8 @@ struct StoredLayout<radiosity::YearKernel::Task>
 
 namespace master {
 
-/// Its payload is the findings, the tasks that remain, Embree's instruction set and the CPUs'
-/// makers.
+/// Its payload is the number of sensors, the findings, the tasks that remain, Embree's instruction
+/// set and the CPUs' makers.
 inline constexpr SealedFormat year_checkpoint_format{.magic = "TESSYEAR",
                                                      .noun = "annual daylight checkpoint",
                                                      .version = 1,

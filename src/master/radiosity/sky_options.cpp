@@ -70,6 +70,10 @@ Options SiteOptions::declare(std::string weather_help) {
        [this](const std::string& text) {
          north_degrees = parse_numbers(text, {1}, "degrees, such as 30").front();
        }},
+      choice_option("--sun-formula", sun_formula,
+                    {{"almanac", daylight::SunFormula::almanac},
+                     {"radiance", daylight::SunFormula::radiance}},
+                    "The true sun (default), or Radiance's, to compare with it"),
       amount_option("--ground", ground, 0, 1,
                     "The reflectance of open ground (default: 0.2, but 0 under a uniform sky)")};
 }
@@ -81,6 +85,7 @@ void SiteOptions::add_to(Identity& identity) const {
     identity.add_file("--weather", weather);
   }
   if (north_degrees != 0) identity.add("--north", north_degrees);
+  if (sun_formula != daylight::SunFormula::almanac) identity.add("--sun-formula", "radiance");
   if (ground >= 0) identity.add("--ground", ground);
 }
 
@@ -141,7 +146,8 @@ void SkyOptions::apply_weather(radiosity::LightingOptions& lighting) {
   const daylight::WeatherHour* const hour = weather.hour_with(*time_);
   if (hour == nullptr || hour->is_missing)
     throw InputError(site_.weather, "it has no radiation for " + moment_text(*time_));
-  const daylight::Daylight light = perez_daylight(*hour, sun_direction(weather.place, *time_));
+  const daylight::Daylight light =
+      perez_daylight(*hour, sun_direction(weather.place, *time_, site_.sun_formula));
   lighting.sky = white(light.sky_lux);
   lighting.sky_shape = light.shape.normalised(light.sun.z);
   lighting.sky_sun = daylight::Compass::of(lighting.up, site_.north_degrees).in_scene(light.sun);
@@ -160,7 +166,7 @@ void SkyOptions::apply_model(radiosity::LightingOptions& lighting, Log& log) {
   std::optional<Vector> sun = sun_direction_;
   Rgb sun_lux = white(sun ? default_sun_lux : 0);
   if (time_ && place_) {
-    const Vector on_site = sun_direction(*place_, *time_);
+    const Vector on_site = sun_direction(*place_, *time_, site_.sun_formula);
     if (on_site.z <= 0)
       throw InputError(
           fmt::format("the sun is below the horizon there at {}", moment_text(*time_)));

@@ -13,6 +13,7 @@ struct SiteOptions {
 
   std::filesystem::path weather;
   double north_degrees = 0;
+  daylight::SunFormula sun_formula = daylight::SunFormula::almanac;
   double ground = -1;  ///< Negative unless it was given.
 
   [[nodiscard]] Options declare(std::string weather_help);

@@ -42,7 +42,7 @@ struct Columns {
   }
 };
 
-void add_sensors(const YearReport& report, const Columns& all, Outcome& outcome) {
+void list_sensors(const YearReport& report, const Columns& all, Outcome& outcome) {
   const double hours = occupied_hours(report.year);
   std::vector<Json> sensors;
   std::string csv =
@@ -186,7 +186,7 @@ void YearReport::add_to(Outcome& outcome) const {
                             mean_of(columns.mean_lux), counted(grid.count, "sensor")));
   }
   outcome.result.emplace_back("grids", Json::array(grids));
-  add_sensors(*this, all, outcome);
+  list_sensors(*this, all, outcome);
   for (const std::filesystem::path& path : subject.reports)
     outcome.write_output("report", path, [&] { report.write(path); });
 }

@@ -1,214 +1,226 @@
-// Paths run backwards from a sensor, and each that leaves the scene adds to the patch that it ends
-// in. Few find a window by chance, so each bounce also aims a ray through a pane, and the balance
-// heuristic (Veach and Guibas, 1995) weighs the two ways. A sensor learns which panes matter to it
-// from its own earlier paths, in rounds of doubling length, so the other windows of a large
-// building cost it nothing. An opening without glass is found by chance alone.
+// Neighbouring sensors see much the same surfaces, so they share the paths that start there. Each
+// sensor's rays give its direct light, and its view factors to small cells of the surfaces. Some of
+// the rays go on as paths, which give the cells' light. A cell is split by whether the cluster's
+// first sensor sees the point, so that none spans a partition.
+//
+// Rounds grow by half until the error is small enough. After each, the panes that gave the most
+// light become the likeliest to be aimed at, so the other windows of a large building cost nothing.
 
 #include "common/radiosity/annual/coefficients.hpp"
 
 #include <bit>
-#include <map>
+#include <unordered_map>
+
+#include "common/radiosity/annual/paths.hpp"
 
 namespace tessarun::radiosity {
 namespace {
 
-/// Each has its own shift of the sequence, and their spread gives the error.
-constexpr int path_sets = 8;
-constexpr std::uint32_t paths_in_first_round = 32;
-/// A sensor takes up to this many times the fewest paths.
-constexpr std::uint32_t most_paths_factor = 32;
-/// A path that carries less than this is ended, or made this strong.
-constexpr float roulette_level = 0.4F;
-constexpr int most_bounces = 200;
+using Escape = PathTracer::Escape;
 
-using Numbers = std::array<float, SobolBlocks::dimensions>;
+/// Each has its own shift of the sequence, and their spread gives the error of a sensor's own rays.
+constexpr int ray_sets = 8;
+constexpr std::uint32_t rays_in_first_round = 8;
+// Against the fewest rays of a sensor: the most of one, and of a cluster.
+constexpr std::uint32_t most_rays_of_one = 64;
+constexpr std::uint32_t most_rays_of_all = 256;
 
-/// The chances with which panes are aimed at.
-class Portals {
- public:
-  Portals() = default;
-  explicit Portals(const std::map<std::uint32_t, double>& yields) {
-    double total = 0;
-    for (const auto& [pane, yield] : yields) total += yield;
-    for (const auto& [pane, yield] : yields) {
-      panes_.push_back(pane);
-      below_.push_back(below_.back() + static_cast<float>(yield / total));
-    }
+struct SurfaceCell {
+  std::uint32_t hits = 0;
+  std::uint32_t paths = 0;
+  // Of the paths' mean lux over the year.
+  double sum = 0;
+  double squares = 0;
+
+  [[nodiscard]] double variance_of_mean() const {
+    return paths > 1 ? (squares - sum * sum / paths) / (paths - 1) / paths : squares;
   }
-
-  [[nodiscard]] bool empty() const { return panes_.empty(); }
-
-  /// Stretches what is left of the number back to [0, 1].
-  [[nodiscard]] std::uint32_t pick(float& number) const {
-    const std::size_t index =
-        std::upper_bound(below_.begin() + 1, below_.end() - 1, number) - below_.begin() - 1;
-    number = std::min(
-        (number - below_[index]) / std::max(below_[index + 1] - below_[index], 1e-20F), 1.0F);
-    return panes_[index];
-  }
-
-  [[nodiscard]] float chance_of(std::uint32_t pane) const {
-    const std::size_t index = std::ranges::lower_bound(panes_, pane) - panes_.begin();
-    return index < panes_.size() && panes_[index] == pane ? below_[index + 1] - below_[index] : 0;
-  }
-
- private:
-  std::vector<std::uint32_t> panes_;
-  std::vector<float> below_{0};
 };
 
-class PathTracer {
+struct SensorRays {
+  std::array<SobolBlocks::Point, ray_sets> shifts{};
+  std::vector<double> direct;  ///< By patch.
+  std::array<double, ray_sets> direct_lux{};
+  std::array<std::vector<std::uint32_t>, ray_sets> cells;  ///< That were hit.
+};
+
+class ClusterTracer {
  public:
-  PathTracer(const CoefficientContext& context, std::uint32_t sensor)
+  ClusterTracer(const CoefficientContext& context, std::span<const std::uint32_t> members)
       : context_(context),
-        problem_(context.traced.problem()),
-        probe_(context.year.sensors[sensor]),
-        random_(problem_.seed, {sensor, 7}),
-        all_(context.patches.size()),
-        reflected_(context.patches.size()) {
-    for (SobolBlocks::Point& shift : shifts_) {
-      for (std::uint32_t& bits : shift) bits = static_cast<std::uint32_t>(random_.next());
-    }
-  }
-
-  Coefficients run() {
-    const auto [tolerance, fewest_paths] = context_.year.budget;
-    std::uint32_t done = 0;
-    for (std::uint32_t end = paths_in_first_round;;
-         end += std::max(paths_in_first_round, std::bit_floor(end) / 2)) {
-      for (; done < end; ++done) trace_in_each_set(context_.sobol.point(done));
-      const std::uint32_t paths = done * path_sets;
-      const auto [mean, error] = estimate(done);
-      // Paths that found no light may have missed a small opening.
-      const bool is_good = mean > 0 ? error <= tolerance * mean : paths >= 4 * fewest_paths;
-      if (paths >= fewest_paths && (is_good || paths >= most_paths_factor * fewest_paths))
-        return {per_path(all_, paths), per_path(reflected_, paths), error, rays_};
-      portals_ = Portals(yields_);
-    }
-  }
-
- private:
-  /// Where a path stands, and the share of the light there that reaches the sensor.
-  struct Vertex {
-    Vector32 position;
-    Vector32 normal;
-    Rgb carried{1, 1, 1};
-    bool has_bounced = false;
-  };
-
-  [[nodiscard]] static std::vector<float> per_path(const std::vector<double>& sums,
-                                                   std::uint32_t paths) {
-    std::vector<float> means(sums.size());
-    std::ranges::transform(sums, means.begin(),
-                           [=](double sum) { return static_cast<float>(sum / paths); });
-    return means;
-  }
-
-  [[nodiscard]] std::pair<double, double> estimate(std::uint32_t paths_in_each) const {
-    double mean = 0;
-    double squares = 0;
-    for (const double lux : lux_by_set_) mean += lux / path_sets;
-    for (const double lux : lux_by_set_) squares += (lux - mean) * (lux - mean);
-    return {mean / paths_in_each, std::sqrt(squares / (path_sets - 1) / path_sets) / paths_in_each};
-  }
-
-  float draw() { return static_cast<float>(random_.next() >> 40) * 0x1p-24F; }
-
-  void trace_in_each_set(const SobolBlocks::Point& point) {
-    for (set_ = 0; set_ < path_sets; ++set_) {
-      Numbers numbers;
-      for (std::size_t axis = 0; axis < numbers.size(); ++axis)
-        numbers[axis] = static_cast<float>((point[axis] ^ shifts_[set_][axis]) >> 8 | 1) * 0x1p-24F;
-      Vertex vertex{probe_.position, probe_.normal};
-      for (int bounce = 0; bounce < most_bounces; ++bounce) {
-        if (!portals_.empty()) aim_through_pane(vertex, numbers[2], numbers[3]);
-        if (!go_on(vertex, numbers[0], numbers[1])) break;
-        for (float& number : numbers) number = draw();
+        members_(members),
+        tracer_(context.traced, context.year, context.patches,
+                KeyedRandom(context.traced.problem().seed, {members.front(), 7})),
+        sensors_(members.size()) {
+    KeyedRandom random(context.traced.problem().seed, {members.front(), 8});
+    for (SensorRays& sensor : sensors_) {
+      sensor.direct.resize(context.patches.size());
+      for (SobolBlocks::Point& shift : sensor.shifts) {
+        for (std::uint32_t& bits : shift) bits = static_cast<std::uint32_t>(random.next());
       }
     }
   }
 
-  /// Returns whether the path has reached another surface.
-  bool go_on(Vertex& vertex, float spread, float turn) {
-    const Vector32 direction =
-        cosine_direction(vertex.normal, spread, 2 * std::numbers::pi_v<float> * turn);
-    const auto hit = context_.traced.opaque().first_hit(vertex.position, direction, 0, far_away,
-                                                        ray_id(random_));
-    const TracedScene::Passage passage =
-        context_.traced.passage(vertex.position, direction, hit ? hit->distance : far_away);
-    ++rays_;
-    if (!hit) {
-      reach_sky(vertex, direction, passage);
-      return false;
+  std::vector<Coefficients> run(std::uint64_t& rays) {
+    for (std::uint32_t end = rays_in_first_round; !is_done();
+         end += std::max(rays_in_first_round, std::bit_floor(end) / 2)) {
+      for (std::size_t sensor = 0; sensor < sensors_.size(); ++sensor) {
+        for (std::uint32_t index = done_; index < end; ++index)
+          gather(sensor, context_.sobol.point(index));
+      }
+      done_ = end;
+      tracer_.aim_at(Portals(yields_));
     }
-    const Rgb carried =
-        vertex.carried * passage.share * problem_.material_of(hit->triangle).reflectance;
-    const float survival = std::min(largest(carried) / roulette_level, 1.0F);
-    if (draw() >= survival) return false;
-    const Vector32 normal = problem_.patches[hit->triangle].normal;
-    const float facing = dot(normal, direction);
-    // Back along the ray, which stays on this side of every other face too.
-    const float retreat = std::min(hit->distance / 2, ray_gap / std::abs(facing));
-    vertex = {vertex.position + direction * (hit->distance - retreat),
-              facing < 0 ? normal : -normal, carried / survival, true};
-    return true;
+    rays += tracer_.rays() + rays_to_first_;
+    std::vector<Coefficients> all;
+    all.reserve(sensors_.size());
+    for (const SensorRays& sensor : sensors_) all.push_back(coefficients_of(sensor));
+    return all;
   }
 
-  void aim_through_pane(const Vertex& vertex, float first, float second) {
-    const std::uint32_t pane = portals_.pick(first);
-    const auto& [a, b, c] = problem_.panes[pane].corners;
-    const Vector32 direction =
-        unit(a + (b - a + (c - b) * first) * std::sqrt(second) - vertex.position);
-    if (!(dot(direction, vertex.normal) > 0)) return;
-    ++rays_;
-    if (context_.traced.opaque().is_blocked(vertex.position, direction, 0, far_away,
-                                            ray_id(random_)))
-      return;
-    const TracedScene::Passage passage =
-        context_.traced.passage(vertex.position, direction, far_away);
-    // A direction belongs to the first pane on it.
-    if (passage.first_pane == pane) reach_sky(vertex, direction, passage);
+ private:
+  /// A cell's path has found this patch.
+  struct Arrival {
+    std::uint32_t cell = 0;
+    std::uint32_t patch = 0;
+    float weight = 0;
+  };
+
+  [[nodiscard]] bool is_done() const {
+    const auto [tolerance, fewest] = context_.year.budget;
+    const std::uint32_t each = done_ * ray_sets;
+    if (each < fewest) return false;
+    if (each >= most_rays_of_one * fewest ||
+        each * sensors_.size() >= std::size_t{most_rays_of_all} * fewest)
+      return true;
+    double squares = 0;
+    for (const SensorRays& sensor : sensors_) {
+      const auto [mean, error] = estimate_of(sensor);
+      // Rays that found no light may have missed a small opening.
+      if (mean == 0 && each < 8 * fewest) return false;
+      if (mean > 0) squares += error * error / (mean * mean);
+    }
+    return squares <= tolerance * tolerance * static_cast<double>(sensors_.size());
   }
 
-  void reach_sky(const Vertex& vertex, Vector32 direction, const TracedScene::Passage& passage) {
-    double weight = luminance(vertex.carried * passage.share);
-    if (const float chance = portals_.chance_of(passage.first_pane); chance > 0) {
-      const auto& [a, b, c] = problem_.panes[passage.first_pane].corners;
-      // Both densities, times the pane's area as the ray sees it.
-      const double by_chance = dot(direction, vertex.normal) / daylight::pi *
-                               std::abs(dot(cross(b - a, c - a), direction)) / 2;
-      const double by_aim = chance * passage.distance * passage.distance;
-      if (by_aim > 0) weight *= by_chance / (by_chance + by_aim);
+  [[nodiscard]] std::vector<float> view_factors_of(const SensorRays& sensor) const {
+    std::vector<float> factors(cells_.size());
+    for (const auto& hits : sensor.cells) {
+      for (const std::uint32_t cell : hits) ++factors[cell];
     }
-    const std::size_t patch = context_.patches.patch_of(
-        context_.year.compass.on_site(direction.as<double>()).as<float>());
-    all_[patch] += weight;
-    if (vertex.has_bounced) reflected_[patch] += weight;
-    const double lux =
-        weight * (context_.mean_sky[patch] + (vertex.has_bounced ? context_.mean_sun[patch] : 0));
-    lux_by_set_[set_] += lux;
-    if (passage.first_pane != scene::no_triangle && lux > 0) yields_[passage.first_pane] += lux;
+    for (float& factor : factors) factor /= static_cast<float>(done_ * ray_sets);
+    return factors;
+  }
+
+  /// Its mean lux without the direct sun, and the standard error of that.
+  [[nodiscard]] std::pair<double, double> estimate_of(const SensorRays& sensor) const {
+    std::array<double, ray_sets> by_set = sensor.direct_lux;
+    double mean = 0;
+    for (int set = 0; set < ray_sets; ++set) {
+      for (const std::uint32_t cell : sensor.cells[set])
+        by_set[set] += cells_[cell].sum / cells_[cell].paths;
+      by_set[set] /= done_;
+      mean += by_set[set] / ray_sets;
+    }
+    double variance = 0;
+    for (const double lux : by_set)
+      variance += (lux - mean) * (lux - mean) / (ray_sets - 1) / ray_sets;
+    for (std::size_t cell = 0; const double factor : view_factors_of(sensor))
+      variance += factor * factor * cells_[cell++].variance_of_mean();
+    return {mean, std::sqrt(std::max(variance, 0.0))};
+  }
+
+  [[nodiscard]] Coefficients coefficients_of(const SensorRays& sensor) const {
+    std::vector<float> weights = view_factors_of(sensor);
+    for (std::size_t cell = 0; cell < cells_.size(); ++cell)
+      weights[cell] /= static_cast<float>(cells_[cell].paths);
+    std::vector<double> reflected(sensor.direct.size());
+    for (const auto& [cell, patch, weight] : arrivals_) reflected[patch] += weights[cell] * weight;
+    Coefficients found{.standard_error = estimate_of(sensor).second};
+    for (std::size_t patch = 0; patch < reflected.size(); ++patch) {
+      found.reflected.push_back(static_cast<float>(reflected[patch]));
+      found.all.push_back(
+          static_cast<float>(reflected[patch] + sensor.direct[patch] / (done_ * ray_sets)));
+    }
+    return found;
+  }
+
+  double note(const Escape& escape, float exitance) {
+    const double lux = escape.weight * exitance;
+    if (escape.pane != scene::no_triangle && lux > 0) yields_[escape.pane] += lux;
+    return lux;
+  }
+
+  void gather(std::size_t number, const SobolBlocks::Point& point) {
+    SensorRays& sensor = sensors_[number];
+    const Year::Probe& probe = context_.year.sensors[members_[number]];
+    for (int set = 0; set < ray_sets; ++set) {
+      PathTracer::Numbers numbers;
+      for (std::size_t axis = 0; axis < numbers.size(); ++axis)
+        numbers[axis] =
+            static_cast<float>((point[axis] ^ sensor.shifts[set][axis]) >> 8 | 1) * 0x1p-24F;
+      escapes_.clear();
+      const auto hit = tracer_.step({probe.position, probe.normal}, numbers, escapes_);
+      for (const Escape& escape : escapes_) {
+        sensor.direct[escape.patch] += escape.weight;
+        sensor.direct_lux[set] += note(escape, context_.mean_sky[escape.patch]);
+      }
+      if (!hit) continue;
+      const std::uint32_t cell = sensor.cells[set].emplace_back(cell_of(*hit, number == 0));
+      if (cells_[cell].hits++ % (sensors_.size() > 4 ? 2 : 1) == 0) add_path(cell, *hit);
+    }
+  }
+
+  std::uint32_t cell_of(const PathTracer::Vertex& hit, bool is_from_first) {
+    const Vector32 first = context_.year.sensors[members_.front()].position;
+    const bool is_hidden = !is_from_first && context_.traced.opaque().is_blocked(
+                                                 hit.position, first - hit.position, 0, 1);
+    rays_to_first_ += is_from_first ? 0 : 1;
+    const Vector32 place = hit.position / context_.year.cell_side;
+    const auto whole = [](float value) { return static_cast<std::uint64_t>(std::llrint(value)); };
+    const Vector32 facing = hit.normal * 1.4F;
+    const std::uint64_t kind = (whole(facing.x) * 3 + whole(facing.y)) * 3 + whole(facing.z);
+    const std::uint64_t key = KeyedRandom(2 * kind + (is_hidden ? 1 : 0),
+                                          {whole(place.x), whole(place.y), whole(place.z)})
+                                  .next();
+    const auto [entry, is_new] = numbers_.try_emplace(key, cells_.size());
+    if (is_new) cells_.emplace_back();
+    return entry->second;
+  }
+
+  void add_path(std::uint32_t cell, const PathTracer::Vertex& start) {
+    escapes_.clear();
+    tracer_.follow(start, escapes_);
+    double lux = 0;
+    for (const Escape& escape : escapes_) {
+      arrivals_.push_back({cell, escape.patch, escape.weight});
+      lux += note(escape, context_.mean_sky[escape.patch] + context_.mean_sun[escape.patch]);
+    }
+    ++cells_[cell].paths;
+    cells_[cell].sum += lux;
+    cells_[cell].squares += lux * lux;
   }
 
   const CoefficientContext& context_;
-  const Problem& problem_;
-  const Year::Probe& probe_;
-  KeyedRandom random_;
-  std::array<SobolBlocks::Point, path_sets> shifts_{};
-  Portals portals_;
-  std::map<std::uint32_t, double> yields_;  ///< By pane.
+  std::span<const std::uint32_t> members_;
+  PathTracer tracer_;
+  std::vector<SensorRays> sensors_;
+  std::uint32_t done_ = 0;  ///< The rays of each set of each sensor.
+  std::uint64_t rays_to_first_ = 0;
 
-  std::vector<double> all_;
-  std::vector<double> reflected_;
-  std::array<double, path_sets> lux_by_set_{};
-  int set_ = 0;
-  std::uint64_t rays_ = 0;
+  std::unordered_map<std::uint64_t, std::uint32_t> numbers_;
+  std::vector<SurfaceCell> cells_;
+  std::vector<Arrival> arrivals_;
+  std::map<std::uint32_t, double> yields_;  ///< By pane.
+  std::vector<Escape> escapes_;
 };
 
 }  // namespace
 
-Coefficients coefficients_of(const CoefficientContext& context, std::uint32_t sensor) {
-  return PathTracer(context, sensor).run();
+std::vector<Coefficients> coefficients_of(const CoefficientContext& context,
+                                          std::span<const std::uint32_t> cluster,
+                                          std::uint64_t& rays) {
+  return ClusterTracer(context, cluster).run(rays);
 }
 
 }  // namespace tessarun::radiosity

@@ -11,7 +11,6 @@ struct Coefficients {
   std::vector<float> all;
   std::vector<float> reflected;  ///< The part that has bounced, which alone takes the sun.
   double standard_error = 0;     ///< Of its mean lux.
-  std::uint64_t rays = 0;
 };
 
 /// What the tracing of all sensors shares.
@@ -25,7 +24,9 @@ struct CoefficientContext {
   std::vector<float> mean_sun{};
 };
 
-/// They depend on nothing but the sensor and the seed.
-[[nodiscard]] Coefficients coefficients_of(const CoefficientContext& context, std::uint32_t sensor);
+/// For each sensor of a cluster. They depend on nothing but that and the seed. Adds to `rays`.
+[[nodiscard]] std::vector<Coefficients> coefficients_of(const CoefficientContext& context,
+                                                        std::span<const std::uint32_t> cluster,
+                                                        std::uint64_t& rays);
 
 }  // namespace tessarun::radiosity

@@ -3,7 +3,7 @@
 namespace tessarun::radiosity {
 
 void add_weather(Year& year, const daylight::Weather& weather, Occupancy occupancy,
-                 double ground_reflectance) {
+                 daylight::SunFormula formula, double ground_reflectance) {
   const SkyPatches patches;
   for (std::uint32_t index = 0; index < weather.hours.size(); ++index) {
     const daylight::WeatherHour& hour = weather.hours[index];
@@ -15,7 +15,7 @@ void add_weather(Year& year, const daylight::Weather& weather, Occupancy occupan
     if (hour.is_missing || (!is_occupied && hour.direct_normal + hour.diffuse_horizontal == 0))
       continue;
     const daylight::Daylight light =
-        perez_daylight(hour, sun_direction(weather.place, hour.middle));
+        perez_daylight(hour, sun_direction(weather.place, hour.middle, formula));
     year.hours.push_back({index, is_occupied ? 1U : 0U,
                           year.compass.in_scene(light.sun).as<float>(),
                           static_cast<float>(light.sun_lux), patches.shares_of_sun(light.sun)});

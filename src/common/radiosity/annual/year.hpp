@@ -5,7 +5,7 @@
 #include <boost/serialization/vector.hpp>
 
 #include "common/radiosity/annual/sky_patches.hpp"
-#include "common/radiosity/problem.hpp"
+#include "common/radiosity/grids/grid.hpp"
 
 namespace tessarun::radiosity {
 
@@ -17,11 +17,11 @@ struct Thresholds {
   double direct_sun = 1000;
 };
 
-/// Each sensor takes paths until the standard error of its mean light, without the direct sun, is
-/// within the tolerance.
-struct PathBudget {
+/// A cluster's sensors cast rays until the relative standard errors of their mean light, without
+/// the direct sun, are within the tolerance in the root mean square.
+struct RayBudget {
   double tolerance = 0.01;
-  std::uint32_t fewest_paths = 8192;
+  std::uint32_t fewest_rays = 4096;  ///< Of each.
 };
 
 struct Year {
@@ -44,15 +44,25 @@ struct Year {
   Problem scene;
   daylight::Compass compass;
   std::vector<Probe> sensors;
+  /// The sensors' numbers, cluster by cluster, and where each cluster starts. A last start ends
+  /// them.
+  std::vector<std::uint32_t> members;
+  std::vector<std::uint32_t> cluster_starts{0};
+  float cell_side = 0;  ///< Of the pieces of surface whose light a cluster shares.
   std::vector<Hour> hours;
   std::vector<float> exitances;  ///< For each hour, those of all the SkyPatches.
   Thresholds thresholds;
-  PathBudget budget;
+  RayBudget budget;
   bool keeps_hours = false;
+
+  [[nodiscard]] std::uint32_t clusters() const {
+    return static_cast<std::uint32_t>(cluster_starts.size() - 1);
+  }
 
   void serialize(auto& archive, unsigned /*version*/) {
     archive& scene;
-    serialize_raw(archive, compass, sensors, hours, exitances, thresholds, budget, keeps_hours);
+    serialize_raw(archive, compass, sensors, members, cluster_starts, cell_side, hours, exitances,
+                  thresholds, budget, keeps_hours);
   }
 };
 
@@ -91,8 +101,11 @@ struct Occupancy {
   int end_hour = 18;
 };
 
+/// Fills in the year's scene, sensors and clusters.
+void add_sensors(Year& year, const Model& model, const Survey& survey);
+
 /// Fills in the year's hours and exitances, from its compass. Missing hours are left out.
 void add_weather(Year& year, const daylight::Weather& weather, Occupancy occupancy,
-                 double ground_reflectance);
+                 daylight::SunFormula formula, double ground_reflectance);
 
 }  // namespace tessarun::radiosity

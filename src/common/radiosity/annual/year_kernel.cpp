@@ -54,8 +54,8 @@ float YearKernel::direct_sun(const Year::Probe& probe, const Year::Hour& hour,
          luminance(traced_.transmittance(probe.position, hour.sun, far_away));
 }
 
-void YearKernel::add_year_of(std::uint32_t sensor, YearFindings& findings) const {
-  const Coefficients coefficients = coefficients_of(context_, sensor);
+void YearKernel::add_year_of(std::uint32_t sensor, const Coefficients& coefficients,
+                             YearFindings& findings) const {
   const Year::Probe& probe = year_.sensors[sensor];
   const Thresholds& thresholds = year_.thresholds;
   std::vector<std::uint64_t>& sums = findings.grid_sums[probe.grid];
@@ -84,11 +84,17 @@ void YearKernel::add_year_of(std::uint32_t sensor, YearFindings& findings) const
   found.relative_error =
       total > 0 ? static_cast<float>(coefficients.standard_error * occupied / total) : 0;
   findings.sensors.push_back(std::move(found));
-  findings.rays += coefficients.rays;
 }
 
 bool YearKernel::advance(Task& task, YearFindings& findings, std::uint64_t budget) const {
-  for (; budget > 0 && task.next < task.end; --budget) add_year_of(task.next++, findings);
+  for (; budget > 0 && task.next < task.end; --budget, ++task.next) {
+    const std::uint32_t start = year_.cluster_starts[task.next];
+    const auto cluster =
+        std::span(year_.members).subspan(start, year_.cluster_starts[task.next + 1] - start);
+    for (std::size_t index = 0;
+         const Coefficients& coefficients : coefficients_of(context_, cluster, findings.rays))
+      add_year_of(cluster[index++], coefficients, findings);
+  }
   return task.next == task.end;
 }
 

@@ -6,7 +6,7 @@
 
 namespace tessarun::radiosity {
 
-/// The farm's kernel for a year. Its unit of work is a sensor.
+/// The farm's kernel for a year. Its unit of work is a cluster of sensors.
 class YearKernel {
  public:
   using Problem = Year;
@@ -26,11 +26,14 @@ class YearKernel {
 
   bool advance(Task& task, YearFindings& findings, std::uint64_t budget) const;
   [[nodiscard]] static std::optional<Task> split(Task& task);
-  [[nodiscard]] static double weight(const Task& task) { return task.end - task.next; }
+  [[nodiscard]] double weight(const Task& task) const {
+    return year_.cluster_starts[task.end] - year_.cluster_starts[task.next];
+  }
   static void merge(YearFindings& findings, YearFindings other);
 
  private:
-  void add_year_of(std::uint32_t sensor, YearFindings& findings) const;
+  void add_year_of(std::uint32_t sensor, const Coefficients& coefficients,
+                   YearFindings& findings) const;
   [[nodiscard]] float direct_sun(const Year::Probe& probe, const Year::Hour& hour,
                                  std::uint64_t& rays) const;
 
