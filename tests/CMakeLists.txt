@@ -1,7 +1,8 @@
 find_package(GTest REQUIRED CONFIG)
 include(GoogleTest)
 
-add_library(test_support STATIC support/naive_life.cpp support/puzzles.cpp support/scratch.cpp)
+add_library(test_support STATIC
+  support/daylight_files.cpp support/naive_life.cpp support/puzzles.cpp support/scratch.cpp)
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC base GTest::gmock)
@@ -91,7 +92,9 @@ target_link_libraries(rooms PUBLIC test_support radiosity)
 add_unit_tests(scene unit/obj_file_test.cpp)
 add_unit_tests(radiosity unit/radiosity_light_test.cpp unit/radiosity_material_test.cpp unit/radiosity_mesh_test.cpp
   unit/radiosity_site_test.cpp)
-target_link_libraries(unit_tests PRIVATE rooms scene_files scene_exports)
+add_unit_tests(daylight
+  unit/cie171_test.cpp unit/luminaire_test.cpp unit/sensor_grid_test.cpp unit/weather_test.cpp)
+target_link_libraries(unit_tests PRIVATE lighting_design rooms scene_files scene_exports)
 if(stb_FOUND)
   add_unit_tests(scene unit/mipmap_test.cpp)
 endif()
@@ -101,7 +104,7 @@ if(tinygltf_FOUND)
   target_link_libraries(unit_tests PRIVATE PkgConfig::tinygltf nlohmann_json::nlohmann_json)
 endif()
 
-target_sources(e2e_tests PRIVATE e2e/radiosity_test.cpp)
+target_sources(e2e_tests PRIVATE e2e/daylight_test.cpp e2e/radiosity_test.cpp)
 
 add_suite(browser LINK launcher scene_exports study SOURCES
   browser.cpp census_page_test.cpp page_test.cpp study_page_test.cpp)

@@ -60,4 +60,5 @@ soak puzzle solve "$root/configs/puzzle-small.txt" --isa portable --solutions al
 soak life run --size 4096x4095 --boundary torus --random 0.4 --generations 9000 -o end.rle --population-csv counts.csv --population-every 500
 soak life census --soups 20000 -o objects.csv
 soak radiosity solve --config "$root/configs/radiosity-small.toml" -o room.ply
+soak radiosity annual --config "$root/configs/daylight-year.toml" --quality draft -o year.html
 soak render run "$root/configs/room.obj" --path fly --frames 90 --size 480x270 -o frames

@@ -58,6 +58,8 @@ std::vector<Words> small_jobs() {
        "--snapshots", "frames"},
       {"life", "census", "--soups", "400", "-o", "objects.csv"},
       {"radiosity", "solve", scene, "--tolerance", "0.3", "--max-samples", "32", "-o", "lit.ply"},
+      {"radiosity", "annual", scene, "--weather", "builtin:synthetic", "--grid", "floor",
+       "--grid-spacing", "2", "--quality", "draft", "-o", "year.html"},
       {"render", "run", scene, "--frames", "12", "--size", "160x120", "--split", "queue", "-o",
        "frames"},
       {"render", "run", scene, "--frames", "12", "--size", "160x120", "-o", "a.gif"}};

@@ -34,6 +34,7 @@ TEST(StoredFiles, ShowTellsOfEach) {
                                           {"census-v1.ckpt", "census checkpoint"},
                                           {"radiosity-v1.ckpt", "radiosity checkpoint"},
                                           {"radiosity-v2.ckpt", "radiosity checkpoint"},
+                                          {"year-v1.ckpt", "annual daylight checkpoint"},
                                           {"render-v2.ckpt", "render checkpoint"},
                                           {"render-v3.ckpt", "render checkpoint"},
                                           {"collect-v2.ckpt", "cost collection checkpoint"},
@@ -61,6 +62,26 @@ TEST(StoredFiles, ACensusCheckpointFinishes) {
   const Words job{"life",       "census", "--soups",           "300", "--size", "24x24",
                   "--boundary", "torus",  "--max-generations", "300"};
   EXPECT_EQ(resumed_from("census-v1.ckpt", job)["result"], record_of(job)["result"]);
+}
+
+TEST(StoredFiles, AYearsCheckpointFinishes) {
+  const Scratch scratch;
+  const Words job{"radiosity",
+                  "annual",
+                  stored("box.obj"),
+                  "--weather",
+                  "builtin:synthetic",
+                  "--occupied",
+                  "12-13",
+                  "--quality",
+                  "draft",
+                  "--sensors",
+                  scratch.file("s", "0 9 0 0 1 0\n0 19 0 0 1 0\n0 29 0 0 1 0\n")};
+  const json sensors = resumed_from("year-v1.ckpt", job)["result"]["sensors"];
+  const double in_the_open = record_of(job)["result"]["sensors"][0]["mean_lux"];
+  ASSERT_EQ(sensors.size(), 3U);
+  for (const json& sensor : sensors)
+    EXPECT_NEAR(sensor["mean_lux"], in_the_open, 0.01 * in_the_open);
 }
 
 // A glider moves one cell right and down in four generations.

@@ -35,7 +35,7 @@ TEST(Phases, CoverEachRunInItsRecordAndItsTrace) {
     }
     EXPECT_NEAR(total, record["seconds"]["compute"], 1e-6);
     for (const auto& [name, seconds] : traced) EXPECT_NEAR(seconds, record["phases"][name], 1e-5);
-    EXPECT_EQ(traced.contains("plan"), job[0] != "life");
+    EXPECT_EQ(traced.contains("plan"), job[0] != "life" && job[1] != "annual");
   }
 }
 

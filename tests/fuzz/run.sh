@@ -10,7 +10,7 @@ cd "$root"
 
 seconds=${1:-600}
 sorts=("${@:2}")
-((${#sorts[@]} > 0)) || sorts=(puzzle pattern obj mesh settings stored texture)
+((${#sorts[@]} > 0)) || sorts=(puzzle pattern obj mesh settings stored texture weather luminaire)
 
 CXX=${CXX:-clang++} configure test build-fuzz -DTESSARUN_SANITIZE=address,undefined,fuzzer-no-link \
   -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS='-O1 -gline-tables-only'

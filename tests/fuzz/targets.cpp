@@ -9,10 +9,12 @@
 #include "common/puzzle/boards/output.hpp"
 #include "common/puzzle/boards/verdict.hpp"
 #include "common/puzzle/piece_file.hpp"
+#include "common/radiosity/annual/year.hpp"
 #include "common/radiosity/sensors.hpp"
 #include "common/render/balance/model.hpp"
 #include "common/render/sequence/paths.hpp"
 #include "common/scene/files/scene_file.hpp"
+#include "common/scene/luminaires/luminaire_files.hpp"
 #include "common/scene/materials/image.hpp"
 #include "common/store/checksum.hpp"
 #include "common/store/crc.hpp"
@@ -72,6 +74,31 @@ int feed_pattern(std::string_view data, const Scratch& scratch) {
         throw std::logic_error("a run lies outside the live box");
     }));
   });
+}
+
+int feed_weather(std::string_view data, const Scratch& scratch) {
+  return count_takers([&] {
+    const daylight::Weather weather = daylight::read_weather(scratch.file("input.epw", data));
+    radiosity::Year year;
+    add_weather(year, weather, {}, daylight::SunFormula::almanac, 0.2);
+    if (!std::ranges::all_of(year.exitances, [](float value) { return value >= 0 && value < 1e9; }))
+      throw std::logic_error("a patch of the sky has no sensible light");
+  });
+}
+
+int feed_luminaire(std::string_view data, const Scratch& scratch) {
+  static_cast<void>(scratch.file("a.ies", "TILT=NONE\n1 -1 1 2 1 1 2 1 1 0 1 1 9 0 90 0 1 1"));
+  const auto read = [&](const char* name) {
+    if (!std::isfinite(scene::read_photometry(scratch.file(name, data)).lumens()))
+      throw std::logic_error("its flux is not finite");
+  };
+  // A table may name any file, and devices never end.
+  const bool stays_in_folder = data.find_first_of("/\\") == std::string_view::npos;
+  return count_takers([&] { read("input.ies"); }, [&] { read("input.ldt"); },
+                      [&] {
+                        return scene::read_luminaires(
+                            scratch.file("input.csv", stays_in_folder ? data : ""), {0, 1, 0}, {});
+                      });
 }
 
 /// The material library follows a form feed.
@@ -139,9 +166,9 @@ int feed_stored(std::string_view data, const Scratch& scratch) {
 
 int feed_readers(std::string_view sort, std::string_view data, const Scratch& scratch) {
   static const std::map<std::string_view, decltype(&feed_obj)> feeders{
-      {"puzzle", feed_puzzle},  {"pattern", feed_pattern},   {"obj", feed_obj},
-      {"mesh", feed_mesh},      {"settings", feed_settings}, {"stored", feed_stored},
-      {"texture", feed_texture}};
+      {"puzzle", feed_puzzle},   {"pattern", feed_pattern},   {"obj", feed_obj},
+      {"mesh", feed_mesh},       {"settings", feed_settings}, {"stored", feed_stored},
+      {"texture", feed_texture}, {"weather", feed_weather},   {"luminaire", feed_luminaire}};
   return feeders.at(sort)(data, scratch);
 }
 
