@@ -7,7 +7,7 @@ namespace tessarun::daylight {
 // wanders from hour to hour.
 Weather synthetic_weather() {
   using namespace std::chrono;
-  Weather weather{"synthetic weather, of no real place", {48, 15, 1}};
+  Weather weather{"synthetic weather for no real place", {48, 15, 1}};
   KeyedRandom random(1);
   double wander = 0;
   for (sys_days date = usual_year(false) / January / 1;

@@ -60,6 +60,15 @@ void apply(const Finishes& finishes, Scene& scene) {
 void switch_off_lights(Scene& scene) {
   scene.lamps.clear();
   scene.suns.clear();
+  // A panel that lies in a ceiling is in front of it only while it shines, so it is moved there.
+  Bounds bounds;
+  for (const Triangle& face : scene.triangles) bounds.include(face.corners[0]);
+  const double lift = std::min(5e-5 * bounds.diagonal(), 0.001 / scene.unit_metres);
+  for (Triangle& face : scene.triangles) {
+    if (largest(scene.materials[face.material].emission) == 0) continue;
+    const Vector offset = unit(face.span()) * lift;
+    for (Vector& corner : face.corners) corner += offset;
+  }
   for (Material& material : scene.materials) material.emission = {};
   for (Surface& surface : scene.surfaces) surface.emission = {};
 }

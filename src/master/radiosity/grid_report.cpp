@@ -18,9 +18,7 @@ void report_grids(const RadiosityOptions& options, const radiosity::Model& model
       daylight::Compass::of(subject.lighting.up, options.sky.north_degrees()).north;
   PlanReport report{quantity, subject.facts()};
   report.facts.insert(report.facts.begin() + 1, {"Light", light});
-  report.notes = {
-      "Plans are cut 0.5 m above the sensors, with glass in blue. Surfaces reflect diffusely, and "
-      "nothing is allowed for dirt or ageing."};
+  report.notes.emplace_back(PlanReport::note_on_plans);
   std::vector<Json> grids;
   for (const radiosity::SensorGrid& grid : survey.grids) {
     std::vector<double> values;

@@ -16,7 +16,7 @@ using page::markup_text;
 constexpr std::size_t most_sections_in_a_picture = 12;
 constexpr double left_edge = 16;
 
-/// Breaks it at blanks, for a font whose letters are at most 0.6 of its size wide on average.
+/// Breaks it at blanks, for a font whose letters are a little over half its size wide on average.
 void add_paragraph(Drawing& drawing, double left, std::string_view text, double size) {
   const auto most = static_cast<std::size_t>((drawing.width - left - left_edge) / (0.56 * size));
   while (!text.empty()) {

@@ -8,6 +8,10 @@ namespace tessarun::master {
 /// Plans and figures for a client, as one offline page or one picture.
 struct PlanReport {
   static constexpr double width = 960;
+  static constexpr std::string_view note_on_plans =
+      "Plans are cut 0.5 m above the sensors, with glass in blue. White places have no sensor, "
+      "such as those in or beside walls and furniture. Surfaces reflect diffusely, and nothing is "
+      "allowed for dirt or ageing.";
 
   struct Section {
     std::string name;
@@ -18,7 +22,7 @@ struct PlanReport {
   std::string title;
   Outcome::Lines facts;
   std::vector<Section> sections{};
-  std::vector<std::string> notes{};  ///< Each fits a line.
+  std::vector<std::string> notes{};
 
   /// A picture for a name that ends in .png, and otherwise a page. Throws std::system_error.
   void write(const std::filesystem::path& path) const;

@@ -147,10 +147,9 @@ PlanReport blank_report(const YearReport& report) {
   blank.notes = {
       "sDA is the share of the sensors that have the illuminance for that part of the occupied "
       "hours. ASE is the share that have "
-      "direct sun of that strength for more than those hours.",
-      "Each hour has the Perez all-weather sky. Plans are cut 0.5 m above the sensors, with glass "
-      "in blue. Surfaces reflect "
-      "diffusely, and nothing is allowed for dirt."};
+      "direct sun of that strength for more than those hours. Each hour has the Perez all-weather "
+      "sky.",
+      std::string(PlanReport::note_on_plans)};
   return blank;
 }
 
