@@ -19,7 +19,8 @@ forbid 'workloads' "only main.cpp knows the table of workloads" common worker ma
 forbid 'master/' "workers do not depend on the master" worker
 forbid 'master/|worker/' "common depends on neither side" common
 # What a folder of common may use besides itself and those of the base library.
-declare -A uses=([puzzle]='farm' [scene]='image|page' [radiosity]='scene' [render]='farm|forest|image|page|scene')
+declare -A uses=([puzzle]='farm' [page]='image' [scene]='image|page' [daylight]='scene'
+  [radiosity]='daylight|page|scene' [render]='farm|forest|image|page|scene')
 for folder in common/*/; do
   name=$(basename "$folder")
   others=$(find common -mindepth 1 -maxdepth 1 -type d | grep -vxE "common/(io|store|text|system|math|$name|${uses[$name]:-})" | paste -sd '|')

@@ -38,7 +38,8 @@ add_library(farm STATIC farm/messages.cpp)
 target_link_libraries(farm PUBLIC base)
 
 add_library(puzzle STATIC
-  puzzle/estimator.cpp puzzle/generator.cpp puzzle/hint_file.cpp puzzle/hints.cpp
+  puzzle/estimator.cpp puzzle/expected_solutions.cpp puzzle/generator.cpp puzzle/hint_file.cpp
+  puzzle/hints.cpp
   puzzle/cut.cpp puzzle/findings.cpp puzzle/inventory.cpp puzzle/kernel.cpp
   puzzle/lister.cpp puzzle/obstacles.cpp puzzle/orders.cpp puzzle/piece_file.cpp puzzle/planner.cpp
   puzzle/reference_search.cpp puzzle/sampling.cpp puzzle/task.cpp

@@ -83,6 +83,16 @@ TEST(PuzzleTools, AnEstimateIsNearTheTruthAndTheSameOnAnyRanks) {
   EXPECT_EQ(puzzle_result_of({"levels", small_puzzle})["levels"].back()["level"], 30);
 }
 
+TEST(PuzzleTools, AnEstimateSaysWhenItFallsBackOnTheFormula) {
+  const Scratch scratch;
+  EXPECT_EQ(puzzle_result_of({"estimate", small_puzzle})["solutions_method"], "sample");
+  puzzle_result_of({"generate", "--size", "11x11", "--colours", "19", "--frame-colours", "5", "-o",
+                    scratch.path("p")});
+  const json estimate = puzzle_result_of({"estimate", scratch.path("p"), "--trials", "2"});
+  EXPECT_EQ(estimate["solutions_method"], "formula");
+  EXPECT_GT(estimate["solutions"], 0);
+}
+
 TEST(PuzzleTools, ASearchKeepsItsHintAndResumesFromItsBoard) {
   const Scratch scratch;
   const std::string board = scratch.path("p");

@@ -28,9 +28,9 @@ TEST(Daylight, TheSunStandsWhereNrelHasIt) {
 }
 
 TEST(Daylight, NorthTurnsAnticlockwise) {
-  EXPECT_EQ(daylight::Compass::of({0, 1, 0}).north, (Vector{0, 0, -1}));
-  EXPECT_LT(length(daylight::Compass::of({0, 0, 1}, 90).north - Vector{-1, 0, 0}), 1e-12);
-  EXPECT_LT(length(daylight::Compass::of({0, 0, 1}, 90).east - Vector{0, 1, 0}), 1e-12);
+  EXPECT_EQ(scene::Compass::of({0, 1, 0}).north, (Vector{0, 0, -1}));
+  EXPECT_LT(length(scene::Compass::of({0, 0, 1}, 90).north - Vector{-1, 0, 0}), 1e-12);
+  EXPECT_LT(length(scene::Compass::of({0, 0, 1}, 90).east - Vector{0, 1, 0}), 1e-12);
 }
 
 // Its zenith is 9 / 7 as bright as the uniform sky that gives as much.

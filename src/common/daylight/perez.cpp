@@ -16,6 +16,7 @@ struct ClearnessClass {
 constexpr std::array clearness_limits{1.065, 1.23, 1.5, 1.95, 2.8, 4.5, 6.2};
 
 // Table 4 of the first paper, and table 1 of the second.
+// NOLINTBEGIN(modernize-use-std-numbers): any likeness is chance.
 constexpr std::array<ClearnessClass, 8> clearness_classes{{
     {{97.24, -0.46, 12.00, -8.91},
      {57.20, -4.55, -2.98, 117.12},
@@ -74,6 +75,7 @@ constexpr std::array<ClearnessClass, 8> clearness_classes{{
        {-7.2312, 0.4050, 13.3500, 0.6234},
        {1.5000, -0.6426, 1.8564, 0.5636}}}},
 }};
+// NOLINTEND(modernize-use-std-numbers)
 
 constexpr double solar_constant = 1367;
 

@@ -40,13 +40,6 @@ SunAngles as_in_radiance(const Place& place, const Moment& moment) {
 
 }  // namespace
 
-Compass Compass::of(Vector up, double north_degrees) {
-  const Vector east = up.x != 0 ? Vector{0, 1, 0} : Vector{1, 0, 0};
-  const Vector north =
-      cross(up, east) * std::cos(north_degrees * degree) - east * std::sin(north_degrees * degree);
-  return {cross(north, up), north, up};
-}
-
 Vector sun_direction(const Place& place, const Moment& moment, SunFormula formula) {
   const auto [declination, hour_angle] =
       formula == SunFormula::almanac ? by_almanac(place, moment) : as_in_radiance(place, moment);

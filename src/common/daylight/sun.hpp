@@ -3,33 +3,13 @@
 #include <chrono>
 #include <numbers>
 
-#include "common/scene/vector.hpp"
+#include "common/scene/compass.hpp"
 
 namespace tessarun::daylight {
 
+using scene::degree;
 using scene::Vector;
-
-inline constexpr double pi = std::numbers::pi;
-inline constexpr double degree = pi / 180;
-
-/// The site's directions in a scene's coordinates.
-struct Compass {
-  Vector east;
-  Vector north;
-  Vector up;
-
-  /// North is -z with y up, +y with z up and +z with x up, and is then turned anticlockwise as seen
-  /// from above.
-  [[nodiscard]] static Compass of(Vector up, double north_degrees = 0);
-
-  /// From its parts to the east, to the north and upwards.
-  [[nodiscard]] Vector in_scene(Vector parts) const {
-    return east * parts.x + north * parts.y + up * parts.z;
-  }
-  [[nodiscard]] Vector on_site(Vector direction) const {
-    return {dot(direction, east), dot(direction, north), dot(direction, up)};
-  }
-};
+using std::numbers::pi;
 
 struct Place {
   double latitude = 0;   ///< Degrees to the north.

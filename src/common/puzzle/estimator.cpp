@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "common/math/statistics.hpp"
+#include "common/puzzle/expected_solutions.hpp"
 #include "common/puzzle/inventory.hpp"
 #include "common/puzzle/walker.hpp"
 #include "common/system/clock.hpp"
@@ -19,6 +20,7 @@ namespace {
 // For the tuned search; the reference gets a hundredth. Subtrees are the size of real dives.
 constexpr double subtree_nodes = 4e5;
 constexpr int subtrees_per_trial = 60;
+constexpr double hopeless_finds = 1e-9;
 constexpr int walkers_per_sample = 3000;
 
 Interval interval_of(const std::vector<double>& values) {
@@ -54,7 +56,12 @@ void Estimator::sample_tree(std::uint8_t index, KeyedRandom random, Trial& trial
 
   Findings found;
   int searched = 0;
-  const auto most_nodes = static_cast<std::uint64_t>(8 * size * subtrees_per_trial);
+  // Where no sample could meet a solution, the search is only there to be timed.
+  const double expected = expected_solutions(plan.puzzle, plan.hints).value_or(HUGE_VAL);
+  const bool is_hopeless =
+      (expected + 1) * subtrees_per_trial < hopeless_finds * sample.nodes_at_depth;
+  const auto most_nodes =
+      static_cast<std::uint64_t>((is_hopeless ? 0.25 : 8) * size * subtrees_per_trial);
   const double start = steady_seconds();
   for (; searched < subtrees_per_trial && !sample.paths.empty() && found.nodes < most_nodes;
        ++searched) {
@@ -96,6 +103,11 @@ Estimate estimate_from(const Plan& plan, const Estimator::Result& trials) {
   // The rule of three: a search of that share would hardly have missed more.
   if (estimate.solutions.value == 0 && total.searched_share > 0)
     estimate.solutions.high = std::min(3 * solutions_per_picture / total.searched_share, most);
+  if (const auto expected = expected_solutions(plan.puzzle, plan.hints);
+      expected && estimate.solutions.value == 0 && estimate.solutions.high > 0) {
+    estimate.solutions.value = std::min(*expected, estimate.solutions.high);
+    estimate.is_by_formula = true;
+  }
   return estimate;
 }
 

@@ -53,6 +53,8 @@ struct Interval {
 struct Estimate {
   Interval nodes;
   Interval solutions;
+  /// The sample held none, so their value is by expected_solutions(), and the interval a bound.
+  bool is_by_formula = false;
   double nodes_per_second = 0;  ///< Of one worker.
 };
 

@@ -64,6 +64,12 @@ class PuzzleEstimator final : public Driver {
   void report_estimate(const puzzle::Estimate& estimate, int workers, Outcome& outcome) const {
     report("nodes", estimate.nodes, outcome);
     report("solutions", estimate.solutions, outcome);
+    outcome.result.emplace_back("solutions_method", estimate.is_by_formula ? "formula" : "sample");
+    if (estimate.is_by_formula)
+      outcome.summary.back().second = fmt::format(
+          "none in the sample; Owen and McGavin's formula expects {:.3g}, besides any board that "
+          "it was cut from",
+          estimate.solutions.value);
     const auto seconds_on = [&](int cores) {
       return planning_seconds_ + estimate.nodes.value / estimate.nodes_per_second / cores;
     };

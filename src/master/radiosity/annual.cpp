@@ -133,7 +133,7 @@ class AnnualSolver final : public ResumableDriver {
     if (missing > 0)
       job.log.warn(fmt::format("the weather lacks the radiation of {}, which will not count",
                                counted(missing, "daylit hour")));
-    year_.compass = daylight::Compass::of(subject_.lighting.up, site_.north_degrees);
+    year_.compass = scene::Compass::of(subject_.lighting.up, site_.north_degrees);
     add_weather(year_, weather_, occupancy_, site_.sun_formula, ground());
     if (std::ranges::count(year_.hours, 1U, &radiosity::Year::Hour::is_occupied) == 0)
       throw InputError(site_.weather, "the radiation of all the occupied hours is missing");

@@ -15,7 +15,7 @@ void report_grids(const RadiosityOptions& options, const radiosity::Model& model
   const std::string quantity = is_factor ? "Daylight factor" : "Illuminance";
   const double threshold = options.threshold > 0 ? options.threshold : (is_factor ? 2 : 300);
   const scene::Vector north =
-      daylight::Compass::of(subject.lighting.up, options.sky.north_degrees()).north;
+      scene::Compass::of(subject.lighting.up, options.sky.north_degrees()).north;
   PlanReport report{quantity, subject.facts()};
   report.facts.insert(report.facts.begin() + 1, {"Light", light});
   report.notes.emplace_back(PlanReport::note_on_plans);

@@ -150,7 +150,7 @@ void SkyOptions::apply_weather(radiosity::LightingOptions& lighting) {
       perez_daylight(*hour, sun_direction(weather.place, *time_, site_.sun_formula));
   lighting.sky = white(light.sky_lux);
   lighting.sky_shape = light.shape.normalised(light.sun.z);
-  lighting.sky_sun = daylight::Compass::of(lighting.up, site_.north_degrees).in_scene(light.sun);
+  lighting.sky_sun = scene::Compass::of(lighting.up, site_.north_degrees).in_scene(light.sun);
   lighting.suns = {{lighting.sky_sun, white(light.sun_lux)}};
   description_ =
       fmt::format("Perez sky for {} at {}: {:.0f} lux from the sky, and a sun of {:.0f} lux",
@@ -170,7 +170,7 @@ void SkyOptions::apply_model(radiosity::LightingOptions& lighting, Log& log) {
     if (on_site.z <= 0)
       throw InputError(
           fmt::format("the sun is below the horizon there at {}", moment_text(*time_)));
-    sun = daylight::Compass::of(lighting.up, site_.north_degrees).in_scene(on_site);
+    sun = scene::Compass::of(lighting.up, site_.north_degrees).in_scene(on_site);
     const bool is_clouded =
         model_ == "overcast" || (type > 0 && type <= daylight::last_sunless_type);
     sun_lux = white(is_clouded ? 0 : daylight::clear_sun_lux(on_site));

@@ -123,7 +123,8 @@ class PlaneIncubator final : public Incubator {
       return Fate{plot.soup, {std::string(exploding_code)}};
     if (period == 0) return std::nullopt;
     std::optional<Fate> fate = try_as_ash(index, period, separator);
-    return fate || !is_last ? fate : Fate{plot.soup, {std::string(unsettled_code)}};
+    if (!fate && is_last) fate = Fate{plot.soup, {std::string(unsettled_code)}};
+    return fate;
   }
 
   [[nodiscard]] std::optional<Fate> try_as_ash(std::size_t index, std::size_t period,

@@ -28,19 +28,18 @@ Shape next_generation(const Shape& shape, const Rule& rule) {
   const Cell end{INT32_MAX, 0};
   const auto cell_at = [&](std::size_t index) { return index < shape.size() ? shape[index] : end; };
   std::array<std::size_t, 3> cursors{};
-  unsigned block = 0;
-  Cell centre;
-  while (true) {
-    if ((block & 0b011'011'011) != 0) {
-      ++centre.x;
-    } else {
-      centre = end;
-      for (int row = 0; row < 3; ++row) {
-        if (cursors[row] < shape.size())
-          centre = std::min(centre, shape[cursors[row]] - Cell{row - 1, 1});
-      }
-      if (centre == end) return next;
+  // The next cell with a live neighbour.
+  const auto first_reached = [&] {
+    Cell first = end;
+    for (int row = 0; row < 3; ++row) {
+      if (cursors[row] < shape.size())
+        first = std::min(first, shape[cursors[row]] - Cell{row - 1, 1});
     }
+    return first;
+  };
+  unsigned block = 0;
+  for (Cell centre = first_reached(); centre != end;
+       centre = (block & 0b011'011'011) != 0 ? centre + Cell{0, 1} : first_reached()) {
     block = block << 1 & 0b110'110'110;
     for (int row = 0; row < 3; ++row) {
       const bool is_live = cell_at(cursors[row]) == centre + Cell{row - 1, 1};
@@ -49,6 +48,7 @@ Shape next_generation(const Shape& shape, const Rule& rule) {
     }
     if (rule.next_state(block)) next.push_back(centre);
   }
+  return next;
 }
 
 std::optional<Cycle> cycle_of(const Shape& shape, const RulePair& rules, int longest_period) {

@@ -5,6 +5,7 @@
 // other becomes a binary decision diagram (Bryant, 1986), in the best order of the nine cells that
 // a short climb finds.
 
+#include <algorithm>
 #include <numeric>
 #include <optional>
 

@@ -42,7 +42,7 @@ struct Year {
   };
 
   Problem scene;
-  daylight::Compass compass;
+  scene::Compass compass;
   std::vector<Probe> sensors;
   /// The sensors' numbers, cluster by cluster, and where each cluster starts. A last start ends
   /// them.

@@ -5,8 +5,8 @@
 #include <set>
 #include <utility>
 
-#include "common/daylight/sun.hpp"
 #include "common/radiosity/gather/traced_scene.hpp"
+#include "common/scene/compass.hpp"
 #include "common/text/errors.hpp"
 #include "common/text/text.hpp"
 
@@ -45,7 +45,7 @@ struct Extent {
 };
 
 /// That of the smallest rectangle around the floor, among those along its longest edges.
-Vector main_axis_of(const std::vector<scene::Triangle>& faces, const daylight::Compass& plan) {
+Vector main_axis_of(const std::vector<scene::Triangle>& faces, const scene::Compass& plan) {
   constexpr std::size_t most_tried = 64;
   std::vector<Vector> edges;
   for (const auto& face : faces) {
@@ -60,8 +60,8 @@ Vector main_axis_of(const std::vector<scene::Triangle>& faces, const daylight::C
   Vector best = plan.east;
   double least = 0.98 * area(best);
   for (const Vector edge : edges) {
-    const double angle =
-        std::remainder(std::atan2(dot(edge, plan.north), dot(edge, plan.east)), daylight::pi / 2);
+    const double angle = std::remainder(std::atan2(dot(edge, plan.north), dot(edge, plan.east)),
+                                        std::numbers::pi / 2);
     const Vector axis = plan.in_scene({std::cos(angle), std::sin(angle), 0});
     if (const double own = area(axis); own < least) std::tie(best, least) = std::pair(axis, own);
   }
@@ -100,7 +100,7 @@ class FloorSurveyor {
         faces_(std::move(faces)),
         floor_(corners_of(faces_), Isa::portable),
         up_(model.problem.up.as<double>()),
-        across_(main_axis_of(faces_, daylight::Compass::of(up_))) {}
+        across_(main_axis_of(faces_, scene::Compass::of(up_))) {}
 
   [[nodiscard]] Vector across() const { return across_; }
 
@@ -163,7 +163,7 @@ class FloorSurveyor {
       return std::nullopt;
     const double margin = 0.99 * spec_.margin;
     for (int bearing = 0; bearing < bearings / 2; ++bearing) {
-      const double angle = 2 * daylight::pi * bearing / bearings;
+      const double angle = 2 * std::numbers::pi * bearing / bearings;
       const Vector direction = across_ * std::cos(angle) + cross(up_, across_) * std::sin(angle);
       const double ahead = room_towards(direction);
       const double behind = room_towards(-direction);
@@ -236,7 +236,7 @@ Vector tidied(Vector place, double unit_metres) {
 void add_listed(Survey& survey, const std::vector<Sensor>& sensors, const Model& model) {
   constexpr std::size_t most_compared = 200;
   if (sensors.empty()) return;
-  const daylight::Compass plan = daylight::Compass::of(model.problem.up.as<double>());
+  const scene::Compass plan = scene::Compass::of(model.problem.up.as<double>());
   std::vector<double> gaps;
   for (std::size_t index = 0; index < sensors.size(); index += sensors.size() / most_compared + 1) {
     double nearest = HUGE_VAL;

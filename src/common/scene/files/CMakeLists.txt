@@ -3,7 +3,7 @@ add_library(scene_files STATIC
   ../rig.cpp lit_ply.cpp polygon.cpp scene_builder.cpp scene_file.cpp
   surface_sampler.cpp texture_sampling.cpp gltf/absent.cpp
   obj/material_library.cpp obj/obj_file.cpp obj/statements.cpp)
-target_link_libraries(scene_files PUBLIC materials PRIVATE daylight)
+target_link_libraries(scene_files PUBLIC materials)
 
 if(tinygltf_FOUND)
   target_sources(scene_files PRIVATE

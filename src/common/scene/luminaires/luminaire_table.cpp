@@ -1,7 +1,7 @@
 #include <map>
 
-#include "common/daylight/sun.hpp"
 #include "common/io/files.hpp"
+#include "common/scene/compass.hpp"
 #include "common/scene/luminaires/luminaire_files.hpp"
 #include "common/text/errors.hpp"
 #include "common/text/table.hpp"
@@ -61,7 +61,7 @@ class Placer {
 
   /// It is turned about the vertical, and then tilted the shortest way to its aim.
   [[nodiscard]] std::array<Vector, 3> axes_in(const Table::Row& row) const {
-    const daylight::Compass turned = daylight::Compass::of(up_, number_or(row, "turn", 0));
+    const Compass turned = Compass::of(up_, number_or(row, "turn", 0));
     const Vector given{number_or(row, "aimx", 0), number_or(row, "aimy", 0),
                        number_or(row, "aimz", 0)};
     const Vector back = std::isnormal(length(given)) ? -unit(given) : up_;
@@ -81,9 +81,9 @@ class Placer {
     const double dimming = number_or(row, "dimming", 1);
     if (dimming < 0 || dimming > 10)
       table_.refuse(row, "dimming multiplies the light, so give 0.8 for 80%; it may be up to 10");
-    const double tilt = std::acos(std::clamp(dot(back, up_), -1.0, 1.0)) / daylight::degree;
+    const double tilt = std::acos(std::clamp(dot(back, up_), -1.0, 1.0)) / degree;
     const double factor = dimming * photometry.factor_at_tilt(static_cast<float>(tilt));
-    const double mean = lumens_[number] / (4 * daylight::pi);
+    const double mean = lumens_[number] / (4 * std::numbers::pi);
     placed_.lumens += factor * lumens_[number];
     const auto mount = static_cast<std::int32_t>(placed_.luminaires.mounts.size());
     placed_.luminaires.mounts.push_back(
