@@ -17,6 +17,10 @@ dependencies:
   - libpng
   - giflib=5
   - embree
+  - draco
+  - meshoptimizer
+  - freeimage
+  - three.js
   - freetype
   - font-ttf-ubuntu
   - openexr

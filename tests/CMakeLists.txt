@@ -38,7 +38,7 @@ function(add_unit_tests group)
 endfunction()
 
 add_unit_tests(core unit/base_test.cpp unit/resume_test.cpp unit/worker_map_test.cpp unit/study_test.cpp)
-add_unit_tests(puzzle unit/piece_file_test.cpp unit/puzzle_search_test.cpp unit/puzzle_tools_test.cpp)
+add_unit_tests(puzzle unit/piece_file_test.cpp unit/puzzle_promise_test.cpp unit/puzzle_search_test.cpp unit/puzzle_tools_test.cpp)
 add_unit_tests(census unit/census_test.cpp)
 # The Life board's tests also run here, in a world of one, where the sanitizers can watch them.
 add_unit_tests(life

@@ -46,8 +46,10 @@ add_library(puzzle STATIC
   puzzle/tuned_search.cpp puzzle/walker.cpp
   puzzle/boards/board.cpp puzzle/boards/board_file.cpp puzzle/boards/output.cpp puzzle/boards/verdict.cpp
   puzzle/boards/link.cpp
-  puzzle/heuristic/mismatch_search.cpp puzzle/heuristic/search.cpp puzzle/heuristic/beam_search.cpp puzzle/heuristic/oriented_puzzle.cpp
-  puzzle/batch/catalogue.cpp puzzle/batch/counter.cpp puzzle/batch/encoding.cpp)
+  puzzle/pairings.cpp puzzle/promising.cpp puzzle/heuristic/beam_search.cpp
+  puzzle/heuristic/lineage.cpp puzzle/heuristic/oriented_puzzle.cpp puzzle/heuristic/search.cpp
+  puzzle/batch/catalogue.cpp puzzle/batch/counter.cpp puzzle/batch/encoding.cpp
+  puzzle/batch/list_counter.cpp)
 add_kernels(puzzle puzzle/batch/step)
 target_link_libraries(puzzle PUBLIC base PRIVATE nlohmann_json::nlohmann_json)
 

@@ -93,6 +93,27 @@ TEST(PuzzleTools, AnEstimateSaysWhenItFallsBackOnTheFormula) {
   EXPECT_GT(estimate["solutions"], 0);
 }
 
+TEST(PuzzleTools, ASearchsYieldAddsUpOverTheRunsOfACheckpoint) {
+  const Scratch scratch;
+  puzzle_result_of({"generate", "--size", "12x11", "--colours", "17", "--frame-colours", "4", "-o",
+                    scratch.path("p")});
+  std::uint64_t attempts = 0;
+  for (int run = 0; run < 2; ++run) {
+    const json work = record_of({"puzzle", "search", scratch.path("p"), "--time-limit", "0.5",
+                                 "--beam-width", "20", "--checkpoint", scratch.path("c")})["work"];
+    attempts += work["attempts"].get<std::uint64_t>();
+    std::uint64_t listed = 0;
+    for (const json& row : work["yield"]) {
+      listed += row["attempts"].get<std::uint64_t>();
+      EXPECT_NEAR(row["per_core_hour"].get<double>() * work["core_hours"].get<double>(),
+                  row["attempts"].get<double>(), 1e-3);
+    }
+    EXPECT_LE(listed, attempts);
+    EXPECT_GT(listed, attempts * 3 / 4);
+  }
+  EXPECT_GT(attempts, 0U);
+}
+
 TEST(PuzzleTools, ASearchKeepsItsHintAndResumesFromItsBoard) {
   const Scratch scratch;
   const std::string board = scratch.path("p");

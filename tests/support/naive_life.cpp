@@ -27,29 +27,44 @@ struct Line {
 
 using Array = std::vector<std::vector<unsigned>>;
 
+/// Brings `out`, which lies beyond an end of `line`, back in. `along` lies on the `other` line.
 /// Edges are joined as in "Bounded Grids" in Golly's help.
+void cross_edge(Join join, const Line& line, Coord& out, const Line& other, Coord& along,
+                Join reversing, Coord shift) {
+  if (join == Join::sphere) {
+    out = std::exchange(along, out < 0 ? 0 : line.size - 1);
+    return;
+  }
+  if (join == reversing || join == Join::cross) along = other.size - 1 - along;
+  along += out < 0 || join != Join::straight ? -shift : shift;
+  if (shift != 0) along = other.wrapped(along);
+  out = line.wrapped(out);
+}
+
 unsigned state_at(const Array& alive, const life::Grid& grid, const Line& across, const Line& down,
                   Coord x, Coord y) {
-  const auto reversed = [&](Join join, const Line& line, Coord at) {
-    return grid.join == join || grid.join == Join::cross ? line.size - 1 - at : at;
-  };
   while (!across.has(x) || !down.has(y)) {
-    const bool is_end = !down.has(y);
-    if ((is_end ? down : across).edge != Edge::wrap) return 0;
-    Coord& out = is_end ? y : x;
-    Coord& along = is_end ? x : y;
-    const Line& line = is_end ? down : across;
-    if (grid.join == Join::sphere) {
-      out = std::exchange(along, out < 0 ? 0 : line.size - 1);
-      continue;
+    if ((down.has(y) ? across : down).edge != Edge::wrap) return 0;
+    if (down.has(y)) {
+      cross_edge(grid.join, across, x, down, y, Join::reversed_y, grid.shift_y);
+    } else {
+      cross_edge(grid.join, down, y, across, x, Join::reversed_x, grid.shift_x);
     }
-    const Coord shift = is_end ? grid.shift_x : grid.shift_y;
-    along = is_end ? reversed(Join::reversed_x, across, x) : reversed(Join::reversed_y, down, y);
-    along += out < 0 || grid.join != Join::straight ? -shift : shift;
-    if (shift != 0) along = (is_end ? across : down).wrapped(along);
-    out = line.wrapped(out);
   }
   return alive[y][x];
+}
+
+/// The nine cells around one, as bits from the top left.
+unsigned block_at(const Array& alive, const life::Grid& grid, const Line& across, const Line& down,
+                  Coord x, Coord y) {
+  const bool is_inside = x > 0 && y > 0 && x + 1 < across.size && y + 1 < down.size;
+  unsigned block = 0;
+  for (Coord row = y - 1; row <= y + 1; ++row) {
+    for (Coord column = x - 1; column <= x + 1; ++column)
+      block = 2 * block +
+              (is_inside ? alive[row][column] : state_at(alive, grid, across, down, column, row));
+  }
+  return block;
 }
 
 }  // namespace
@@ -73,13 +88,7 @@ Cells evolve_naively(const Cells& cells, const life::RulePair& rules, const life
     for (Coord y = 0; y < down.size; ++y) {
       for (Coord x = 0; x < across.size; ++x) {
         if (down.is_frozen(y) || across.is_frozen(x)) continue;
-        const bool is_inside = x > 0 && y > 0 && x + 1 < across.size && y + 1 < down.size;
-        unsigned block = 0;
-        for (Coord row = y - 1; row <= y + 1; ++row) {
-          for (Coord column = x - 1; column <= x + 1; ++column)
-            block = 2 * block + (is_inside ? before[row][column]
-                                           : state_at(before, grid, across, down, column, row));
-        }
+        const unsigned block = block_at(before, grid, across, down, x, y);
         alive[y][x] = rules[generation % 2].next_state(block) ? 1 : 0;
       }
     }

@@ -164,6 +164,22 @@ TEST(Census, NoCutSplitOrRestartChangesATally) {
   }
 }
 
+/// Of the eight of the square around `cells`.
+int symmetries_of(const Cells& cells, Coord side) {
+  int alike = 0;
+  for (int way = 0; way < 8; ++way) {
+    Cells image = cells;
+    for (auto& [y, x] : image) {
+      if (way % 2 == 1) x = side % 2 - 1 - x;
+      if (way / 2 % 2 == 1) y = side % 2 - 1 - y;
+      if (way >= 4) std::swap(x, y);
+    }
+    std::ranges::sort(image);
+    alike += image == cells ? 1 : 0;
+  }
+  return alike;
+}
+
 TEST(Census, ASoupHasJustTheSymmetryThatItIsGiven) {
   const std::map<Symmetry, int> orders{{Symmetry::c1, 1},   {Symmetry::c2, 2},   {Symmetry::c4, 4},
                                        {Symmetry::d2, 2},   {Symmetry::d2_x, 2}, {Symmetry::d4, 4},
@@ -172,19 +188,8 @@ TEST(Census, ASoupHasJustTheSymmetryThatItIsGiven) {
     for (const Coord side : {15, 16}) {
       Ensemble ensemble = soups_of(side);
       ensemble.symmetry = symmetry;
-      const Cells cells = cells_of_soup(ensemble, 3);
-      int alike = 0;
-      for (int way = 0; way < 8; ++way) {
-        Cells image = cells;
-        for (auto& [y, x] : image) {
-          if (way % 2 == 1) x = side % 2 - 1 - x;
-          if (way / 2 % 2 == 1) y = side % 2 - 1 - y;
-          if (way >= 4) std::swap(x, y);
-        }
-        std::ranges::sort(image);
-        alike += image == cells ? 1 : 0;
-      }
-      EXPECT_EQ(alike, order) << static_cast<int>(symmetry);
+      EXPECT_EQ(symmetries_of(cells_of_soup(ensemble, 3), side), order)
+          << static_cast<int>(symmetry);
     }
   }
 }

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "common/puzzle/cut.hpp"
+#include "common/puzzle/generator.hpp"
 #include "common/puzzle/inventory.hpp"
 #include "common/puzzle/kernel.hpp"
 #include "common/puzzle/planner.hpp"
@@ -182,6 +183,25 @@ TEST(PuzzleSearch, EveryInstructionSetAgreesWithTheReferenceAtAnyWidthOfState) {
         ASSERT_EQ(solution_count(plan, findings.pictures), expected) << name_of(isa);
         ASSERT_EQ(findings.nodes, nodes) << name_of(isa);
       }
+    }
+  }
+}
+
+TEST(PuzzleSearch, WideBoardsOfUnlikePiecesCountAlikeInEveryOrderOfCells) {
+  for (std::uint64_t seed = 0; seed < 6; ++seed) {
+    KeyedRandom random(seed, {8});
+    const Size size{10 + random.below(7), 10 + random.below(7)};
+    const Puzzle puzzle =
+        generate({.size = size, .colours = 8 + size.cells() / 9, .seed = seed}).puzzle;
+    const std::string expected = count(puzzle, Method::reference, Isa::portable, random);
+    Plan plan = make_plan(puzzle, Method::tuned, seed);
+    for (Tree& tree : plan.trees) tree.order = rows_then_columns(tree.size, static_cast<int>(seed));
+    // The cut walks every node, one at a time.
+    const Cut walked = cut_at(plan, size.cells());
+    for (const Isa isa : supported_isas()) {
+      const Findings findings = search(plan, isa, 0, random);
+      EXPECT_EQ(solution_count(plan, findings.pictures), expected) << seed << name_of(isa);
+      EXPECT_EQ(findings.nodes, walked.nodes_above + walked.tasks.size()) << seed << name_of(isa);
     }
   }
 }

@@ -50,7 +50,17 @@ long double modelled_nodes(Size size, const Order& order, long double frame_matc
   return total;
 }
 
-/// The first `rows` rows one by one, then the rest of the board column by column.
+/// The first `columns` columns one by one, then the rest of the board row by row.
+Order columns_then_rows(Size size, int columns) {
+  Order order = rows_then_columns(size.transposed(), columns);
+  for (std::uint8_t& cell : order) {
+    cell = static_cast<std::uint8_t>(cell % size.height * size.width + cell / size.height);
+  }
+  return order;
+}
+
+}  // namespace
+
 Order rows_then_columns(Size size, int rows) {
   Order order;
   for (int cell = 0; cell < rows * size.width; ++cell) {
@@ -63,17 +73,6 @@ Order rows_then_columns(Size size, int rows) {
   }
   return order;
 }
-
-/// The first `columns` columns one by one, then the rest of the board row by row.
-Order columns_then_rows(Size size, int columns) {
-  Order order = rows_then_columns(size.transposed(), columns);
-  for (std::uint8_t& cell : order) {
-    cell = static_cast<std::uint8_t>(cell % size.height * size.width + cell / size.height);
-  }
-  return order;
-}
-
-}  // namespace
 
 Order short_side_scan(Size size) {
   return size.width <= size.height ? columns_then_rows(size, 0) : rows_then_columns(size, 0);

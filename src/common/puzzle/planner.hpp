@@ -11,6 +11,9 @@ namespace tessarun::puzzle {
 
 using Order = std::vector<std::uint8_t>;
 
+/// The first `rows` rows one by one, then the rest of the board column by column.
+[[nodiscard]] Order rows_then_columns(Size size, int rows);
+
 /// Line by line, with the lines along the shorter side.
 [[nodiscard]] Order short_side_scan(Size size);
 

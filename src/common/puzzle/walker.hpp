@@ -15,6 +15,14 @@ struct Position {
   std::array<std::uint8_t, max_cells> copies_left{};  ///< By kind.
   std::array<Colour, max_side> column_south{};        ///< Of each column's last piece.
   std::array<Colour, max_side> row_east{};            ///< Of each row's last piece.
+
+  /// Of any kind of piece.
+  [[nodiscard]] bool has_no_more_than(const Position& other) const {
+    unsigned surplus = 0;
+    for (std::size_t kind = 0; kind < copies_left.size(); ++kind)
+      surplus |= static_cast<unsigned>(copies_left[kind] > other.copies_left[kind]);
+    return surplus == 0;
+  }
 };
 
 /// Steps through a tree one node at a time, with the candidates looked up by their colours.

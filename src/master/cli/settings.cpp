@@ -28,13 +28,17 @@ void store(const Option& option, const std::string& text, const std::string& whe
   }
 }
 
-void add_config(const Options& options, const fs::path& path, Settings& settings) {
-  std::vector<std::string> sections;
-  std::vector<std::string> tables;
+std::vector<std::string> keys_with(const Options& options, bool Option::*trait) {
+  std::vector<std::string> keys;
   for (const Option& option : options) {
-    if (option.has_section) sections.push_back(option.key());
-    if (option.takes_table) tables.push_back(option.key());
+    if (option.*trait) keys.push_back(option.key());
   }
+  return keys;
+}
+
+void add_config(const Options& options, const fs::path& path, Settings& settings) {
+  const std::vector<std::string> sections = keys_with(options, &Option::has_section);
+  const std::vector<std::string> tables = keys_with(options, &Option::takes_table);
   const auto is_on = [&](const std::string& flag) {
     return settings.contains(flag) && lower_case(settings[flag].texts.front()) == "true";
   };

@@ -67,9 +67,9 @@ std::uint64_t LifePilot::begin_leg() {
       board_.is_hashed() ? review_hash() : review_tiles();
     }
     // Round numbers keep HashLife's turns in phase, so that each can use what the last has learnt.
-    const auto stride =
-        std::bit_floor(static_cast<std::uint64_t>(std::max(64.0, turn_.generations / 2)));
-    next_review_ = windows_.empty() ? (now / stride + 1) * stride : now + life::tile_generations;
+    const std::uint64_t stride = std::max<std::uint64_t>(
+        64, std::bit_floor(static_cast<std::uint64_t>(turn_.generations / 2)));
+    next_review_ = windows_.empty() ? (now | (stride - 1)) + 1 : now + life::tile_generations;
     if (windows_.empty()) recent_ = {};
   }
   leg_start_ = board_.world().now();

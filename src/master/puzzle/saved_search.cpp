@@ -9,13 +9,20 @@ namespace tessarun::master {
 puzzle::heuristic::HeuristicSearch::Result read_search(Unsealed& file) {
   puzzle::heuristic::HeuristicSearch::Result found;
   read_stored(file, found);
+  if (file.version > 1) read_stored(file, found.yield, found.core_seconds);
   const auto [width, height] = found.best.size;
   if (std::min(width, height) < 0 || std::max(width, height) > puzzle::max_side ||
       std::ssize(found.best.tiles) != found.best.size.cells() ||
-      (found.score >= 0 && found.score != found.best.matched_edges())) {
+      (found.score >= 0 && found.score != found.best.matched_edges()) ||
+      !(found.core_seconds >= 0 && found.core_seconds < 1e18)) {
     file.refuse_as_damaged();
   }
   return found;
+}
+
+void write_search(std::streambuf& file, const puzzle::heuristic::HeuristicSearch::Result& found) {
+  write_stored(file, found);
+  write_stored(file, found.yield, found.core_seconds);
 }
 
 std::optional<double> describe_search(Unsealed& file, Outcome& outcome) {

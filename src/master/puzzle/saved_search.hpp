@@ -16,6 +16,8 @@ inline constexpr SealedFormat search_checkpoint_format{.magic = "TESSHUNT",
 /// Throws InputError.
 [[nodiscard]] puzzle::heuristic::HeuristicSearch::Result read_search(Unsealed& file);
 
+void write_search(std::streambuf& file, const puzzle::heuristic::HeuristicSearch::Result& found);
+
 std::optional<double> describe_search(Unsealed& file, Outcome& outcome);
 
 }  // namespace tessarun::master

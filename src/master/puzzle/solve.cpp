@@ -8,6 +8,7 @@
 #include "common/puzzle/inventory.hpp"
 #include "common/puzzle/piece_file.hpp"
 #include "common/puzzle/planner.hpp"
+#include "common/puzzle/promising.hpp"
 #include "common/store/checksum.hpp"
 #include "common/system/signals.hpp"
 #include "common/text/errors.hpp"
@@ -23,6 +24,7 @@ namespace tessarun::master {
 namespace {
 
 constexpr std::uint64_t default_max_solutions = 1'000'000;
+constexpr int promising_tasks_per_message = 16;
 
 /// Splitting evens out a few large tasks. The other schedules have only numbers to do it with.
 std::uint64_t tasks_per_worker(Schedule schedule) { return schedule == Schedule::split ? 2 : 200; }
@@ -103,6 +105,9 @@ class PuzzleSolver final : public ResumableDriver {
 
   Outcome run(const Job& job) override {
     plan_on_all_ranks(job);
+    // Large grants would start most workers far down the order of promise.
+    if (follows_promise() && farm_options_.policy.tasks_per_message == 0)
+      farm_options_.policy.tasks_per_message = promising_tasks_per_message;
     Farm<puzzle::Kernel> farm(job.context, problem_, farm_options_.policy);
     const auto progress = [&]() -> Progress::Reading {
       const puzzle::Findings& found = search_.found();
@@ -129,6 +134,11 @@ class PuzzleSolver final : public ResumableDriver {
  private:
   [[nodiscard]] const puzzle::Plan& plan() const { return problem_.plan; }
 
+  [[nodiscard]] bool follows_promise() const {
+    return wants_any_ && !part_ && cut_level_ == 0 && method_ == puzzle::Method::tuned &&
+           farm_options_.policy.schedule == Schedule::split;
+  }
+
   /// The same for all parts that belong together.
   [[nodiscard]] std::string partition(const puzzle::Part& part) const {
     Bytes bytes = stored_bytes(plan().puzzle) +
@@ -151,6 +161,12 @@ class PuzzleSolver final : public ResumableDriver {
   void begin_search(const Job& job, puzzle::Plan chosen) {
     problem_.plan = std::move(chosen);
     if (obstacle_) return;
+    if (follows_promise()) {
+      job.log.info(fmt::format("about {} nodes, the most promising first",
+                               with_si_prefix(plan().estimated_nodes())));
+      search_.tasks = puzzle::promising_tasks(plan());
+      return;
+    }
     const std::uint64_t wanted =
         tasks_per_worker(farm_options_.policy.schedule) * job.context.crew.workers();
     puzzle::Cut cut;

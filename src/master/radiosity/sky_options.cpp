@@ -188,11 +188,14 @@ void SkyOptions::apply_model(radiosity::LightingOptions& lighting, Log& log) {
     lighting.sky_shape = shape.normalised(dot(lighting.sky_sun, lighting.up));
   sun_lux = sun_lux_.value_or(sun_lux);
   if (sun) lighting.suns = {{*sun, sun_lux}};
+  describe(lighting.sky, sun_lux);
+}
 
+void SkyOptions::describe(Rgb sky_lux, Rgb sun_lux) {
   std::vector<std::string> parts;
-  if (sum(lighting.sky) > 0)
+  if (sum(sky_lux) > 0)
     parts.push_back(fmt::format("{} sky of {:.0f} lux", model_.empty() ? "uniform" : model_,
-                                luminance(lighting.sky)));
+                                luminance(sky_lux)));
   if (sum(sun_lux) > 0)
     parts.push_back(fmt::format("sun of {:.0f} lux{}", luminance(sun_lux),
                                 time_ ? " at " + moment_text(*time_) : ""));

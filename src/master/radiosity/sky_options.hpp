@@ -39,6 +39,7 @@ class SkyOptions {
  private:
   void take_sun(const std::string& text);
   void apply_weather(radiosity::LightingOptions& lighting);
+  void describe(scene::Rgb sky_lux, scene::Rgb sun_lux);
   void apply_model(radiosity::LightingOptions& lighting, Log& log);
 
   SiteOptions site_;

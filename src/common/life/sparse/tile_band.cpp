@@ -57,7 +57,7 @@ void TileBand::move_to(Range tile_rows) {
 
 TileId& TileBand::slot_of(Place place) {
   const std::uint64_t hash = (place.row * 0xc2b2ae3d27d4eb4fU + place.column) * 0x9e3779b97f4a7c15U;
-  std::size_t at = hash >> (std::countl_zero(slots_.size()) + 1);
+  std::size_t at = std::rotl(hash, std::countr_zero(slots_.size())) & (slots_.size() - 1);
   while (slots_[at] != 0 && places_[slots_[at]] != place) at = (at + 1) & (slots_.size() - 1);
   return slots_[at];
 }

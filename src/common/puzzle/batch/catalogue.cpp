@@ -32,7 +32,7 @@ std::vector<std::vector<Sides>> turns_by_slot(const Sides& piece, int distinct_t
 
 }  // namespace
 
-Catalogue::Catalogue(const Plan& plan, const Tree& tree) {
+Catalogue::Catalogue(const Plan& plan, const Tree& tree) : size_(tree.size) {
   TESSARUN_EXPECTS(!tree.size.is_strip());
   number_colours(plan.puzzle);
   place_fields(tree);
@@ -82,7 +82,12 @@ void Catalogue::place_fields(const Tree& tree) {
     const int column = cell % width;
     const Field above = field_of(false, column, width);
     const Field left = field_of(true, row, height);
-    cells_.push_back({.move_group = 0, .fit_group = 0, .north = above, .west = left});
+    cells_.push_back({.move_group = 0,
+                      .fit_group = 0,
+                      .row = row,
+                      .column = column,
+                      .north = above,
+                      .west = left});
     open_lines_.push_back(open);
     if (row == height - 1) std::erase_if(open, is_line(false, column));
     if (column == width - 1) std::erase_if(open, is_line(true, row));
@@ -144,6 +149,18 @@ void Catalogue::form_groups(const Plan& plan, const Tree& tree) {
           return constraints.allow(cell, inventory.kinds()[kind].pieces.front(), sides);
         });
   }
+}
+
+std::array<Colour, 2UL * max_side> Catalogue::open_colours(const Position& position) const {
+  std::array<Colour, 2UL * max_side> open{};
+  const auto number = [this](Colour colour, int line, int lines) {
+    return colour_number_[line == 0 || line == lines - 1 ? 1 : 0][colour];
+  };
+  for (int column = 0; column < size_.width; ++column)
+    open[column] = number(position.column_south[column], column, size_.width);
+  for (int row = 0; row < size_.height; ++row)
+    open[max_side + row] = number(position.row_east[row], row, size_.height);
+  return open;
 }
 
 void Catalogue::write_frontier(const Position& position, int depth, Word* frontier) const {

@@ -35,6 +35,8 @@ class Catalogue {
   struct CellFacts {
     int move_group;  ///< Of all cells with its rim.
     int fit_group;   ///< The same, unless hints narrow the cell.
+    int row;
+    int column;
     Field north;
     Field west;
     int frontier_words = 0;  ///< That it and the later cells use.
@@ -50,6 +52,9 @@ class Catalogue {
 
   /// Adds the open colours of `position`, which has `depth` pieces placed, to cleared words.
   void write_frontier(const Position& position, int depth, Word* frontier) const;
+
+  /// Its south colours by column and then its east ones by row, numbered as in a Turn.
+  [[nodiscard]] std::array<Colour, 2UL * max_side> open_colours(const Position& position) const;
 
  private:
   /// A row or column that has been begun and not finished.
@@ -68,6 +73,7 @@ class Catalogue {
 
   /// Colours along the frame and inside it never meet, so each sort is numbered from 0.
   std::array<std::array<Colour, 256>, 2> colour_number_{};
+  Size size_;
   int colour_bits_ = 1;
   std::vector<KindFacts> kinds_;
   std::vector<std::vector<std::vector<Sides>>> turns_;  ///< By kind and slot.

@@ -16,12 +16,19 @@ Step step_for(const Level& level, [[maybe_unused]] Isa isa) {
   return portable_step(level);
 }
 
+/// From this many pieces left, lists of candidates beat the states of layout.hpp.
+int fewest_pieces_for_lists(Isa isa) {
+  if (isa == Isa::avx512) return 150;
+  return isa == Isa::avx2 ? 68 : 48;
+}
+
 }  // namespace
 
 // The pools are not cleared: lanes beyond a pool's top are masked out, and any bits index within
 // the tables.
 BatchCounter::BatchCounter(const Catalogue& catalogue, Isa isa)
-    : encoding_(catalogue),
+    : catalogue_(catalogue),
+      encoding_(catalogue),
       isa_(isa),
       last_depth_(static_cast<int>(catalogue.cells().size()) - 1),
       levels_(last_depth_),
@@ -41,40 +48,32 @@ void BatchCounter::prepare_for(std::span<const Position> path) {
 
 Tally BatchCounter::count(std::span<const Position> path, std::uint64_t node_limit) {
   assert(!path.empty() && std::ssize(path) <= last_depth_ + 1);
+  const int depth = static_cast<int>(path.size()) - 1;
+  if (last_depth_ + 1 - depth >= fewest_pieces_for_lists(isa_) &&
+      std::ranges::max(path.back().copies_left) == 1) {
+    if (!wide_) wide_.emplace(catalogue_, isa_);
+    return wide_->count(path, node_limit);
+  }
   prepare_for(path);
   const std::ptrdiff_t pool_words = std::ptrdiff_t{encoding_.shape().words()} * pool_stride;
-  int depth = static_cast<int>(path.size()) - 1;
   Tally tally;
   if (!encoding_.encode(path.back(), depth, &pools_[depth * pool_words])) return tally;
-  std::array<int, max_cells> sizes{};
+  PoolTops sizes{};
   sizes[depth] = 1;
-
-  // Only full batches are worked on, deepest first, except in the shallowest pool that holds any
-  // state: nothing more will come to fill that one.
-  int shallowest = depth;
-  while (shallowest < last_depth_) {
-    if (depth + 1 < last_depth_ && sizes[depth + 1] >= batch_size) {
-      ++depth;
-    } else if (depth > shallowest && sizes[depth] < batch_size) {
-      --depth;
-    } else if (sizes[depth] == 0) {
-      depth = ++shallowest;
-    } else if (tally.nodes > node_limit) {
-      encoding_.forget();  // The next subtrees lie deeper, and may do with narrower states.
-      tally.complete = false;
-      return tally;
-    } else {
-      const int first = std::max(0, sizes[depth] - batch_size);
-      tally.nodes += sizes[depth] - first;
-      // The last pool is only counted, so each step may overwrite it.
-      tally.pictures += std::exchange(sizes[last_depth_], 0);
-      Word* const pool = &pools_[depth * pool_words];
-      const PoolSizes after = steps_[depth](levels_[depth], pool, pool + pool_words, first,
-                                            {sizes[depth], sizes[depth + 1]});
-      sizes[depth] = after.parents;
-      sizes[depth + 1] = after.children;
-      assert(after.children <= 2 * batch_size);
-    }
+  drain(sizes, depth, last_depth_, batch_size, tally, node_limit, [&](int at, int first) {
+    tally.nodes += sizes[at] - first;
+    // The last pool is only counted, so each step may overwrite it.
+    tally.pictures += std::exchange(sizes[last_depth_], 0);
+    Word* const pool = &pools_[at * pool_words];
+    const PoolSizes after =
+        steps_[at](levels_[at], pool, pool + pool_words, first, {sizes[at], sizes[at + 1]});
+    sizes[at] = after.parents;
+    sizes[at + 1] = after.children;
+    assert(after.children <= 2 * batch_size);
+  });
+  if (!tally.complete) {
+    encoding_.forget();  // The next subtrees lie deeper, and may do with narrower states.
+    return tally;
   }
   // A state with a candidate for the last cell has exactly one: the last piece, a corner.
   tally.pictures += sizes[last_depth_];

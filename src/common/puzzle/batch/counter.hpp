@@ -6,15 +6,10 @@
 #include <vector>
 
 #include "common/puzzle/batch/encoding.hpp"
+#include "common/puzzle/batch/list_counter.hpp"
 #include "common/system/isa.hpp"
 
 namespace tessarun::puzzle::batch {
-
-struct Tally {
-  std::uint64_t nodes = 0;
-  std::uint64_t pictures = 0;
-  bool complete = true;
-};
 
 /// Counts the subtrees of one tree in batches, for one thread. Its states carry no path, which
 /// keeps them narrow; the price is that a subtree is counted whole or not at all.
@@ -29,6 +24,8 @@ class BatchCounter {
  private:
   void prepare_for(std::span<const Position> path);
 
+  const Catalogue& catalogue_;
+  std::optional<ListCounter> wide_;
   Encoding encoding_;
   Isa isa_;
   int last_depth_;

@@ -12,13 +12,9 @@
 #include <cstdlib>
 #include <stdexcept>
 
+#include "common/puzzle/batch/pools.hpp"
+
 namespace tessarun::puzzle::batch {
-namespace {
-
-// Tables that are made this many pieces higher up serve dozens of subtrees.
-constexpr int most_spare_pieces = 4;
-
-}  // namespace
 
 // Not cleared, so that only the pages in use are mapped. The vector code loads whole cache lines.
 template <class Value>
@@ -48,12 +44,7 @@ Encoding::Encoding(const Catalogue& catalogue)
 }
 
 bool Encoding::covers(const Position& position) const {
-  if (!covered_) return false;
-  unsigned lacking = 0;
-  for (std::size_t kind = 0; kind < counters_.size(); ++kind) {
-    lacking |= static_cast<unsigned>(position.copies_left[kind] > covered_->copies_left[kind]);
-  }
-  return lacking == 0;
+  return covered_ && position.has_no_more_than(*covered_);
 }
 
 bool Encoding::place_counters(const Position& position, Shape shape) {

@@ -1,6 +1,8 @@
 #include <array>
+#include <cstring>
 
 #include "common/puzzle/batch/layout.hpp"
+#include "common/puzzle/batch/list_layout.hpp"
 #include "common/system/isa_targets.hpp"
 
 namespace tessarun::puzzle::batch {
@@ -23,6 +25,7 @@ alignas(32) constexpr auto lanes_of_mask = [] {
 
 TESSARUN_BEGIN_AVX2
 
+#include "common/puzzle/batch/list_step.hpp"
 #include "common/puzzle/batch/step.hpp"
 
 namespace tessarun::puzzle::batch {
@@ -100,5 +103,7 @@ TESSARUN_END_TARGET
 namespace tessarun::puzzle::batch {
 
 Step avx2_step(const Level& level) { return select_step<Avx2Lanes>(level); }
+
+ListStep avx2_list_step(Sequel sequel) { return select_list_step<Avx2Lanes>(sequel); }
 
 }  // namespace tessarun::puzzle::batch

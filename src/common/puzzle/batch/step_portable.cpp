@@ -1,6 +1,8 @@
 #include <bit>
+#include <cstring>
 
 #include "common/puzzle/batch/layout.hpp"
+#include "common/puzzle/batch/list_step.hpp"
 #include "common/puzzle/batch/step.hpp"
 
 namespace tessarun::puzzle::batch {
@@ -40,5 +42,7 @@ struct ScalarLanes : MemoryLookups<ScalarLanes> {
 }  // namespace
 
 Step portable_step(const Level& level) { return select_step<ScalarLanes>(level); }
+
+ListStep portable_list_step(Sequel sequel) { return select_list_step<ScalarLanes>(sequel); }
 
 }  // namespace tessarun::puzzle::batch

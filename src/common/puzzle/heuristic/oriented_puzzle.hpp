@@ -2,42 +2,32 @@
 
 #include "common/puzzle/boards/board.hpp"
 #include "common/puzzle/hints.hpp"
+#include "common/puzzle/pairings.hpp"
 
 namespace tessarun::puzzle::heuristic {
 
-/// A piece in one turn. Its colours are those of its OrientedPuzzle.
-struct Move {
-  std::uint8_t piece = 0;
-  std::uint8_t turns = 0;
-  Colour east = rim;
-  Colour south = rim;
-};
+/// Four times a piece's number, plus its turns.
+using Move = std::uint16_t;
 
-using Path = std::vector<Move>;
-
-/// A puzzle, turned one way, to be filled row by row. Its colours are numbered without gaps, and
-/// one that occurs both along the frame and inside gets two numbers.
+/// A puzzle, turned one way, to be filled from its top left. Its colours are those of
+/// NumberedPieces.
 struct OrientedPuzzle {
   OrientedPuzzle(const Puzzle& puzzle, const Hints& hints, int quarter_turns);
 
   int turns;
   Size size;
-  int colours = 1;
-  std::vector<bool> is_frame_colour{false};
-  std::vector<Sides> pieces;
-  Constraints constraints;
+  std::vector<Sides> sides;                ///< By move.
+  std::vector<std::optional<Move>> fixed;  ///< By cell.
+  /// With the hinted pieces placed.
+  std::vector<Stock> stocks;
+  /// Row by row, and the last quarter column by column, so that the last cells lie close together.
+  std::vector<int> order;
 
-  [[nodiscard]] Sides sides_of(Move move) const { return turned(pieces[move.piece], move.turns); }
+  /// The colour that a hinted piece shows to that side of the cell, or Pairings::unmet.
+  [[nodiscard]] Colour hinted_beside(int cell, Side side) const;
 
-  /// Those that have the cell's rim, and respect which piece is fixed where.
-  [[nodiscard]] std::vector<Move> moves_for(int cell) const;
-
-  /// Fills the rest of the board, each time with the piece that fits best. The result is the right
-  /// way up.
-  [[nodiscard]] Board completed(Path path, const Puzzle& puzzle) const;
-
- private:
-  std::vector<Sides> renumbered(const Puzzle& puzzle);
+  /// Of a move for each cell, in `order`. It is the right way up.
+  [[nodiscard]] Board board_of(const std::vector<Move>& path, const Puzzle& puzzle) const;
 };
 
 }  // namespace tessarun::puzzle::heuristic

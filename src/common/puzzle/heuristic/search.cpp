@@ -1,17 +1,8 @@
-// Looks for the board with the most matched edges, by independent restarts. An attempt turns the
-// puzzle at random, fills most of it without a mismatch by beam search, and backtracks over the
-// rest with an allowance of mismatches, for a fixed number of nodes. The allowance is always below
-// the mismatches of the task's best board, so every full board that it reaches is an improvement.
-
 #include "common/puzzle/heuristic/search.hpp"
 
+#include "common/system/clock.hpp"
+
 namespace tessarun::puzzle::heuristic {
-namespace {
-
-constexpr double prefix_share = 0.72;
-constexpr std::uint64_t nodes_per_attempt = 10'000'000;
-
-}  // namespace
 
 HeuristicSearch::HeuristicSearch(Problem problem)
     : problem_(std::move(problem)), edges_(Board{problem_.puzzle.size}.edges()) {
@@ -21,48 +12,46 @@ HeuristicSearch::HeuristicSearch(Problem problem)
   }
 }
 
-void HeuristicSearch::begin_attempt(Task& task) const {
-  KeyedRandom random(problem_.seed, {task.stream, task.attempts++});
-  const OrientedPuzzle& oriented = orientations_[random.next() % orientations_.size()];
-  const auto depth = static_cast<int>(prefix_share * oriented.size.cells());
-  Path prefix = find_prefix(oriented, depth, random);
-  // The beam's last row ignores what it leaves the next one, so it serves only as a look ahead.
-  prefix.resize(std::max(static_cast<int>(prefix.size()) - oriented.size.width * 5 / 4, 0));
-  // On a small board, a long depth-first phase can find a true solution.
-  if (oriented.size.cells() < 100 && task.attempts % 2 == 0) prefix.resize(prefix.size() / 4);
-  // A generous allowance is squandered early, so aim to beat a poor best by a wide margin.
-  const int to_beat = edges_ - task.best_score - 1;
-  const int allowance = std::min(
-      to_beat, std::max(oriented.size.cells() / 10, to_beat - random.below(to_beat / 2 + 1)));
-  task.oriented = &oriented;
-  task.mismatch_search =
-      std::make_shared<MismatchSearch>(oriented, std::move(prefix), allowance, random);
-  task.nodes_left = nodes_per_attempt;
+// Near a solution, the whole beam goes to boards that could beat the best. Far from one, twice that
+// many mismatches leave the yield of lower scores as it is.
+int HeuristicSearch::allowance(int best_score) const {
+  const int to_beat = edges_ - best_score - 1;
+  // A lone mismatch would leave two colours with an odd number of sides.
+  const bool are_all_even = std::ranges::all_of(NumberedPieces(problem_.puzzle).stocks,
+                                                [](Stock stock) { return stock.sides % 2 == 0; });
+  return to_beat == 1 && are_all_even ? 0 : 2 * to_beat;
 }
 
 bool HeuristicSearch::advance(Task& task, Result& result, std::uint64_t budget) const {
-  if (!task.mismatch_search) {
-    begin_attempt(task);
-    ++result.attempts;
-  }
-  const std::uint64_t nodes = task.mismatch_search->advance(std::min(budget, task.nodes_left));
+  const double start = steady_seconds();
+  KeyedRandom random(problem_.seed, {task.number});
+  const OrientedPuzzle& oriented = orientations_[random.next() % orientations_.size()];
+  if (!task.beam)
+    task.beam =
+        std::make_shared<BeamSearch>(oriented, task.width, allowance(task.best_score), random);
+  std::uint64_t nodes = 0;
+  while (nodes < budget && !task.beam->is_over()) nodes += task.beam->advance();
   result.nodes += nodes;
-  task.nodes_left -= nodes;
-  const bool is_over = task.nodes_left == 0 || task.mismatch_search->is_over();
-  if (is_over || task.best_score < 0 ||
-      std::ssize(task.mismatch_search->best()) == task.oriented->size.cells()) {
-    Board board = task.oriented->completed(task.mismatch_search->best(), problem_.puzzle);
+  const double seconds = steady_seconds() - start;
+  result.core_seconds += seconds;
+  task.seconds += seconds;
+  if (!task.beam->is_over()) return false;
+  merge(result, {.attempts = 1, .widest = {task.width, task.seconds}});
+  if (const auto path = task.beam->best()) {
+    Board board = oriented.board_of(*path, problem_.puzzle);
     const int score = board.matched_edges();
-    task.best_score = std::max(task.best_score, score);
-    merge(result, {score, std::move(board)});
+    merge(result, {.score = score, .best = std::move(board), .yield = {{score, 1}}});
   }
-  if (is_over) task.mismatch_search.reset();
-  return task.best_score == edges_;
+  task.beam.reset();
+  return true;
 }
 
 void HeuristicSearch::merge(Result& result, Result other) {
   result.nodes += other.nodes;
   result.attempts += other.attempts;
+  result.core_seconds += other.core_seconds;
+  result.widest = std::max(result.widest, other.widest);
+  for (const auto& [score, attempts] : other.yield) result.yield[score] += attempts;
   if (other.score <= result.score) return;
   result.score = other.score;
   result.best = std::move(other.best);

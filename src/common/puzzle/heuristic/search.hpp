@@ -1,19 +1,14 @@
 #pragma once
 
+#include <boost/serialization/map.hpp>
 #include <memory>
 
-#include "common/math/random.hpp"
-#include "common/puzzle/heuristic/mismatch_search.hpp"
-#include "common/puzzle/heuristic/oriented_puzzle.hpp"
+#include "common/puzzle/heuristic/beam_search.hpp"
 
 namespace tessarun::puzzle::heuristic {
 
-/// Up to `depth` pieces without a mismatch, which leave the easiest pieces for later. It is shorter
-/// if the beam dies out.
-[[nodiscard]] Path find_prefix(const OrientedPuzzle& oriented, int depth, KeyedRandom& random);
-
-/// The search for a board with few mismatches, as a farm::Kernel. A task is an endless series of
-/// attempts, each a beam search and then a depth-first one. Its unit of work is a node.
+/// The search for a board with few mismatches, as a farm::Kernel. A task is one attempt: a beam
+/// search from a corner, and with noise, that its number picks. Its unit of work is a node.
 class HeuristicSearch {
  public:
   struct Problem {
@@ -25,34 +20,39 @@ class HeuristicSearch {
   };
 
   struct Task {
-    std::uint64_t stream = 0;
-    std::uint64_t attempts = 0;
-    int best_score = -1;
+    std::uint64_t number = 0;
+    std::uint32_t width = 1;
+    int best_score = -1;  ///< Of all ranks, when the task was made.
     /// The attempt in hand, which is not worth sending anywhere.
-    const OrientedPuzzle* oriented = nullptr;
-    std::shared_ptr<MismatchSearch> mismatch_search{};
-    std::uint64_t nodes_left = 0;
+    std::shared_ptr<BeamSearch> beam{};
+    double seconds = 0;
 
-    void serialize(auto& archive, unsigned /*version*/) { archive& stream& attempts& best_score; }
+    void serialize(auto& archive, unsigned /*version*/) { archive& number& width& best_score; }
   };
 
   struct Result {
     int score = -1;  ///< The best board's matched edges.
     Board best;
     std::uint64_t nodes = 0;
-    std::uint64_t attempts = 0;
+    std::uint64_t attempts = 0;  ///< That have ended.
+    /// By score, the attempts that ended with it.
+    std::map<int, std::uint64_t> yield{};
+    double core_seconds = 0;  ///< That were spent on attempts, ended or not.
+    /// The width and the seconds of the widest attempt that has ended.
+    std::pair<std::uint32_t, double> widest{};
 
-    void serialize(auto& archive, unsigned /*version*/) { archive& score& best& nodes& attempts; }
+    void serialize(auto& archive, unsigned /*version*/) {
+      archive& score& best& nodes& attempts& yield& core_seconds& widest;
+    }
   };
 
   explicit HeuristicSearch(Problem problem);
 
-  /// A task ends only with a perfect board.
   bool advance(Task& task, Result& result, std::uint64_t budget) const;
   static void merge(Result& result, Result other);
 
  private:
-  void begin_attempt(Task& task) const;
+  [[nodiscard]] int allowance(int best_score) const;
 
   Problem problem_;
   int edges_;

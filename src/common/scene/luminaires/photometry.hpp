@@ -60,7 +60,7 @@ struct Luminaires {
     std::uint64_t count = photometries.size();
     archive& count;
     photometries.resize(count);
-    for (Photometry& photometry : photometries) archive& photometry;
+    for (std::uint64_t index = 0; index < count; ++index) archive& photometries[index];
   }
 };
 

@@ -83,21 +83,23 @@ std::uint64_t CensusPlan::soups() const {
   return has_file() || only_soup_ ? 1 : soups_.value_or(usual_soups);
 }
 
+void CensusPlan::read_file() {
+  if (soups_ || only_soup_ || !densities_.empty() || symmetry_ != Symmetry::c1)
+    throw InputError(file_, "give either a file or --soups, --random and --symmetry, not both");
+  const life::RunSink keep = [&](life::Range run, life::Coord y) {
+    if (static_cast<double>(runs_.size()) <= most_file_cells) runs_.emplace_back(run, y);
+  };
+  pattern_ = life::read_pattern(file_, keep);
+  if (pattern_.live.empty()) throw InputError(file_, "it has no live cells");
+  if (pattern_.population > most_file_cells ||
+      std::max(pattern_.live.x.size(), pattern_.live.y.size()) > widest_file)
+    throw InputError(file_, "a census takes up to 10 million cells, within 100 million a side");
+  if (pattern_.tree) pattern_.tree->for_each_run(keep);
+}
+
 void CensusPlan::prepare(const Job& job) {
   if (soups_ && only_soup_) throw InputError("give either --soups or --soup, not both");
-  if (has_file()) {
-    if (soups_ || only_soup_ || !densities_.empty() || symmetry_ != Symmetry::c1)
-      throw InputError(file_, "give either a file or --soups, --random and --symmetry, not both");
-    const life::RunSink keep = [&](life::Range run, life::Coord y) {
-      if (static_cast<double>(runs_.size()) <= most_file_cells) runs_.emplace_back(run, y);
-    };
-    pattern_ = life::read_pattern(file_, keep);
-    if (pattern_.live.empty()) throw InputError(file_, "it has no live cells");
-    if (pattern_.population > most_file_cells ||
-        std::max(pattern_.live.x.size(), pattern_.live.y.size()) > widest_file)
-      throw InputError(file_, "a census takes up to 10 million cells, within 100 million a side");
-    if (pattern_.tree) pattern_.tree->for_each_run(keep);
-  }
+  if (has_file()) read_file();
   if (rules_.empty()) rules_ = {pattern_.rule};
   if (densities_.empty()) densities_ = {0.5};
   if (rules_.size() * densities_.size() > most_ensembles)

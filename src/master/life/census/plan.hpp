@@ -34,6 +34,7 @@ class CensusPlan {
 
  private:
   [[nodiscard]] life::Grid grid_for(const std::string& rule) const;
+  void read_file();
   void add_soups(life::census::Ensemble ensemble);
   void add_file(life::census::Ensemble ensemble);
 
