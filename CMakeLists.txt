@@ -40,8 +40,6 @@ pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 find_package(embree QUIET CONFIG)
-pkg_check_modules(stb IMPORTED_TARGET stb)
-pkg_check_modules(tinygltf IMPORTED_TARGET tinygltf>=2.7)
 pkg_check_modules(draco IMPORTED_TARGET draco>=1.5)
 find_package(meshoptimizer QUIET CONFIG)
 set(has_scenes ${embree_FOUND})

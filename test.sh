@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
 # Installs what is missing, builds everything and runs the tests. --all, given first, adds the slow
-# tier, which needs a browser and Slurm. Other arguments go to ctest.
+# tier, which runs the manual's commands and needs a browser and Slurm.
+# Other arguments go to ctest.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/scripts/setup.sh"
 
 group="test"
-tier=(--label-exclude 'browser|slurm')
+tier=(--label-exclude 'browser|manual|slurm')
 if [[ ${1:-} == --all ]]; then
   group=all
   tier=()

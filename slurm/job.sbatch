@@ -14,7 +14,7 @@ step='' warned='' ending=''
 trap 'warned=1; [[ -z $step ]] || kill -USR1 "$step" 2>/dev/null' USR1
 trap 'ending=1' TERM
 
-say() { echo "job.sbatch: $*" >&2; }
+say() { printf '%(%F %T)T job.sbatch: %s\n' -1 "$*" >&2; }
 
 # A controller that is busy or restarting gets about ten minutes.
 patiently() {
@@ -56,7 +56,7 @@ most_losses_in_a_row=3
 arguments=("$@")
 # A job keeps its id when it is requeued, and each task of an array has its own.
 name=${TESSARUN_CHECKPOINTS:-$PWD}/tessarun-${SLURM_CLUSTER_NAME:-slurm}-$SLURM_JOB_ID
-export TESSARUN_CHECKPOINT=$name.ckpt TESSARUN_STATUS_FILE=$name.status
+export TESSARUN_CHECKPOINT=$name.ckpt TESSARUN_STATUS_FILE=$name.status TESSARUN_REQUEUES=1
 
 # Slurm kills what is left of a job once its script has gone, and the ranks may still be saving.
 leave() {
@@ -142,7 +142,7 @@ case $status in
   time-limit | memory-limit) code=75 ;;
   failure) ;;
   *)
-    [[ $status != signal ]] || code=75
+    [[ $status != signal && $status != warning ]] || code=75
     patiently read_facts
     has_restarted && leave 0
     [[ $status != streaming ]] || give_up "it stopped, and a stream cannot be resumed"

@@ -11,6 +11,7 @@
 #include "master/app/master.hpp"
 #include "master/app/stop_reason.hpp"
 #include "master/launch/checks.hpp"
+#include "master/report/batch_log.hpp"
 #include "master/study/launchers.hpp"
 #include "worker/rank_profile.hpp"
 #include "workloads.hpp"
@@ -86,6 +87,7 @@ ExitCode run(const std::vector<std::string>& arguments, Log& log) {
 [[gnu::visibility("default")]] int main(int argc, char** argv) {
   tessarun::reserve_standard_streams();
   tessarun::Log log;
+  if (tessarun::master::is_batch_log()) log.show_times();
   try {
     return static_cast<int>(
         tessarun::run(tessarun::master::study::simulated_arguments({argv + 1, argv + argc}), log));

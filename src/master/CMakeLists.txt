@@ -2,10 +2,10 @@ add_library(master STATIC
   app/driver.cpp app/master.cpp app/stop_reason.cpp app/version.cpp
   launch/checks.cpp launch/worker_map.cpp
   outputs/claim.cpp outputs/file_series.cpp outputs/growing_file.cpp outputs/outputs.cpp
-  report/progress.cpp report/run_record.cpp report/trace.cpp
+  report/batch_log.cpp report/progress.cpp report/run_record.cpp report/trace.cpp
   resume/checkpoint.cpp resume/farm_driver.cpp resume/identity.cpp resume/resumable.cpp resume/show.cpp
   released/rules.cpp
-  cli/command_line.cpp cli/common_options.cpp cli/config_file.cpp cli/option.cpp cli/settings.cpp
+  cli/command_line.cpp cli/common_options.cpp cli/config_file.cpp cli/misspellings.cpp cli/option.cpp cli/settings.cpp
   farm/dispatcher.cpp farm/figures.cpp farm/ledger.cpp farm/scheduler.cpp)
 target_link_libraries(master PUBLIC worker PRIVATE CLI11::CLI11 tomlplusplus::tomlplusplus)
 
@@ -31,7 +31,7 @@ add_library(study STATIC
 target_link_libraries(study PUBLIC master PRIVATE page nlohmann_json::nlohmann_json)
 embed_text(study study_html study/page/study.html)
 embed_text(study study_js study/page/study.js)
-embed_text(study study_charts_js study/page/charts.js)
+embed_text(study study_scaling_js study/page/scaling.js)
 embed_text(study study_timeline_js study/page/timeline.js)
 
 if(has_scenes)

@@ -12,7 +12,7 @@ TEST_F(CensusPage, DrawsEachObjectAndMarksTheRareOnes) {
   const Shown shown = show(scratch.path("p.html"), "", R"(addEventListener('load', () => {
     element('ensemble').value = 1;
     element('ensemble').onchange();
-    const figures = [...document.querySelectorAll('figure')];
+    const figures = [...document.querySelectorAll('.objects figure')];
     const drawnRight = figures.every((figure) => {
       const [, cells] = figure.querySelector('small').title.match(/^xs(\d+)/) ?? [];
       return !cells || figure.querySelector('path').getAttribute('d').split('M').length === +cells + 1;
@@ -20,9 +20,9 @@ TEST_F(CensusPage, DrawsEachObjectAndMarksTheRareOnes) {
     const marked = figures.map((figure) => [figure.querySelector('span').textContent === '1', figure.matches('.rare')]);
     element('longest').textContent = [drawnRight, marked.some(([, rare]) => rare),
       marked.every(([once, rare]) => once === rare), cellsOf('xp2_1y01wz2').join(';'),
-      Chart.getChart('lifespans').data.datasets[0].data[0].y].join(' ');
+      element('lifespans').textContent.includes('10,000')].join(' ');
   }))");
-  EXPECT_EQ(shown.inside("longest"), "true true true 0,0;5,0;0,6 12000");
+  EXPECT_EQ(shown.inside("longest"), "true true true 0,0;5,0;0,6 true");
   EXPECT_THAT(shown.document, testing::HasSubstr("<b>beehive</b>"));
 }
 

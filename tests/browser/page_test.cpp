@@ -88,9 +88,6 @@ TEST_F(Page, IlluminanceHasItsOwnScaleAndReading) {
 }
 
 TEST_F(Page, ShowsATextureThroughGlass) {
-#ifndef TESSARUN_HAS_STB
-  GTEST_SKIP() << "built without stb";
-#endif
   const std::vector<std::uint8_t> pixels{255, 255, 255, 188, 188, 188};
   mesh.paints = {{.colour_map = {.file = std::make_shared<scene::ImageFile>(
                                      scene::ImageFile{image::encode_png({2, 1, 3}, pixels)}),

@@ -49,7 +49,11 @@ TEST(CommandLine, TheRunRecordHasTheDocumentedFields) {
 
 TEST(CommandLine, MistakesAreNamedOnce) {
   expect_refusal({}, "a command is needed");
-  expect_refusal({"puzzle", "slove"}, "'slove' is no command", 3);
+  expect_refusal({"puzzle", "slove"}, "'slove' is no command; did you mean `puzzle solve`?", 3);
+  expect_refusal({"lief", "run"}, "did you mean `life`?");
+  expect_refusal({"census"}, "did you mean `life census`?");
+  expect_refusal({"study", "xyz"}, "study has run, report");
+  expect_refusal({"life", "run", "--generatoins=5"}, "did you mean --generations?");
   expect_refusal({"puzzle", "solve"}, "'file' is missing");
   expect_refusal({"puzzle", "solve", "absent.txt"}, "absent.txt: cannot read it", 3);
   expect_refusal(solve + Words{"--solutions", "/dev/stdout"}, "the summary or the log goes there");

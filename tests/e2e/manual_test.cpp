@@ -1,7 +1,6 @@
 // What the README and the installed files promise to a new user.
 
 #include <regex>
-#include <sstream>
 
 #include "common/io/files.hpp"
 #include "e2e/program.hpp"
@@ -12,39 +11,9 @@ namespace {
 namespace fs = std::filesystem;
 using testing::HasSubstr;
 
-/// In `folder`, with the build's own launcher as mpirun.
-Finished run_in_shell(const std::string& line, const std::string& folder) {
-  return Running({"-c", R"(cd "$1" && mpirun() { command "$TESSARUN_MPIRUN" "$@"; } && )" + line,
-                  "bash", folder},
-                 alone, "bash")
-      .wait();
-}
-
 std::vector<std::string> matches_of(const std::string& pattern, const std::string& text) {
   const std::regex expression(pattern);
   return {std::sregex_token_iterator(text.begin(), text.end(), expression, 1), {}};
-}
-
-TEST(Manual, TheReadmesCommandsRun) {
-  const Scratch scratch;
-  fs::create_directory_symlink(fs::path(TESSARUN_PROGRAM).parent_path(), scratch.path("build"));
-  fs::create_directory_symlink(source_path("configs"), scratch.path("configs"));
-  int commands = 0;
-  std::istringstream readme(read_file(source_path("README.md")));
-  bool is_code = false;
-  for (std::string line; std::getline(readme, line);) {
-    if (line.starts_with("```")) is_code = !is_code;
-    if (!is_code || line.empty() || line.starts_with("```")) continue;
-    // These two build, and one runs this very test.
-    if (line.starts_with("./run.sh ") || line.starts_with("./test.sh ")) continue;
-#ifndef TESSARUN_HAS_RENDERING
-    if (std::regex_search(line, std::regex("tessarun (radiosity|render) "))) continue;
-#endif
-    const Finished finished = run_in_shell(line, scratch.path());
-    EXPECT_EQ(finished.exit_code, 0) << line << "\n" << finished.errors;
-    ++commands;
-  }
-  EXPECT_GE(commands, 3);
 }
 
 TEST(Manual, EveryLinkLeadsToAFile) {

@@ -24,9 +24,6 @@ std::string level_square(const std::string& name, double left, double right, dou
 class Pictures : public testing::Test {
  protected:
   void SetUp() override {
-#if !defined(TESSARUN_HAS_STB) || !defined(TESSARUN_HAS_GLTF)
-    GTEST_SKIP() << "built without stb or tinygltf";
-#endif
     std::vector<std::uint8_t> stripes(1024);
     std::vector<std::uint8_t> holes(1024);
     for (std::size_t x = 0; x < stripes.size(); ++x) {

@@ -128,4 +128,11 @@ void expect_refusal(const Words& arguments, const std::string& cause, int ranks)
   EXPECT_EQ(finished.errors.find(cause), finished.errors.rfind(cause)) << finished.errors;
 }
 
+Finished run_in_shell(const std::string& line, const std::string& folder) {
+  return Running({"-c", R"(cd "$1" && mpirun() { command "$TESSARUN_MPIRUN" "$@"; } && )" + line,
+                  "bash", folder},
+                 alone, "bash")
+      .wait();
+}
+
 }  // namespace tessarun::test

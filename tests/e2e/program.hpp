@@ -64,4 +64,7 @@ nlohmann::json record_of(const Words& arguments, int ranks = alone, int exit_cod
 /// Expects exit code 2, nothing on standard output, and `cause` exactly once on standard error.
 void expect_refusal(const Words& arguments, const std::string& cause, int ranks = alone);
 
+/// In `folder`, with the build's own launcher as mpirun.
+Finished run_in_shell(const std::string& line, const std::string& folder);
+
 }  // namespace tessarun::test

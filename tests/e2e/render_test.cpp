@@ -70,7 +70,6 @@ TEST(RenderRun, FramesInFlightChangeNoFile) {
   }
 }
 
-#ifdef TESSARUN_HAS_GLTF
 TEST(RenderRun, ThreadsDrawDifferentFramesOfASceneThatMoves) {
   const Words job{"render",   "run",       source_path("tests/fuzz/inputs/mesh/animated.gltf"),
                   "--frames", "60",        "--size",
@@ -79,7 +78,6 @@ TEST(RenderRun, ThreadsDrawDifferentFramesOfASceneThatMoves) {
   EXPECT_EQ(whole["work"]["whole_frames"], 60);
   EXPECT_EQ(whole["result"], record_of(job + Words{"--split", "even"})["result"]);
 }
-#endif
 
 TEST(RenderRun, EveryOutputResumesToTheSameBytes) {
   const Scratch scratch;

@@ -141,9 +141,6 @@ TEST(StoredFiles, ARadiosityCheckpointOfARoomIsStillThatRoomsJob) {
 
 // Under the first rules, the hidden node shows, and each texture counts as its mean.
 TEST(StoredFiles, JobsEndUnderTheRulesWithWhichTheyBegan) {
-#ifndef TESSARUN_HAS_GLTF
-  GTEST_SKIP() << "tinygltf is missing";
-#endif
   const Scratch scratch;
   const Words bake{"radiosity", "solve", stored("layers.gltf"), "--quality", "draft",
                    "--sun",     "0,1,0"};
@@ -222,7 +219,7 @@ TEST(StoredFiles, AStudyStillGivesItsReport) {
   EXPECT_EQ(result["runs"], 2);
   EXPECT_NEAR(result["settings"][1]["speedup"], 8.6859e-05 / 7.24336e-05, 1e-4);
   EXPECT_THAT(read_file(scratch.path("s/report.html")),
-              testing::HasSubstr(R"("timeline": [{"rank": 0)"));
+              testing::HasSubstr(R"("timeline": {"threads": [{"rank": 0)"));
 }
 
 TEST(StoredFiles, ARunRecordKeepsEveryFieldOfSchemaOne) {

@@ -149,6 +149,33 @@ TEST_F(Studies, NoticeResultsThatDiffer) {
   EXPECT_EQ(result_of(study(words, 2), 1)["results_agree"], false);
 }
 
+TEST_F(Studies, FlagARunWithLessCpuTimeThanItWasBusyFor) {
+  ASSERT_EQ(result_of(study(small_life))["settings"][0]["contended"], false);
+  json record = json::parse(read_file(records().begin()->first));
+  record["ranks"][0].update({{"busy_seconds", 2}, {"cpu_seconds", 1}});
+  write_file(records().begin()->first, record.dump());
+  EXPECT_EQ(result_of({"study", "report", folder})["settings"][0]["contended"], true);
+}
+
+TEST_F(Studies, AreReportedTogetherWithTheirProvenance) {
+  const std::string pattern = scratch.file("p.rle", "3o!");
+  EXPECT_EQ(result_of(study({"--vary", "generations=1,2", "--", "life", "run", pattern}))["runs"],
+            2);
+  const std::string first = std::exchange(folder, scratch.path("other"));
+  EXPECT_EQ(result_of(study(small_life))["runs"], 1);
+  expect_refusal({"study", "report", first, folder}, "with -o");
+  expect_refusal({"study", "report", folder, "-o", first}, "own report would be lost");
+  const json settings =
+      result_of({"study", "report", first, folder + "/", "-o", scratch.path("both")})["settings"];
+  ASSERT_EQ(settings.size(), 3U);
+  EXPECT_EQ(settings[2]["study"], folder);
+  EXPECT_GT(settings[2]["whole_seconds"], settings[2]["seconds"]);
+  const std::string page = read_file(scratch.path("both/report.html"));
+  for (const std::string& fact :
+       Words{"--vary=generations=1,2 -- life run", "Compiler", "Host of rank 0", pattern + " ("})
+    EXPECT_THAT(page, HasSubstr(fact));
+}
+
 TEST_F(Studies, KeepUsersTextAsTextInTheTable) {
   static_cast<void>(scratch.file("=a,b.rle", "3o!"));
   const std::string config = scratch.file("s.toml", R"(command = ["life", "run", "{f}"]
@@ -189,6 +216,7 @@ TEST_F(Studies, AreCheckedBeforeAnythingRuns) {
   expect_refusal(study({"--", "puzzle", "solve", "nowhere.txt"}), "No such file");
   expect_refusal(study(small_life + Words{"--checkpoint", scratch.path("c")}), "would resume");
   expect_refusal(study(Words{"--ranks", "1,,2"} + small_life), "whole number");
+  expect_refusal(study(Words{"--launcher", "srun"} + small_life), "inside an allocation");
   expect_refusal(study(Words{"--exclusive"} + small_life), "is for --launcher slurm");
   expect_refusal(study(Words{"--dry-run", "--launcher", "simulate", "--threads", "2"} + small_life),
                  "one thread each");
@@ -244,11 +272,13 @@ TEST_F(Studies, ASimulationThatOutgrowsTheMemoryIsEnded) {
 
 // 50 exchanges of halos, each of which must cross the network once. The time is the model's.
 TEST_F(Studies, SimulatedTimeFollowsTheDescribedLatency) {
-  const json result = result_of(study(Words{"--launcher", "simulate", "--latency", "100000",
+  const json result = result_of(study(Words{"--launcher", "simulate", "--latency", "100000,200000",
                                             "--core-speed", "1000", "--ranks", "4"} +
                                       small_life + Words{"--halo-depth", "1"}));
   EXPECT_EQ(result["results_agree"], true);
   EXPECT_NEAR(result["settings"][1]["seconds"], 5.3, 0.4);
+  EXPECT_NEAR(result["settings"][2]["seconds"], 10.6, 0.8);
+  EXPECT_EQ(result["settings"][2]["vary_latency_us"], "200000");
 }
 
 #endif
@@ -274,6 +304,28 @@ TEST(Traces, HoldEveryTask) {
     EXPECT_NEAR(active_seconds[rank["rank"]] / 2, rank["busy_seconds"], 1e-4);
 
     EXPECT_GT(rank["communication_seconds"], 0);
+  }
+}
+
+// Each of 20 generations sends the neighbour two rows of 6400 cells, at a bit a cell.
+TEST(Traces, SayWhoGotEachMessageAndHowLongItWas) {
+  const Scratch scratch;
+  record_of({"life", "run", "--size", "6400x64", "--boundary", "torus", "--generations", "20",
+             "--halo-depth", "1", "--engine", "dense", "--decomposition", "strips", "--threads",
+             "1", "--trace", scratch.path("t.json")},
+            2);
+  std::array<std::int64_t, 2> sent{};
+  std::array<std::int64_t, 2> received{};
+  const json trace = json::parse(read_file(scratch.path("t.json")));
+  for (const json& event : trace["traceEvents"]) {
+    if (event.value("cat", "") != "message" || event["args"]["peer"].is_null()) continue;
+    EXPECT_NE(event["args"]["peer"], event["pid"]);
+    sent.at(event["pid"]) += event["args"]["sent_bytes"].get<std::int64_t>();
+    received.at(event["pid"]) += event["args"]["received_bytes"].get<std::int64_t>();
+  }
+  for (const std::int64_t bytes : {sent[0], sent[1], received[0], received[1]}) {
+    EXPECT_GE(bytes, 20 * 2 * 800);
+    EXPECT_LT(bytes, 30 * 2 * 800);
   }
 }
 

@@ -51,6 +51,16 @@ TEST_F(Requeue, WhateverIsExported) {
   warn_and_expect_back("2");
 }
 
+TEST_F(Requeue, LeavesALogThatTellsTheWholeJobAndNoError) {
+  warn_and_expect_back(start({}, {"-N", "2"}));
+  const std::string log = read_file(scratch.path("log"));
+  EXPECT_THAT(log, testing::ContainsRegex("^[0-9-]{10} [0-9:.]{12} info: tessarun [0-9]"));
+  for (const char* part : {"command: tessarun life run --size", "Slurm job 1: 2 ranks on 2 hosts",
+                           ": rank 1, on CPUs ", " in all: compute ", "peak memory: "})
+    EXPECT_THAT(log, testing::HasSubstr(part));
+  EXPECT_THAT(log, testing::Not(testing::HasSubstr("srun: error")));
+}
+
 TEST_F(Requeue, WhateverItInherits) {
   warn_and_expect_back(
       start({"SQUEUE_PARTITION=urgent", "SLURM_ARRAY_JOB_ID=9999", "SLURM_ARRAY_TASK_ID=1",

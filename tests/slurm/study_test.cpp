@@ -40,6 +40,23 @@ TEST_F(SlurmStudy, ShowsACancelledJobAsFailedAndSubmitsItAgain) {
   EXPECT_EQ(again.record()["result"]["runs"], 1);
 }
 
+TEST_F(SlurmStudy, RunsAsStepsOfOneAllocation) {
+  const Finished done = on_head({"salloc", "-N",
+                                 "2",      "--ntasks-per-node",
+                                 "2",      TESSARUN_PROGRAM,
+                                 "study",  "run",
+                                 "--json", "--launcher",
+                                 "srun",   "--repeat",
+                                 "1",      "--ranks",
+                                 "1,2,4",  "-o",
+                                 "s",      "--",
+                                 "life",   "run"});
+  ASSERT_EQ(done.exit_code, 0) << done.errors;
+  const json result = done.record()["result"];
+  EXPECT_EQ(result["runs"], 3);
+  EXPECT_EQ(result["settings"][2]["nodes"], 2);
+}
+
 TEST_F(SlurmStudy, PassesOnWhatSbatchRefuses) {
   const Finished refused =
       on_head(study + Words{"--sbatch-option=--partition=nowhere", "--", "life", "run"});

@@ -40,7 +40,7 @@ Numbers numbers_of(const Document& document, int index) {
   return numbers;
 }
 
-const tinygltf::Primitive& primitive_of(const Document& document) {
+const scene::gltf::spec::Primitive& primitive_of(const Document& document) {
   return document.model().meshes.at(0).primitives.at(0);
 }
 
@@ -102,7 +102,7 @@ class GltfDocument : public testing::Test {
   int add_meshopt(std::string_view stream, const std::string& mode, const std::string& filter,
                   int component_type, int width, std::size_t count,
                   const std::string& name = "EXT_meshopt_compression") {
-    const std::size_t stride = width * tinygltf::GetComponentSizeInBytes(component_type);
+    const std::size_t stride = width * scene::gltf::spec::size_of(component_type);
     json compressed = store(stream);
     compressed.update(
         {{"mode", mode}, {"filter", filter}, {"byteStride", stride}, {"count", count}});
@@ -153,7 +153,7 @@ TEST_F(GltfDocument, IntegersMayBeWrittenAsRealsExceptUnderTheFirstRules) {
   add_accessor(uint8, "SCALAR", 2);
   at("/accessors/0").update({{"bufferView", 0}, {"byteOffset", 2.0}});
   at("/meshes/0/primitives/0") = {{"attributes", json::object()}, {"indices", 0.0}};
-  at("/extensions/X") = {{"index", 3.0}, {"large", 1e10}, {"part", 0.5}};
+  at("/extras") = {{"index", 3.0}, {"large", 1e10}, {"part", 0.5}};
   const Document first = load(Rules::first);
   EXPECT_THAT(numbers_of(first, 0), ElementsAre(1, 2));
   EXPECT_EQ(primitive_of(first).indices, -1);
@@ -162,11 +162,11 @@ TEST_F(GltfDocument, IntegersMayBeWrittenAsRealsExceptUnderTheFirstRules) {
   const Document document = load();
   EXPECT_THAT(numbers_of(document, 0), ElementsAre(3, 4));
   EXPECT_EQ(primitive_of(document).indices, 0);
-  const tinygltf::Value& object = document.model().extensions.at("X");
-  EXPECT_EQ(scene::gltf::index_in(object.Get("index")), 3);
-  EXPECT_EQ(object.Get("large").GetNumberAsDouble(), 1e10);
-  EXPECT_EQ(object.Get("part").GetNumberAsDouble(), 0.5);
-  expect_refused("/accessors/0/count", 1.5, "'count' property is not a positive integer");
+  const json& object = document.model().extras;
+  EXPECT_EQ(scene::gltf::index_in(object.at("index")), 3);
+  EXPECT_EQ(object.at("large"), 1e10);
+  EXPECT_EQ(object.at("part"), 0.5);
+  expect_refused("/accessors/0/count", 1.5, "the count of an accessor is no whole number");
 }
 
 TEST_F(GltfDocument, APlusInAUriIsASpaceOnlyWhereNoFileHasThePlus) {
@@ -341,7 +341,7 @@ TEST_F(GltfDocument, DracoFillsAccessorsInTheirOwnTypes) {
   for (const int method : {draco::MESH_SEQUENTIAL_ENCODING, draco::MESH_EDGEBREAKER_ENCODING}) {
     set_draco(draco_rectangle(method));
     const Document document = load();
-    const tinygltf::Primitive& primitive = primitive_of(document);
+    const scene::gltf::spec::Primitive& primitive = primitive_of(document);
     const Accessor positions(document, primitive.attributes.at("POSITION"), 3);
     const Accessor indices(document, primitive.indices, 1);
     ASSERT_EQ(indices.size(), 6U);

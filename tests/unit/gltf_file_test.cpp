@@ -11,14 +11,6 @@
 namespace tessarun::test {
 namespace {
 
-#ifndef TESSARUN_HAS_GLTF
-
-TEST(GltfFile, IsRefusedByABuildWithoutIt) {
-  EXPECT_THAT([] { return scene::read_scene("s.glb"); }, is_refused_with("this build lacks glTF"));
-}
-
-#else
-
 using nlohmann::json;
 using scene::Rgb;
 using scene::Scene;
@@ -353,8 +345,6 @@ TEST_F(GltfFile, RefusesAFileCutAnywhere) {
     EXPECT_THAT([&] { return read_glb(whole.substr(0, size)); }, is_refused_with("s.glb: "));
   }
 }
-
-#endif
 
 }  // namespace
 }  // namespace tessarun::test

@@ -126,9 +126,6 @@ TEST_F(ObjFile, AMirrorReflectsItsEnergy) {
 
 // The image is 64 pixels a side, and black but for a square of 2 whose corner is at (6, 10).
 TEST_F(ObjFile, AFaceIsCutWhereItsTextureChangesAndKeepsItsTotal) {
-#ifndef TESSARUN_HAS_STB
-  GTEST_SKIP() << "stb is missing";
-#endif
   std::string pixels(std::size_t{64} * 64, '\0');
   for (const std::size_t row : {10, 11}) pixels.replace(64 * row + 6, 2, "\xff\xff");
   write("dot.pgm", "P5 64 64 255 " + pixels);
@@ -152,9 +149,6 @@ TEST_F(ObjFile, AFaceIsCutWhereItsTextureChangesAndKeepsItsTotal) {
 }
 
 TEST_F(ObjFile, AFaceWithoutTextureCoordinatesTakesTheMeanLinearColour) {
-#ifndef TESSARUN_HAS_STB
-  GTEST_SKIP() << "stb is missing";
-#endif
   write("two pixels.ppm", two_pixel_image);
   const Scene scene =
       read_with_material("Kd 0.5\nmap_Kd -s 2 2 1 maps\\two pixels.ppm\nmap_Ke two pixels.ppm");
@@ -172,9 +166,6 @@ TEST_F(ObjFile, AFaceWithoutTextureCoordinatesTakesTheMeanLinearColour) {
 
 // Every pixel of these files is sRGB 188, which is 0.502886 in linear light.
 TEST(Textures, NoStartOfAFileGivesAnotherColour) {
-#ifndef TESSARUN_HAS_STB
-  GTEST_SKIP() << "stb is missing";
-#endif
   const auto grey = is_near(Rgb{1, 1, 1} * 0.502886F);
   for (const char* ending : {".png", ".jpg", "-progressive.jpg", ".bmp", ".tga", "-rle.tga", ".ppm",
                              ".pgm", ".gif", ".hdr", "-rle.hdr", ".psd", ".pic"}) {

@@ -158,9 +158,6 @@ TEST_P(LightOnAFloor, TheFilesNormalsShade) {
 
 // The sheet is red for its first quarter along x, then a hole, and then both again.
 TEST_P(LightOnAFloor, ACutOutShowsItsTextureAndCastsItsShadow) {
-#ifndef TESSARUN_HAS_STB
-  GTEST_SKIP() << "built without stb";
-#endif
   scene::Scene scene = sunlit_floor_behind({});
   const std::vector<std::uint8_t> pixels{255, 0, 0, 255, 0, 255, 0, 0};
   scene.surfaces = {{.colour = {1, 1, 1},
@@ -206,9 +203,6 @@ scene::Scene floor_with(scene::Texture scene::Surface::*map, std::vector<std::ui
 
 // 204, 189 and 209 encode (0.6, 0.48, 0.64), to two digits.
 TEST_P(LightOnAFloor, ANormalMapLeansToTheImagesRightAndTopEvenWhenMirrored) {
-#ifndef TESSARUN_HAS_STB
-  GTEST_SKIP() << "built without stb";
-#endif
   for (const float right : {1.0F, -1.0F}) {
     scene::Scene scene = floor_with(&scene::Surface::normal_map, {204, 189, 209}, right);
     for (const Vector sun : {Vector{0, 1, 0}, Vector{0.6, 0.8, 0}, Vector{0, 0.8, -0.6}}) {
@@ -219,9 +213,6 @@ TEST_P(LightOnAFloor, ANormalMapLeansToTheImagesRightAndTopEvenWhenMirrored) {
 }
 
 TEST_P(LightOnAFloor, AnOcclusionMapDimsOnlyTheAmbientLight) {
-#ifndef TESSARUN_HAS_STB
-  GTEST_SKIP() << "built without stb";
-#endif
   scene::Scene scene = floor_with(&scene::Surface::occlusion_map, {51, 255, 255});
   scene.suns = {{{0, 1, 0}, {100, 100, 100}}};
   options.ambient = 40;

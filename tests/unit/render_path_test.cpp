@@ -87,8 +87,6 @@ TEST(Paths, ABadCsvIsRefusedWithItsLine) {
   }
 }
 
-#ifdef TESSARUN_HAS_GLTF
-
 /// A white triangle in the plane z = 0, a camera at z = 4 and a lamp, of which one is moved along
 /// x from 0 at time 0 to 8 at time 2. The cubic starts with a slope of 12 and ends flat.
 std::string animated_gltf(const Scratch& scratch, int node, const std::string& interpolation) {
@@ -174,8 +172,6 @@ TEST(GltfAnimation, AMeshGrowsFromARestingScaleOfZero) {
   EXPECT_EQ(renderer.photo(0).at(4, 4), renderer.sequence.shading().background);
   EXPECT_GT(renderer.photo(60).at(4, 4).x, 0.5);
 }
-
-#endif
 
 }  // namespace
 }  // namespace tessarun::test

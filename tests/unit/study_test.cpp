@@ -17,6 +17,7 @@ struct Timed {
   void add(Layout layout, double seconds, const Values& values = {}, Record record = {}) {
     study.points.push_back({"", layout, values});
     record.seconds = seconds;
+    record.whole_seconds += seconds;
     record.ranks.resize(layout.ranks, {layout.threads, 0.75 * seconds});
     records.push_back(std::move(record));
   }
@@ -26,6 +27,10 @@ struct Timed {
     for (const Point& point : study.points) rows.push_back({&point, {records[rows.size()]}});
     analyse(study, rows);
     return rows;
+  }
+
+  [[nodiscard]] std::vector<master::study::Findings> report() const {
+    return {{"", {}, &study, rows()}};
   }
 
   Study study;
@@ -55,12 +60,33 @@ TEST(StudyFigures, RecoverAmdahlsSerialShareWithoutOversubscribedPoints) {
   for (const int ranks : {1, 2, 8}) timed.add({ranks}, 5 + 95.0 / ranks);
   timed.add({64}, 90, {}, {.is_oversubscribed = true});
   const std::vector<Row> rows = timed.rows();
-  EXPECT_EQ(rows[0].efficiency(), 1);
-  EXPECT_FALSE(rows[0].karp_flatt);
-  EXPECT_NEAR(rows[2].speedup.value().value, 100 / 16.875, 1e-9);
-  EXPECT_NEAR(rows[2].karp_flatt.value(), 0.05, 1e-9);
-  EXPECT_NEAR(rows[3].amdahl_serial.value(), 0.05, 1e-9);
-  EXPECT_THAT(terminal_table(timed.study, rows).back(), HasSubstr("oversubscribed"));
+  EXPECT_EQ(rows[0].compute.efficiency.value().value, 1);
+  EXPECT_FALSE(rows[0].compute.karp_flatt);
+  EXPECT_NEAR(rows[2].compute.speedup.value().value, 100 / 16.875, 1e-9);
+  EXPECT_NEAR(rows[2].compute.karp_flatt.value(), 0.05, 1e-9);
+  EXPECT_NEAR(rows[3].compute.amdahl_serial.value(), 0.05, 1e-9);
+  EXPECT_THAT(terminal_table(timed.report()).back(), HasSubstr("oversubscribed"));
+}
+
+TEST(StudyFigures, TheWholeTimeCountsWhatComputeTimeLeavesOut) {
+  Timed timed;
+  timed.add({1}, 90, {}, {.whole_seconds = 10});
+  timed.add({9}, 10, {}, {.whole_seconds = 10});
+  const Row row = timed.rows()[1];
+  EXPECT_EQ(row.compute.speedup.value().value, 9);
+  EXPECT_EQ(row.whole.speedup.value().value, 5);
+  EXPECT_NEAR(row.whole.amdahl_serial.value(), 0.1, 1e-9);
+  EXPECT_THAT(terminal_table(timed.report()).back(),
+              testing::ContainsRegex("20.00 +- +5.00 +56% +- +10.00 +9.00"));
+}
+
+TEST(StudyFigures, ARunThatSharedItsCoresIsFlaggedAndNotFitted) {
+  for (const int starved : {1, 2}) {
+    Timed timed;
+    for (const int ranks : {1, 2}) timed.add({ranks}, 10, {}, {.is_contended = ranks == starved});
+    EXPECT_FALSE(timed.rows()[1].whole.amdahl_serial);
+    EXPECT_THAT(terminal_table(timed.report())[starved], HasSubstr("SHARED CORES in 1 of 1 run"));
+  }
 }
 
 TEST(StudyFigures, TheBaselineIsTheFastestOneCoreSettingOfTheFamily) {
@@ -70,7 +96,7 @@ TEST(StudyFigures, TheBaselineIsTheFastestOneCoreSettingOfTheFamily) {
   timed.add({2, 2}, 10, {{"halo-depth", "1"}});
   timed.add({1}, 1);
   timed.study.points.back().family = "another kernel";
-  EXPECT_EQ(timed.rows()[2].efficiency(), 0.25);
+  EXPECT_EQ(timed.rows()[2].compute.efficiency.value().value, 0.25);
 }
 
 TEST(StudyFigures, WeakScalingComparesRatesOfWork) {
@@ -80,16 +106,16 @@ TEST(StudyFigures, WeakScalingComparesRatesOfWork) {
   timed.add({4}, 2.5, {}, {.work = 400});
   timed.add({4}, 1, {}, {.work = 200});
   const std::vector<Row> rows = timed.rows();
-  EXPECT_DOUBLE_EQ(rows[1].efficiency().value(), 0.8);
-  EXPECT_DOUBLE_EQ(rows[2].efficiency().value(), 1);
-  EXPECT_FALSE(rows[1].karp_flatt);
+  EXPECT_DOUBLE_EQ(rows[1].compute.efficiency.value().value, 0.8);
+  EXPECT_DOUBLE_EQ(rows[2].compute.efficiency.value().value, 1);
+  EXPECT_FALSE(rows[1].compute.karp_flatt);
 }
 
 TEST(StudyFigures, WithoutAOneCoreRunItSaysThatTheBaselineIsSummed) {
   Timed timed;
   timed.add({4, 2}, 3);
-  EXPECT_EQ(timed.rows()[0].efficiency(), 0.75);
-  EXPECT_THAT(csv_of(timed.study, timed.rows()), HasSubstr("summed compute time"));
+  EXPECT_EQ(timed.rows()[0].compute.efficiency.value().value, 0.75);
+  EXPECT_THAT(csv_of(timed.report()), HasSubstr("summed compute time"));
 }
 
 TEST(StudyFigures, OnlyResultsOfOneProblemMustAgree) {
@@ -106,6 +132,13 @@ TEST(StudyCommand, FillsPlaceholdersOnceAndLeavesOtherBraces) {
               ElementsAre("120x200", "{b}2", "{c", "{1*x}", "--flag=x y", "--", "z"));
   EXPECT_THAT(fill({"{{w}*nodes}"}, {8, 1, 4}, {{"w", "7"}, {"size", "{3*ranks}"}}),
               ElementsAre("14", "--size=24"));
+}
+
+TEST(StudyCommand, RoundsOnlyWhatBeginsAsAWholeNumber) {
+  EXPECT_THAT(fill({"{0.04*cores^-0.5}", "{3*cores^-0.5}", "{3.0*cores^-0.5}", "{1*cores^-1}",
+                    "{2.5e6*cores}"},
+                   {4}, {}),
+              ElementsAre("0.02", "2", "1.5", "0.25", "10000000"));
 }
 
 TEST(StudyOrder, EachRepeatHasEveryPointInAnOrderOfItsOwn) {

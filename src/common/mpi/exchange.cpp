@@ -50,11 +50,13 @@ Exchange::~Exchange() = default;
 
 void Exchange::send(int rank, int tag, std::span<const std::uint8_t> bytes) {
   const Stopwatch sending(world_, &Profile::messages);
+  world_.profile().traffic += {.peer = rank, .sent_bytes = bytes.size()};
   transfers_->post(MPI_Isend, "MPI_Isend", rank, tag, bytes);
 }
 
 void Exchange::receive(int rank, int tag, std::span<std::uint8_t> bytes) {
   const Stopwatch receiving(world_, &Profile::messages);
+  world_.profile().traffic += {.peer = rank, .received_bytes = bytes.size()};
   transfers_->post(MPI_Irecv, "MPI_Irecv", rank, tag, bytes);
 }
 

@@ -149,13 +149,16 @@ Mailbox::~Mailbox() {
 
 void Mailbox::send(int rank, Bytes content) {
   const Stopwatch sending(world_, &Profile::messages);
+  world_.profile().traffic += {.peer = rank, .sent_bytes = content.size()};
   link_->send(rank, std::move(content));
 }
 
 std::optional<Message> Mailbox::receive() {
   if (!link_ || !link_->has_mail()) return std::nullopt;
   const Stopwatch receiving(world_, &Profile::messages);
-  return link_->take();
+  Message message = link_->take();
+  world_.profile().traffic += {.peer = message.sender, .received_bytes = message.content.size()};
+  return message;
 }
 
 void Mailbox::wait(double deadline, Doorbell& doorbell) {

@@ -131,6 +131,7 @@ void World::broadcast(Bytes& bytes) const {
     await(request);
   }
   const Stopwatch moving(*this, &Profile::messages);
+  profile_.traffic += rank_ == 0 ? Traffic{Traffic::several, length} : Traffic{0, 0, length};
   bytes.resize(length);
   constexpr std::uint64_t long_bytes = 1 << 16;
   for (std::size_t offset = 0; offset < length; offset += largest_piece_bytes) {
@@ -162,6 +163,8 @@ std::vector<Bytes> World::gather(const Bytes& bytes) const {
   std::vector<int> offsets(lengths.size() + 1);
   std::partial_sum(lengths.begin(), lengths.end(), offsets.begin() + 1);
   Bytes all(offsets.back(), '\0');
+  profile_.traffic += rank_ == 0 ? Traffic{Traffic::several, 0, all.size() - bytes.size()}
+                                 : Traffic{0, bytes.size()};
   CALL_MPI(MPI_Igatherv, bytes.data(), length, MPI_BYTE, all.data(), lengths.data(), offsets.data(),
            MPI_BYTE, 0, MPI_COMM_WORLD, &request);
   await_eagerly(request);
@@ -190,8 +193,12 @@ Stopwatch::Stopwatch(const World& world, SpanLog Profile::*lane) : world_(world)
 
 Stopwatch::~Stopwatch() {
   if (lane_ == nullptr) return;
-  const double end = world_.now();
-  lane_->add(start_, end, std::bit_cast<std::uint64_t>(start_));  // Each is a piece of its own.
+  const double end = std::max(world_.now(), start_);
+  lane_->add({.start = start_,
+              .end = end,
+              .seconds = end - start_,
+              .name = std::bit_cast<std::uint64_t>(start_),  // Each is a piece of its own.
+              .traffic = std::exchange(world_.profile().traffic, {})});
   world_.profile().is_clocked = false;
 }
 

@@ -5,7 +5,7 @@
 #include <boost/archive/iterators/transform_width.hpp>
 
 #include "common/io/files.hpp"
-#include "embedded/chart_js.hpp"
+#include "embedded/figures_js.hpp"
 #include "embedded/report_css.hpp"
 
 namespace tessarun::page {
@@ -34,7 +34,7 @@ std::string base64_of(std::string_view bytes) {
   return text;
 }
 
-std::string_view chart_library() { return embedded::chart_js; }
+std::string_view figures_script() { return embedded::figures_js; }
 
 std::string_view report_style() { return embedded::report_css; }
 

@@ -22,8 +22,8 @@ void write_filled(const std::filesystem::path& path, std::string_view form, cons
 
 [[nodiscard]] std::string base64_of(std::string_view bytes);
 
-/// Chart.js. Empty if the program was built without it.
-[[nodiscard]] std::string_view chart_library();
+/// What draws a page's charts; see figures.js.
+[[nodiscard]] std::string_view figures_script();
 
 /// The style sheet of pages with tables and charts.
 [[nodiscard]] std::string_view report_style();

@@ -12,6 +12,7 @@ constexpr double longest_pause_seconds = 100e-6;
 void join(Span& first, const Span& second) {
   first.end = second.end;
   first.seconds += second.seconds;
+  first.traffic += second.traffic;
 }
 
 }  // namespace

@@ -9,6 +9,23 @@
 
 namespace tessarun {
 
+/// What some messages carried.
+struct Traffic {
+  static constexpr std::int64_t nobody = -1;
+  static constexpr std::int64_t several = -2;
+
+  std::int64_t peer = nobody;  ///< The other rank.
+  std::uint64_t sent_bytes = 0;
+  std::uint64_t received_bytes = 0;
+
+  Traffic& operator+=(const Traffic& other) {
+    if (other.peer != nobody) peer = peer == nobody || peer == other.peer ? other.peer : several;
+    sent_bytes += other.sent_bytes;
+    received_bytes += other.received_bytes;
+    return *this;
+  }
+};
+
 /// One piece of activity, or several that lie close together.
 struct Span {
   double start = 0;
@@ -16,6 +33,7 @@ struct Span {
   double seconds = 0;      ///< Without the gaps between the pieces.
   std::uint64_t name = 0;  ///< Of the first piece, such as a task's id.
   std::uint64_t count = 1;
+  Traffic traffic{};
 };
 
 /// What one thread spent on one kind of activity. For that thread alone to write.
@@ -77,6 +95,7 @@ struct Profile {
   SpanLog messages;
   SpanLog waits;
   bool is_clocked = false;
+  Traffic traffic;  ///< Since the running Stopwatch started.
 
   std::vector<Thread> threads;  ///< Empty unless the run is traced.
 

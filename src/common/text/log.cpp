@@ -20,6 +20,8 @@ Log::~Log() = default;
 
 void Log::be_quiet() { logger_->set_level(spdlog::level::warn); }
 
+void Log::show_times() { logger_->set_pattern("%Y-%m-%d %H:%M:%S.%e %l: %v"); }
+
 void Log::info(std::string_view message) {
   erase_live_line();
   logger_->log(spdlog::level::info, printable(message));

@@ -21,6 +21,9 @@ class Log {
   /// Shows only warnings and errors from now on.
   void be_quiet();
 
+  /// Starts each line with the date and time from now on.
+  void show_times();
+
   void info(std::string_view message);
   void warn(std::string_view message);
   void error(std::string_view message);

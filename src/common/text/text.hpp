@@ -36,6 +36,7 @@ namespace tessarun {
 
 /// Three digits and an SI prefix: "950", "1.20 G".
 [[nodiscard]] std::string with_si_prefix(double value);
+[[nodiscard]] inline std::string bytes_text(double bytes) { return with_si_prefix(bytes) + "B"; }
 
 /// Three digits and a binary prefix: "16 KiB", "1.5 GiB".
 [[nodiscard]] std::string size_text(std::uint64_t bytes);

@@ -13,6 +13,7 @@
 #include "master/app/stop_reason.hpp"
 #include "master/launch/checks.hpp"
 #include "master/launch/worker_map.hpp"
+#include "master/report/batch_log.hpp"
 #include "master/report/trace.hpp"
 
 namespace tessarun::master {
@@ -127,8 +128,11 @@ ExitCode Master::compute(const Job& job, double start) {
                                   .profiles = profiles,
                                   .input_hashes = input_hashes_,
                                   .total_seconds = end - start});
-  record_status(status_of(outcome, code));
-  return code;
+  const std::string_view status = status_of(outcome, code);
+  record_status(status);
+  // srun would report the exit code as an error, and the batch script has the status.
+  const bool is_requeued = status == "warning" && environment_variable("TESSARUN_REQUEUES") == "1";
+  return is_requeued ? ExitCode::complete : code;
 }
 
 std::string_view Master::status_of(const Outcome& outcome, ExitCode code) const {
@@ -178,6 +182,7 @@ worker::Launch Master::decide_launch(const mpi::World& world) {
   choice_.settings = apply_settings(all, choice_.settings);
 
   if (options_.quiet) log_.be_quiet();
+  if (is_batch_log()) log_start(log_, arguments_, machines_);
   claim_outputs(all);
   const MasterRole role = drivers_[choice_.command]->master_role();
   if (role == MasterRole::dedicated && world.size() == 1) {
@@ -203,6 +208,7 @@ worker::Launch Master::decide_launch(const mpi::World& world) {
 
 ExitCode Master::conclude(const RunRecord& record) {
   const Outcome& outcome = record.outcome;
+  if (is_batch_log() && outcome.has_own_time && !mpi::is_simulated()) log_end(record);
   if (outcome.took_standard_output) {
     std::cerr << record.summary();
     return log_ending(outcome);

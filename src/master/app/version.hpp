@@ -9,4 +9,7 @@ namespace tessarun::master {
 /// The commit that was built, or "unknown" outside a git checkout.
 [[nodiscard]] std::string_view commit();
 
+/// Its name and version.
+[[nodiscard]] std::string_view compiler();
+
 }  // namespace tessarun::master

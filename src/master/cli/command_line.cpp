@@ -1,6 +1,6 @@
 #include "master/cli/command_line.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
@@ -9,6 +9,7 @@
 #include "common/text/errors.hpp"
 #include "common/text/text.hpp"
 #include "master/app/version.hpp"
+#include "master/cli/misspellings.hpp"
 
 namespace tessarun::master {
 namespace {
@@ -52,17 +53,6 @@ std::string overview(const std::vector<Command>& commands) {
                         "mpirun -n N and under srun --mpi=pmix.\nExit codes: 0 complete, 2 bad "
                         "input, 75 stopped early, 1 anything else.",
                         commands.front().name);
-}
-
-[[noreturn]] void refuse_command(const std::vector<std::string>& stray_words,
-                                 const std::vector<Command>& commands) {
-  std::string names;
-  for (const Command& command : commands) names += (names.empty() ? "" : ", ") + command.name;
-  const std::string problem = stray_words.empty()
-                                  ? "a command is needed"
-                                  : quoted_word(stray_words.front()) + " is no command";
-  throw InputError(
-      fmt::format("{}; the commands are: {}; tessarun --help says more", problem, names));
 }
 
 }  // namespace
@@ -110,6 +100,9 @@ std::variant<Choice, std::string> parse_command_line(std::vector<std::string> ar
   }
 
   const auto chosen = [&] { return std::ranges::find_if(parsers, &CLI::App::parsed); };
+  const auto first_word = [&] {
+    return app.get_subcommands().empty() ? "" : app.get_subcommands().front()->get_name();
+  };
   try {
     std::ranges::reverse(arguments);  // CLI11 takes them from the back.
     app.parse(arguments);
@@ -118,15 +111,14 @@ std::variant<Choice, std::string> parse_command_line(std::vector<std::string> ar
   } catch (const CLI::CallForHelp&) {
     return app.help();
   } catch (const CLI::ParseError& error) {
-    if (chosen() == parsers.end()) refuse_command(app.remaining(true), commands);
     const std::vector<std::string> stray = app.remaining(true);
-    throw InputError(fmt::format(
-        "{}; tessarun {} --help lists the options",
-        stray.empty() ? error.what()
-                      : quoted_word(stray.front()) + " is no option or argument of this command",
-        commands[chosen() - parsers.begin()].name));
+    if (chosen() == parsers.end()) refuse_command(first_word(), stray, commands);
+    const Command& command = commands[chosen() - parsers.begin()];
+    if (!stray.empty()) refuse_word(stray.front(), command, common);
+    throw InputError(
+        fmt::format("{}; tessarun {} --help lists the options", error.what(), command.name));
   }
-  if (chosen() == parsers.end()) refuse_command({}, commands);
+  if (chosen() == parsers.end()) refuse_command(first_word(), {}, commands);
   choice.command = chosen() - parsers.begin();
   return choice;
 }

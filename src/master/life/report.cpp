@@ -31,12 +31,21 @@ void report_ranks(const std::vector<Figures>& ranks, Outcome& outcome) {
   }
 }
 
-void report_work(const std::vector<Figures>& ranks, double seconds, Outcome& outcome) {
+void report_work(const std::vector<Figures>& ranks, const life::Grid& grid,
+                 const LifeCourse& course, double seconds, Outcome& outcome) {
   double updates = 0;
   double skipped = 0;
   for (const Figures& rank : ranks) {
     updates += rank.cell_updates;
     skipped += rank.skipped_updates;
+  }
+  // Weak scaling compares rates of work, so a board's must not depend on the engine.
+  if (!grid.can_grow()) {
+    const double computed = updates - skipped;
+    updates = 0;
+    for (const std::uint64_t generations : course.generations())
+      updates += grid.whole_or({}).area() * static_cast<double>(generations);
+    skipped = std::max(updates - computed, 0.0);
   }
   const auto whole = [](double count) { return Json::integer(fmt::format("{:.0f}", count)); };
   outcome.work = {{"cell_updates", whole(updates)},
@@ -86,7 +95,7 @@ life::CellSummary report_life(const Job& job, const LifeStart& start, LifeBoard&
       {"checksum", has_checksum(summary.population) ? checksum : "none for so many cells"},
       {"board", start.description()}};
   const std::vector<Figures> ranks = board.figures();
-  report_work(ranks, job.compute_seconds(), outcome);
+  report_work(ranks, start.setup().grid, course, job.compute_seconds(), outcome);
   report_engines(board, course, outcome);
   const Figures& first = ranks.front();
   outcome.work.insert(outcome.work.end(),

@@ -29,8 +29,6 @@ double parse_memory(const std::string& text) {
   return *value * static_cast<double>(std::uint64_t{1024} << (10 * (has_unit ? unit : 1)));
 }
 
-std::string bytes_text(double bytes) { return with_si_prefix(bytes) + "B"; }
-
 std::string size_text(const Grid& grid) {
   const auto side = [](const life::Axis& axis) {
     return axis.is_open() ? "∞" : std::to_string(axis.size);

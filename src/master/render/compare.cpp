@@ -69,7 +69,8 @@ class SplitComparer final : public Driver {
     const render::Replayer replayer(recording_, model_, comparison_.latency_microseconds * 1e-6);
     for (const int workers : {2, 4, 8, 16, 32, 64, comparison_.workers}) {
       if (!comparison_.by_workers.contains(workers))
-        comparison_.by_workers[workers] = replayer.replay(workers);
+        comparison_.by_workers[workers] =
+            replayer.replay(workers, workers == comparison_.workers && !page_file_.empty());
     }
     job.begin_writing();
     Outcome outcome{.table = table_of(comparison_)};

@@ -12,10 +12,9 @@ namespace {
 
 using Track = worker::RankProfile::Track;
 
-/// A rank's rows: its waits, its messages, and then its threads.
 int row_of(const Track& track) {
-  if (track.kind == Track::Kind::waits) return 1;
-  return track.kind == Track::Kind::messages ? 2 : 3 + track.thread;
+  if (track.kind == Track::Kind::waits) return waits_row;
+  return track.kind == Track::Kind::messages ? messages_row : first_thread_row + track.thread;
 }
 
 std::string row_name(const Track& track) {
@@ -29,11 +28,17 @@ std::string naming_event(const char* what, int rank, int row, const std::string&
 }
 
 std::string span_event(std::string_view category, std::string_view name, int rank, int row,
-                       const Span& span, double origin) {
+                       const Span& span, double origin, std::string_view more_args = "") {
   return fmt::format(
-      R"({{"ph":"X","cat":"{}","name":"{}","pid":{},"tid":{},"ts":{:.3f},"dur":{:.3f},"args":{{"count":{},"active_us":{:.3f}}}}})",
+      R"({{"ph":"X","cat":"{}","name":"{}","pid":{},"tid":{},"ts":{:.3f},"dur":{:.3f},"args":{{"count":{},"active_us":{:.3f}{}}}}})",
       category, name, rank, row, 1e6 * (span.start - origin), 1e6 * (span.end - span.start),
-      span.count, 1e6 * span.seconds);
+      span.count, 1e6 * span.seconds, more_args);
+}
+
+std::string args_of(const Traffic& traffic) {
+  return fmt::format(R"(,"peer":{},"sent_bytes":{},"received_bytes":{})",
+                     (traffic.peer < 0 ? Json() : Json(traffic.peer)).text(), traffic.sent_bytes,
+                     traffic.received_bytes);
 }
 
 std::string event(int rank, const Track& track, const Span& span, double origin) {
@@ -46,7 +51,7 @@ std::string event(int rank, const Track& track, const Span& span, double origin)
     case Track::Kind::waits:
       return span_event("wait", "wait", rank, row, span, origin);
     case Track::Kind::messages:
-      return span_event("message", "message", rank, row, span, origin);
+      return span_event("message", "message", rank, row, span, origin, args_of(span.traffic));
     default:
       return span_event(
           "task",

@@ -7,6 +7,10 @@
 
 namespace tessarun::master {
 
+// A rank's rows.
+inline constexpr int waits_row = 1;
+inline constexpr int messages_row = 2;
+inline constexpr int first_thread_row = 3;
 /// In the rows of rank 0, those of its phases come after any thread's.
 inline constexpr int first_phase_row = 10'000;
 

@@ -17,50 +17,87 @@ bool is_baseline_for(const Row& row, const Row& other) {
   return other.point->layout.cores() == 1 && other.point->family == row.point->family;
 }
 
-double summed_seconds(const Record& record) {
-  double seconds = 0;
+struct Measure {
+  double Record::*seconds;
+  Scaling Row::*scaling;
+};
+
+/// What one core would take, if the threads' work were all that it did.
+double summed_seconds(const Record& record, Measure measure) {
+  double seconds = record.*measure.seconds - record.seconds;
   for (const RankTimes& rank : record.ranks) seconds += rank.compute * rank.threads + rank.serial;
   return seconds;
 }
 
-void compare_with_baseline(Row& row, const std::vector<Row>& rows, bool is_weak) {
-  const Median time = *row.seconds;
+void compare_with_baseline(Row& row, const std::vector<Row>& rows, Measure measure, bool is_weak) {
+  Scaling& own = row.*measure.scaling;
+  const Median time = own.seconds.value();
   if (std::ranges::none_of(rows, [&](const Row& other) { return is_baseline_for(row, other); })) {
     std::vector<double> speedups;
     for (const Record& record : row.records)
-      speedups.push_back(summed_seconds(record) / record.seconds);
-    row.speedup = median_of(speedups);
-    row.baseline_seconds = row.speedup->value * time.value;
+      speedups.push_back(summed_seconds(record, measure) / record.*measure.seconds);
+    own.speedup = median_of(speedups);
+    own.baseline_seconds = own.speedup->value * time.value;
     row.has_summed_baseline = true;
     return;
   }
   const Row* best = nullptr;
+  Median base;
   for (const Row& other : rows) {
-    if (is_baseline_for(row, other) && other.seconds &&
-        (best == nullptr || other.seconds->value < best->seconds->value))
-      best = &other;
+    const std::optional<Median>& seconds = (other.*measure.scaling).seconds;
+    if (!is_baseline_for(row, other) || !seconds ||
+        (best != nullptr && seconds->value >= base.value))
+      continue;
+    best = &other;
+    base = *seconds;
   }
   if (best == nullptr) return;
-  const Median base = *best->seconds;
   double growth = is_weak ? row.point->layout.cores() : 1;
   if (is_weak && best->typical().work > 0) growth = row.typical().work / best->typical().work;
-  row.baseline_seconds = base.value;
-  row.speedup = best == &row ? Median{1, 1, 1, 1}
+  row.has_contended_baseline |= best->is_contended();
+  own.baseline_seconds = base.value;
+  own.speedup = best == &row ? Median{1, 1, 1, 1}
                              : Median{growth * base.value / time.value,
                                       growth * base.low / time.high, growth * base.high / time.low};
 }
 
-/// Least squares of the relative error in time, over the points that had a core for each thread.
-std::optional<double> fit_amdahl(const std::string& curve, const std::vector<Row>& rows) {
+/// Least squares of the relative error in time, over the points that had their cores to themselves.
+std::optional<double> fit_amdahl(const std::string& curve, const std::vector<Row>& rows,
+                                 Measure measure) {
   double products = 0;
   double squares = 0;
   for (const Row& row : rows) {
-    if (row.curve != curve || !row.karp_flatt || row.is_oversubscribed()) continue;
-    const double slope = row.speedup->value * (1 - 1.0 / row.point->layout.cores());
-    products += slope * slope * *row.karp_flatt;
+    const Scaling& own = row.*measure.scaling;
+    if (row.curve != curve || !own.karp_flatt || !own.speedup || row.is_oversubscribed() ||
+        row.is_contended() || row.has_contended_baseline)
+      continue;
+    const double slope = own.speedup->value * (1 - 1.0 / row.point->layout.cores());
+    products += slope * slope * *own.karp_flatt;
     squares += slope * slope;
   }
   return squares > 0 ? std::optional(std::clamp(products / squares, 0.0, 1.0)) : std::nullopt;
+}
+
+void scale(const Study& study, std::vector<Row>& rows, Measure measure) {
+  for (Row& row : rows) {
+    std::vector<double> times;
+    for (const Record& record : row.records) times.push_back(record.*measure.seconds);
+    if (!times.empty()) (row.*measure.scaling).seconds = median_of(times);
+  }
+  for (Row& row : rows) {
+    Scaling& own = row.*measure.scaling;
+    if (own.seconds) compare_with_baseline(row, rows, measure, study.is_weak);
+    if (!own.speedup) continue;
+    const auto [value, low, high, confidence] = *own.speedup;
+    const double cores = row.point->layout.cores();
+    own.efficiency = {value / cores, low / cores, high / cores, confidence};
+    if (value > 0 && cores > 1 && !study.is_weak)
+      own.karp_flatt = (1 / value - 1 / cores) / (1 - 1 / cores);
+  }
+  for (Row& row : rows) {
+    if (!row.records.empty())
+      (row.*measure.scaling).amdahl_serial = fit_amdahl(row.curve, rows, measure);
+  }
 }
 
 template <class Count>
@@ -126,27 +163,12 @@ bool Row::is_oversubscribed() const {
 
 const Record& Row::typical() const { return records[(records.size() - 1) / 2]; }
 
-std::optional<double> Row::efficiency() const {
-  return speedup ? std::optional(speedup->value / point->layout.cores()) : std::nullopt;
-}
-
 void analyse(const Study& study, std::vector<Row>& rows) {
   name_curves(study, rows);
   if (study.compares_results) compare_results(rows);
-  for (Row& row : rows) {
-    std::ranges::sort(row.records, {}, &Record::seconds);
-    std::vector<double> times;
-    for (const Record& record : row.records) times.push_back(record.seconds);
-    if (!times.empty()) row.seconds = median_of(times);
-  }
-  for (Row& row : rows) {
-    if (row.seconds) compare_with_baseline(row, rows, study.is_weak);
-    const double cores = row.point->layout.cores();
-    if (row.speedup && row.speedup->value > 0 && cores > 1 && !study.is_weak)
-      row.karp_flatt = (1 / row.speedup->value - 1 / cores) / (1 - 1 / cores);
-  }
-  for (Row& row : rows)
-    row.amdahl_serial = row.seconds ? fit_amdahl(row.curve, rows) : std::nullopt;
+  for (Row& row : rows) std::ranges::sort(row.records, {}, &Record::whole_seconds);
+  scale(study, rows, {&Record::whole_seconds, &Row::whole});
+  scale(study, rows, {&Record::seconds, &Row::compute});
 }
 
 }  // namespace tessarun::master::study

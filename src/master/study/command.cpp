@@ -23,7 +23,7 @@ std::optional<int> count_of(std::string_view word, const Layout& layout) {
   return std::nullopt;
 }
 
-/// Of "BASE*COUNT" or "BASE*COUNT^POWER".
+/// Of "BASE*COUNT" or "BASE*COUNT^POWER". It is rounded if the base is written as a whole number.
 std::optional<std::string> size_by_rule(const std::string& rule, const Layout& layout) {
   Words parts;
   boost::split(parts, boost::erase_all_copy(rule, " "),
@@ -33,7 +33,9 @@ std::optional<std::string> size_by_rule(const std::string& rule, const Layout& l
   const auto count = count_of(parts[1], layout);
   const auto power = parse_number(parts.size() == 3 ? parts[2] : "1");
   if (!base || !count || !power) return std::nullopt;
-  return fmt::format("{:.0f}", *base * std::pow(*count, *power));
+  const double size = *base * std::pow(*count, *power);
+  const bool is_fraction = *base != std::floor(*base) || parts[0].ends_with(".0") || size < 1;
+  return is_fraction ? fmt::format("{:.6g}", size) : fmt::format("{:.0f}", size);
 }
 
 /// Replaces each {text} for which `meaning` has one. What it puts in is not searched again.

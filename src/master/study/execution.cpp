@@ -22,7 +22,9 @@ std::string cause_in(const std::string& log) {
   const char* const ending = start != std::string::npos ? "\n" : "\n\n";
   start = start != std::string::npos ? start + std::string_view("error: ").size()
                                      : log.find_first_not_of("-\n ");
-  if (start == std::string::npos || log.compare(start, 5, "info:") == 0) return {};
+  if (start == std::string::npos ||
+      boost::contains(log.substr(start, log.find('\n', start) - start), "info: "))
+    return {};
   return ": " + boost::trim_copy(boost::replace_all_copy(
                     log.substr(start, std::min<std::size_t>(log.find(ending, start) - start, 400)),
                     "\n", " "));

@@ -29,6 +29,7 @@ constexpr int most_repeats = 1000;
 std::string text_of(const Study& study) {
   nlohmann::json json = study;
   json["schema"] = schema;
+  json["invocations"] = study.invocations;
   return json.dump(1) + "\n";
 }
 
@@ -61,7 +62,9 @@ Study Folder::read_study() const {
     const auto json = nlohmann::json::parse(read_file(study_file(), largest_study_bytes));
     if (json.at("schema") != schema)
       throw InputError(study_file(), "a newer tessarun wrote it; use that one");
-    if (auto study = json.get<Study>(); is_sound(study)) return study;
+    auto study = json.get<Study>();
+    study.invocations = json.value("invocations", Words{});
+    if (is_sound(study)) return study;
     throw InputError(study_file(), "it is damaged: a count or a name is impossible");
   } catch (const nlohmann::json::exception& error) {
     throw InputError(study_file(), fmt::format("it is damaged: {}", error.what()));

@@ -46,9 +46,18 @@ constexpr const char* fence_variable = "SLURM_PMIX_FENCE";
 Words srun_words(const Study& study, const Layout& layout) {
   static const std::map<std::string, std::string> bindings{
       {"none", "none"}, {"core", "cores"}, {"socket", "sockets"}, {"numa", "ldoms"}};
-  return {"srun", "--mpi=" + environment_variable("TESSARUN_MPI").value_or("pmix"),
-          "--kill-on-bad-exit", fmt::format("--cpus-per-task={}", layout.threads),
-          "--cpu-bind=" + bindings.at(study.conditions.binding)};
+  Words words{"srun", "--mpi=" + environment_variable("TESSARUN_MPI").value_or("pmix"),
+              "--kill-on-bad-exit", fmt::format("--cpus-per-task={}", layout.threads),
+              "--cpu-bind=" + bindings.at(study.conditions.binding)};
+  if (study.conditions.uses_slurm()) return words;  // The run has the whole job.
+  words.push_back(fmt::format("--ntasks={}", layout.ranks));
+  if (layout.nodes() > 0) {
+    words.push_back(fmt::format("--nodes={}", layout.nodes()));
+    words.push_back(fmt::format("--ntasks-per-node={}", layout.fullest_node()));
+  } else {
+    words.push_back(fmt::format("--nodes=1-{}", layout.ranks));
+  }
+  return words;
 }
 
 // smpirun also splits the name of the host file, so that comes as its standard input.
@@ -92,6 +101,13 @@ std::filesystem::path this_program() { return std::filesystem::read_symlink("/pr
 void require_launcher(const Study& study) {
   if (study.conditions.uses_slurm())
     return require_program("sbatch", "run it on the cluster's login node");
+  if (study.conditions.launcher == "srun") {
+    if (!environment_variable("SLURM_JOB_ID"))
+      throw InputError(
+          "--launcher srun runs inside an allocation; start it from salloc or a batch script, or "
+          "use --launcher slurm");
+    return require_program("srun", "put Slurm's programs on the PATH");
+  }
   if (!study.conditions.is_simulated())
     return require_program(study.mpirun, "load your MPI, or see --mpirun");
   require_program("smpirun", "install SimGrid (libsimgrid-dev)");
@@ -112,8 +128,10 @@ Process launch_of(const Study& study, const Run& run, const Folder& folder) {
     words = smpirun_words(run, folder);
     process.input = folder.file(run, Kind::hosts);
     process.environment[arguments_variable] = nlohmann::json(std::exchange(arguments, {})).dump();
-  } else if (conditions.uses_slurm()) {
+  } else if (conditions.uses_slurm() || conditions.launcher == "srun") {
     words = srun_words(study, run.point.layout);
+    // The allocation's own would bind every step.
+    if (!conditions.uses_slurm()) process.environment["SLURM_NTASKS_PER_NODE"] = std::nullopt;
     // With Slurm's default fence, MPI_Init can crash; see docs/slurm.md.
     process.environment[fence_variable] = environment_variable(fence_variable).value_or("ring");
   } else {
@@ -132,8 +150,8 @@ void prepare_launch(const Study& study, const Run& run, const Folder& folder) {
   std::string hosts;
   for (int rank = 0; rank < ranks; ++rank) hosts += fmt::format("node-{}\n", rank / per_node);
   write_file(folder.file(run, Kind::hosts), hosts);
-  write_file(folder.file(run, Kind::cluster),
-             cluster_xml(study.conditions, (ranks - 1) / per_node + 1, per_node));
+  write_file(folder.file(run, Kind::cluster), cluster_xml(study.conditions.for_point(run.point),
+                                                          (ranks - 1) / per_node + 1, per_node));
 }
 
 Words simulated_arguments(Words typed) {

@@ -42,7 +42,7 @@ void require_fitting_flags(const Settings& settings, const Conditions& condition
   };
   refuse_unless(conditions.uses_slurm(), {"exclusive", "sbatch-option", "wait"}, "slurm");
   refuse_unless(conditions.is_simulated(), {"latency", "bandwidth", "core-speed"}, "simulate");
-  refuse_unless(!conditions.is_simulated(), {"bind"}, "mpirun or slurm");
+  refuse_unless(!conditions.is_simulated(), {"bind"}, "mpirun, slurm or srun");
 }
 
 /// Two of these on the command line imply the third, whatever the config file says.
@@ -55,6 +55,23 @@ Sweep with_typed_layout(Sweep sweep, const Settings& settings) {
   }
   if (untyped.size() == 1) untyped.front()->clear();
   return sweep;
+}
+
+/// As it was typed, but for the order of the flags.
+std::string invocation_of(const Settings& settings) {
+  Words words{"tessarun", "study", "run"};
+  for (const auto& [key, setting] : settings) {
+    const bool is_incidental = key == "json" || key == "quiet" || key == "retry-failed" ||
+                               key == "wait" || key == "time-limit";
+    if (key == "command" || is_incidental || !setting.config_line.empty()) continue;
+    for (const std::string& text : setting.texts)
+      words.push_back(fmt::format("--{}={}", key, text));
+  }
+  if (const auto& command = settings.at("command"); command.config_line.empty()) {
+    words.emplace_back("--");
+    words.insert(words.end(), command.texts.begin(), command.texts.end());
+  }
+  return as_typed(words);
 }
 
 class WorkingFolder {
@@ -94,8 +111,8 @@ Options StudyOptions::declare() {
       flag_option("--retry-failed", retries_failed, "Also repeat the runs that have failed"),
       flag_option("--dry-run", is_dry_run,
                   "Check the study and list its runs, but start and write nothing"),
-      name_option("--launcher", conditions.launcher, {"mpirun", "slurm", "simulate"},
-                  "Default: mpirun"),
+      name_option("--launcher", conditions.launcher, {"mpirun", "slurm", "srun", "simulate"},
+                  "slurm submits jobs, and srun works inside an allocation (default: mpirun)"),
       name_option("--bind", conditions.binding, {"none", "core", "socket", "numa"},
                   "What each rank is bound to (default: none)"),
       words_option("--launcher-option", conditions.launcher_options,
@@ -106,10 +123,6 @@ Options StudyOptions::declare() {
       words_option("--sbatch-option", study.sbatch_options,
                    "Slurm: such as --sbatch-option=--partition=fast; may be repeated"),
       flag_option("--wait", waits, "Slurm: wait for the jobs, and print the report"),
-      amount_option("--latency", conditions.latency_us, 0, 1e6,
-                    "Simulation: microseconds from node to node (default: 2)"),
-      amount_option("--bandwidth", conditions.gigabits, 0.001, 1e6,
-                    "Simulation: Gbit/s of each node's link (default: 100)"),
       amount_option("--core-speed", conditions.core_speed, 0.001, 1000,
                     "Simulation: a core's speed over that of this one (default: 1)")};
   return subject + sweep.declare() + method;
@@ -127,6 +140,7 @@ Study StudyOptions::plan(const Job& job, const std::vector<Workload>& workloads)
   planned.started = fmt::format("{:%F %T} UTC", fmt::gmtime(std::time(nullptr)));
   planned.run_limit_seconds = run_limit_seconds.value_or(0);
   planned.seed = job.options.seed;
+  planned.invocations = {invocation_of(job.settings)};
   const std::string named_launcher = environment_variable("TESSARUN_MPIRUN").value_or("");
   if (!job.settings.contains("mpirun") && !named_launcher.empty()) planned.mpirun = named_launcher;
   if (planned.mpirun.find('/') != std::string::npos) planned.mpirun = fs::absolute(planned.mpirun);

@@ -9,10 +9,11 @@
 #include "common/page/form.hpp"
 #include "common/text/errors.hpp"
 #include "common/text/text.hpp"
-#include "embedded/study_charts_js.hpp"
 #include "embedded/study_html.hpp"
 #include "embedded/study_js.hpp"
+#include "embedded/study_scaling_js.hpp"
 #include "embedded/study_timeline_js.hpp"
+#include "master/study/folder.hpp"
 #include "master/study/table.hpp"
 
 namespace tessarun::master::study {
@@ -34,18 +35,25 @@ Json lane_json(const SpanLog& lane) {
 
 /// Null if the trace is missing or damaged, which costs the page only that picture.
 Json timeline_json(const std::filesystem::path& trace) {
-  std::vector<Json> rows;
+  Timeline timeline;
   try {
-    for (const TimelineRow& row : read_timeline(trace)) {
-      rows.push_back(Json::object({{"rank", row.rank},
-                                   {"thread", row.thread},
-                                   {"tasks", lane_json(row.tasks)},
-                                   {"splits", lane_json(row.splits)}}));
-    }
+    timeline = read_timeline(trace);
   } catch (const InputError&) {
     return {};
   }
-  return Json::array(rows);
+  std::vector<Json> threads;
+  for (const TimelineRow& row : timeline.threads) {
+    threads.push_back(Json::object({{"rank", row.rank},
+                                    {"thread", row.thread},
+                                    {"tasks", lane_json(row.tasks)},
+                                    {"splits", lane_json(row.splits)}}));
+  }
+  Json::Members phases;
+  for (const auto& [name, lane] : timeline.phases) phases.emplace_back(name, lane_json(lane));
+  return Json::object({{"threads", Json::array(threads)},
+                       {"phases", Json::object(phases)},
+                       {"messages", lane_json(timeline.messages)},
+                       {"waits", lane_json(timeline.waits)}});
 }
 
 Json ranks_json(const Row& row) {
@@ -65,14 +73,17 @@ Values conditions_of(const Study& study) {
                {"Runs", fmt::format("{} of each setting, in an order shuffled by seed {}, after {}",
                                     study.repeats, study.seed, counted(study.warm_ups, "warm-up"))},
                {"Launcher", conditions.launcher}};
+  if (!study.invocations.empty())
+    facts.emplace(facts.begin() + 1, "To reproduce it",
+                  fmt::to_string(fmt::join(study.invocations, "\n")));
   if (conditions.is_simulated() &&
       std::ranges::count(conditions.launcher_options, "-platform") > 0) {
     facts.emplace_back("Simulated cluster", "the platform file among the launcher options");
   } else if (conditions.is_simulated()) {
     facts.emplace_back(
         "Simulated cluster",
-        fmt::format("{} µs latency, {} Gbit/s links to one switch, and cores {} times as fast as "
-                    "the CPU below",
+        fmt::format("{} µs latency and {} Gbit/s links to one switch, unless a setting says "
+                    "otherwise, and cores {} times as fast as the CPU below",
                     conditions.latency_us, conditions.gigabits, conditions.core_speed));
   } else {
     facts.emplace_back(
@@ -112,38 +123,53 @@ Json provenance_json(const Study& study, const std::vector<Row>& rows) {
   return Json::array(pairs);
 }
 
+Json row_json(const Findings& findings, const Row& row, bool wants_timeline) {
+  const Folder folder(findings.folder);
+  const bool has_timeline = wants_timeline && folder.has({*row.point}, Folder::Kind::record);
+  Json::Members phases;
+  if (!row.records.empty()) phases.assign(row.typical().phases.begin(), row.typical().phases.end());
+  Json::Members members = json_of(cells_of(findings, row));
+  members.insert(
+      members.end(),
+      {{"setting", findings.named(row.point->description())},
+       {"curve", findings.named(row.curve)},
+       {"remarks", remarks_on(*findings.study, row)},
+       {"failures", Json::array({row.failures.begin(), row.failures.end()})},
+       {"phases", Json::object(phases)},
+       {"times", ranks_json(row)},
+       {"timeline",
+        has_timeline ? timeline_json(folder.file({*row.point}, Folder::Kind::trace)) : Json()}});
+  return Json::object(members);
+}
+
 }  // namespace
 
-void write_page(const std::filesystem::path& path, const Study& study, const std::vector<Row>& rows,
-                const Folder& folder) {
-  const std::size_t stride = (rows.size() + most_timelines - 1) / most_timelines;
-  std::vector<Json> items;
-  for (const Row& row : rows) {
-    Json::Members members = json_of(cells_of(study, row));
-    const bool has_timeline =
-        items.size() % stride == 0 && folder.has({*row.point}, Folder::Kind::record);
-    members.insert(
-        members.end(),
-        {{"setting", row.point->description()},
-         {"curve", row.curve},
-         {"remarks", remarks_on(study, row)},
-         {"failures", Json::array({row.failures.begin(), row.failures.end()})},
-         {"times", ranks_json(row)},
-         {"timeline",
-          has_timeline ? timeline_json(folder.file({*row.point}, Folder::Kind::trace)) : Json()}});
-    items.push_back(Json::object(members));
+void write_page(const std::filesystem::path& path, const std::string& title,
+                const std::vector<Findings>& report) {
+  std::vector<Json> rows;
+  std::vector<Json> studies;
+  bool is_weak = false;
+  bool compares_results = true;
+  for (const Findings& findings : report) {
+    const std::size_t stride =
+        (findings.rows.size() * report.size() + most_timelines - 1) / most_timelines;
+    for (std::size_t index = 0; const Row& row : findings.rows)
+      rows.push_back(row_json(findings, row, index++ % stride == 0));
+    studies.push_back(Json::object({{"name", findings.named("")},
+                                    {"facts", provenance_json(*findings.study, findings.rows)}}));
+    is_weak |= findings.study->is_weak;
+    compares_results &= findings.study->compares_results;
   }
-  const Json data = Json::object({{"title", study.title},
-                                  {"weak", study.is_weak},
-                                  {"simulated", study.conditions.is_simulated()},
-                                  {"compared", study.compares_results},
-                                  {"rows", Json::array(items)},
-                                  {"provenance", provenance_json(study, rows)}});
+  const Json data = Json::object({{"title", title},
+                                  {"weak", is_weak},
+                                  {"compared", compares_results},
+                                  {"rows", Json::array(rows)},
+                                  {"studies", Json::array(studies)}});
   page::write_filled(path, embedded::study_html,
                      {{"style", page::report_style()},
-                      {"library", page::chart_library()},
+                      {"figures", page::figures_script()},
                       {"data", page::script_text(data)},
-                      {"charts", embedded::study_charts_js},
+                      {"scaling", embedded::study_scaling_js},
                       {"timeline", embedded::study_timeline_js},
                       {"script", embedded::study_js}});
 }

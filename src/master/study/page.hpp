@@ -1,12 +1,11 @@
 #pragma once
 
 #include "master/study/analysis.hpp"
-#include "master/study/folder.hpp"
 
 namespace tessarun::master::study {
 
-/// Takes the timelines from the traces in `folder`. Throws std::system_error.
-void write_page(const std::filesystem::path& path, const Study& study, const std::vector<Row>& rows,
-                const Folder& folder);
+/// Takes the timelines from the traces in the studies' folders. Throws std::system_error.
+void write_page(const std::filesystem::path& path, const std::string& title,
+                const std::vector<Findings>& report);
 
 }  // namespace tessarun::master::study

@@ -25,11 +25,15 @@ struct RankTimes {
 using Provenance = std::map<std::string, std::set<std::string>>;
 
 struct Record {
-  double seconds = 0;
+  double seconds = 0;  ///< Of computing.
+  double whole_seconds = 0;
+  std::map<std::string, double> phases;
   std::string result;  ///< As text, since counts may be too long for a number.
   double work = 0;     ///< In the workload's unit, or 0 if it has none.
   double imbalance = 0;
   bool is_oversubscribed = false;
+  /// Some rank got less CPU time than it was busy for, though it had a CPU for each thread.
+  bool is_contended = false;
   int hosts = 0;
   std::vector<RankTimes> ranks;
   Provenance provenance;
@@ -47,7 +51,15 @@ struct TimelineRow {
   SpanLog splits;
 };
 
-/// Some threads of a trace, evenly picked, and coarse enough to draw. Throws InputError.
-[[nodiscard]] std::vector<TimelineRow> read_timeline(const std::filesystem::path& path);
+struct Timeline {
+  std::vector<TimelineRow> threads;  ///< Some of them, evenly picked.
+  // Of rank 0.
+  std::map<std::string, SpanLog> phases;
+  SpanLog messages;
+  SpanLog waits;
+};
+
+/// Coarse enough to draw. Throws InputError.
+[[nodiscard]] Timeline read_timeline(const std::filesystem::path& path);
 
 }  // namespace tessarun::master::study

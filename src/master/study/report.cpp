@@ -62,80 +62,128 @@ std::set<std::string> changed_inputs(const std::vector<Row>& rows) {
   return changed;
 }
 
-void summarise(const Study& study, const std::vector<Row>& rows, Outcome& outcome) {
-  std::size_t complete = 0;
-  std::size_t failed = 0;
-  std::size_t pending = 0;
-  std::vector<Json> settings;
+void add_fits(const Findings& findings, Outcome& outcome) {
   std::set<std::string> curves;
-  for (const Row& row : rows) {
-    complete += row.records.size();
-    failed += row.failures.size();
-    pending += row.pending;
-    settings.push_back(Json::object(json_of(cells_of(study, row))));
-    if (!row.amdahl_serial || !curves.insert(row.curve).second) continue;
-    outcome.summary.emplace_back("Amdahl fit",
-                                 fmt::format("{:.3g}% serial{}{}{}", 100 * *row.amdahl_serial,
-                                             row.curve.empty() ? "" : " for ", row.curve,
-                                             study.conditions.is_simulated() ? ", simulated" : ""));
+  for (const Row& row : findings.rows) {
+    if (!row.whole.amdahl_serial || !curves.insert(row.curve).second) continue;
+    const std::string curve = findings.named(row.curve);
+    const bool lacks_label = findings.study->conditions.is_simulated() && findings.name.empty();
+    outcome.summary.emplace_back(
+        "Amdahl fit",
+        fmt::format("{:.3g}% of the whole run is serial{}{}{}", 100 * *row.whole.amdahl_serial,
+                    curve.empty() ? "" : " for ", curve, lacks_label ? ", simulated" : ""));
   }
-  const bool agree = std::ranges::all_of(rows, &Row::agrees);
+}
+
+void summarise(const std::vector<Findings>& report, Outcome& outcome) {
+  std::size_t complete = 0;
+  std::size_t pending = 0;
+  Words failures;
+  std::vector<Json> settings;
+  bool agree = true;
+  bool is_compared = true;
+  for (const Findings& findings : report) {
+    for (const Row& row : findings.rows) {
+      complete += row.records.size();
+      failures.insert(failures.end(), row.failures.begin(), row.failures.end());
+      pending += row.pending;
+      agree &= row.agrees;
+      settings.push_back(Json::object(json_of(cells_of(findings, row))));
+    }
+    is_compared &= findings.study->compares_results;
+    add_fits(findings, outcome);
+    for (const std::string& path : changed_inputs(findings.rows))
+      outcome.failures.push_back(path + " changed between the runs, so their times do not compare");
+  }
+  const std::size_t failed = failures.size();
   outcome.result = {{"runs", complete},
                     {"failed", failed},
                     {"pending", pending},
-                    {"results_agree", study.compares_results ? Json(agree) : Json()},
+                    {"results_agree", is_compared ? Json(agree) : Json()},
                     {"settings", Json::array(settings)}};
   outcome.summary.emplace_back(
       "runs", fmt::format("{} complete, {} failed, {} not run yet", complete, failed, pending));
   if (complete > 0) {
     const char* const verdict =
         agree ? "the same in all runs of each problem" : "NOT THE SAME in all runs of a problem";
-    outcome.summary.emplace_back(
-        "results", study.compares_results ? verdict : "measurements, so not compared");
+    outcome.summary.emplace_back("results",
+                                 is_compared ? verdict : "measurements, so not compared");
   }
   if (failed > 0) {
-    const Row& first =
-        *std::ranges::find_if(rows, [](const Row& row) { return !row.failures.empty(); });
     outcome.failures.push_back(
         fmt::format("{} failed, such as {}; `study run --retry-failed` tries again",
-                    counted(failed, "run"), first.failures.front()));
+                    counted(failed, "run"), failures.front()));
   }
-  for (const std::string& path : changed_inputs(rows))
-    outcome.failures.push_back(path + " changed between the runs, so their times do not compare");
   if (!agree) outcome.failures.emplace_back("runs of one problem gave different results");
+}
+
+Outcome write_report(const std::vector<Findings>& report, const std::string& title,
+                     const std::filesystem::path& folder) {
+  Outcome outcome;
+  outcome.has_own_time = false;
+  outcome.table = terminal_table(report);
+  summarise(report, outcome);
+  const std::filesystem::path table = folder / "results.csv";
+  const std::filesystem::path page = folder / "report.html";
+  outcome.write_output("table", table, [&] { write_file(table, csv_of(report)); });
+  outcome.write_output("page", page, [&] { write_page(page, title, report); });
+  return outcome;
 }
 
 class Reporter final : public Driver {
  public:
   Options declare() override {
-    return {required(folder_option("folder", path_, "The -o of a `study run`"))};
+    return {required(files_option(paths_,
+                                  [](std::filesystem::path& path) {
+                                    return folder_option(
+                                        "folder", path,
+                                        "The -o of a `study run`; several are drawn together");
+                                  })),
+            folder_option("-o,--output", output_,
+                          "For the report (default: the study's own, if there is one study)"),
+            {"--title", "TEXT", "Of the report (default: the first study's)", Option::Role::value,
+             [this](const std::string& text) { title_ = text; }}};
   }
 
-  void prepare(const Job& /*job*/) override {
-    study_ = Folder(path_).read_study();
-    require_writable(path_ / "report.html");
+  void prepare(const Job& job) override {
+    for (const std::filesystem::path& path : paths_) studies_.push_back(Folder(path).read_study());
+    if (output_.empty() && paths_.size() > 1)
+      throw InputError("name a folder for the joint report with -o");
+    if (!output_.empty() && Folder(output_).has_study())
+      throw InputError(output_,
+                       "it holds a study, whose own report would be lost; name another folder");
+    if (output_.empty()) output_ = paths_.front();
+    if (std::ranges::count(studies_, studies_.front().is_weak, &Study::is_weak) <
+        std::ssize(studies_))
+      throw InputError("weak and strong scaling do not go on one chart; report them apart");
+    job.outputs.make_folder(output_);
+    require_writable(output_ / "report.html");
   }
 
-  Outcome run(const Job& /*job*/) override { return report_on(study_, Folder(path_)); }
+  Outcome run(const Job& /*job*/) override {
+    std::vector<Findings> report;
+    for (std::size_t index = 0; index < paths_.size(); ++index) {
+      const Folder folder(paths_[index]);
+      const std::string name = (paths_[index].lexically_normal() / "").parent_path();
+      report.push_back({paths_.size() > 1 ? name : "", folder.path(), &studies_[index],
+                        read_rows(studies_[index], folder)});
+    }
+    return write_report(report, title_.empty() ? studies_.front().title : title_,
+                        absolute(output_));
+  }
 
  private:
-  std::filesystem::path path_;
-  Study study_;
+  std::vector<std::filesystem::path> paths_;
+  std::filesystem::path output_;
+  std::string title_;
+  std::vector<Study> studies_;
 };
 
 }  // namespace
 
 Outcome report_on(const Study& study, const Folder& folder) {
-  const std::vector<Row> rows = read_rows(study, folder);
-  Outcome outcome;
-  outcome.has_own_time = false;
-  outcome.table = terminal_table(study, rows);
-  summarise(study, rows, outcome);
-  const std::filesystem::path table = folder.path() / "results.csv";
-  const std::filesystem::path page = folder.path() / "report.html";
-  outcome.write_output("table", table, [&] { write_file(table, csv_of(study, rows)); });
-  outcome.write_output("page", page, [&] { write_page(page, study, rows, folder); });
-  return outcome;
+  return write_report({{"", folder.path(), &study, read_rows(study, folder)}}, study.title,
+                      folder.path());
 }
 
 std::unique_ptr<Driver> make_reporter() { return std::make_unique<Reporter>(); }

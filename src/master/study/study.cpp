@@ -23,6 +23,15 @@ std::string Point::description() const {
   return values.empty() ? text : text + ", " + values_text();
 }
 
+Conditions Conditions::for_point(const Point& point) const {
+  Conditions own = *this;
+  for (const auto& [key, value] : point.values) {
+    if (key == latency_key) own.latency_us = parse_number(value).value_or(latency_us);
+    if (key == bandwidth_key) own.gigabits = parse_number(value).value_or(gigabits);
+  }
+  return own;
+}
+
 std::vector<Run> Study::runs_in_order() const {
   std::vector<Run> runs;
   for (int repeat = 1; repeat <= repeats; ++repeat) {
@@ -50,6 +59,10 @@ std::string Study::difference_from(const Study& earlier) const {
 
 void Study::continue_from(const Study& earlier) {
   started = earlier.started;
+  std::erase_if(invocations, [&](const std::string& line) {
+    return std::ranges::count(earlier.invocations, line) > 0;
+  });
+  invocations.insert(invocations.begin(), earlier.invocations.begin(), earlier.invocations.end());
   repeats = std::max(repeats, earlier.repeats);
   is_weak |= earlier.is_weak;
   compares_results &= earlier.compares_results;

@@ -29,6 +29,10 @@ struct Layout {
   bool operator==(const Layout&) const = default;
 };
 
+// Among a point's values, these describe the simulated network and are no flags of the command.
+inline constexpr std::string_view latency_key = "latency_us";
+inline constexpr std::string_view bandwidth_key = "bandwidth_gbit";
+
 /// One setting, which is run several times.
 struct Point {
   std::string name;  ///< Of its files.
@@ -58,6 +62,8 @@ struct Conditions {
 
   [[nodiscard]] bool is_simulated() const { return launcher == "simulate"; }
   [[nodiscard]] bool uses_slurm() const { return launcher == "slurm"; }
+  /// With the network that the point has, if that is swept.
+  [[nodiscard]] Conditions for_point(const Point& point) const;
   bool operator==(const Conditions&) const = default;
 };
 
@@ -82,6 +88,8 @@ struct Study {
   std::uint64_t seed = 1;
   std::string mpirun = "mpirun";
   Words sbatch_options;
+  /// The `study run` commands that made it. A study of release 0.1 does not say.
+  Words invocations;
 
   /// Each repeat takes all points in an order of its own, so that drift hits them alike.
   [[nodiscard]] std::vector<Run> runs_in_order() const;

@@ -44,6 +44,37 @@ Option counts_option(std::string name, std::vector<int>& counts, int highest, st
           .repeats = true};
 }
 
+Option amounts_option(std::string name, std::vector<double>& amounts, double lowest,
+                      std::string help) {
+  return {.names = std::move(name),
+          .value_name = "X,X...",
+          .help = std::move(help),
+          .set =
+              [&amounts, lowest](const std::string& text) {
+                for (const std::string& item : items_of(text))
+                  amount_option("", amounts.emplace_back(), lowest, 1e6, "").set(item);
+              },
+          .repeats = true};
+}
+
+/// One value goes into `condition`. With several, each point that sends messages has a copy for
+/// each.
+void spread_over_network(std::vector<Point>& points, std::string_view key,
+                         const std::vector<double>& amounts, double& condition) {
+  if (amounts.size() == 1) condition = amounts.front();
+  if (amounts.size() < 2) return;
+  for (const Point& point : std::exchange(points, {})) {
+    if (point.layout.ranks == 1) points.push_back(point);
+    for (const double amount :
+         point.layout.ranks > 1 ? std::set(amounts.begin(), amounts.end()) : std::set<double>{}) {
+      Point& copy = points.emplace_back(point);
+      copy.values.emplace_back(key, fmt::to_string(amount));
+      copy.name = fmt::format("{}x{}-{:08x}", point.layout.ranks, point.layout.threads,
+                              hash_of(point.name + copy.values_text()) >> 32);
+    }
+  }
+}
+
 Sweep::Variation parse_variation(const std::string& text) {
   const std::size_t equals = text.find('=');
   Sweep::Variation variation{
@@ -165,6 +196,10 @@ Options Sweep::declare() {
        .help = "Also sweep a flag of the command, or a {FLAG} in its words; may be repeated",
        .set = [this](const std::string& text) { variations.push_back(parse_variation(text)); },
        .repeats = true},
+      amounts_option("--latency", latencies, 0,
+                     "Simulation: microseconds from node to node (default: 2)"),
+      amounts_option("--bandwidth", bandwidths, 0.001,
+                     "Simulation: Gbit/s of each node's link (default: 100)"),
       flag_option("--no-baseline", skips_baseline,
                   "Add no one-core runs; judge a run by its own summed compute time")};
 }
@@ -195,6 +230,11 @@ void Sweep::spread(Study& study, const std::vector<Workload>& workloads) const {
       points.insert(points.begin() + static_cast<std::ptrdiff_t>(index),
                     maker.baseline_for(points[index]));
   }
+  if (!study.conditions.is_simulated()) return;
+  require_few(points.size() * latencies.size());
+  spread_over_network(points, latency_key, latencies, study.conditions.latency_us);
+  require_few(points.size() * bandwidths.size());
+  spread_over_network(points, bandwidth_key, bandwidths, study.conditions.gigabits);
 }
 
 }  // namespace tessarun::master::study

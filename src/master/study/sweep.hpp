@@ -17,6 +17,8 @@ struct Sweep {
   std::vector<int> ranks_per_node;
   std::vector<int> threads;
   std::vector<Variation> variations;
+  std::vector<double> latencies;
+  std::vector<double> bandwidths;
   bool skips_baseline = false;
 
   [[nodiscard]] Options declare();

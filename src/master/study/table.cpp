@@ -62,30 +62,45 @@ std::string percent(const std::optional<double>& share, int digits) {
   return share ? fmt::format("{:.{}f}%", 100 * *share, digits) : "-";
 }
 
+std::string value_text(std::string_view form, const std::optional<Median>& median,
+                       double factor = 1) {
+  return median ? fmt::format(fmt::runtime(form), factor * median->value) : "-";
+}
+
+std::string interval_text(const std::string& form, const std::optional<Median>& median,
+                          double factor = 1) {
+  if (!median || median->low == median->high) return "-";
+  return fmt::format(fmt::runtime(form + " to " + form), factor * median->low,
+                     factor * median->high);
+}
+
 }  // namespace
 
-Cells cells_of(const Study& study, const Row& row) {
+Cells cells_of(const Findings& findings, const Row& row) {
+  const Study& study = *findings.study;
   const Layout& layout = row.point->layout;
   Cells cells{{"ranks", layout.ranks},
               {"threads", layout.threads},
               {"nodes", row.records.empty() ? Cell() : Cell(row.typical().hosts)},
               {"cores", layout.cores()}};
+  if (!findings.name.empty()) cells.emplace(cells.begin(), "study", findings.name);
   std::ranges::move(varied_cells(study, *row.point), std::back_inserter(cells));
+  const auto add_median = [&cells](const std::string& name, const std::optional<Median>& median) {
+    cells.insert(cells.end(), {{name, cell_of(median, &Median::value)},
+                               {name + "_low", cell_of(median, &Median::low)},
+                               {name + "_high", cell_of(median, &Median::high)}});
+  };
+  add_median("seconds", row.compute.seconds);
+  cells.emplace_back("confidence", cell_of(row.compute.seconds, &Median::confidence));
+  add_median("speedup", row.compute.speedup);
   cells.insert(
       cells.end(),
-      {{"seconds", cell_of(row.seconds, &Median::value)},
-       {"seconds_low", cell_of(row.seconds, &Median::low)},
-       {"seconds_high", cell_of(row.seconds, &Median::high)},
-       {"confidence", cell_of(row.seconds, &Median::confidence)},
-       {"speedup", cell_of(row.speedup, &Median::value)},
-       {"speedup_low", cell_of(row.speedup, &Median::low)},
-       {"speedup_high", cell_of(row.speedup, &Median::high)},
-       {"efficiency", cell_of(row.efficiency())},
+      {{"efficiency", cell_of(row.compute.efficiency, &Median::value)},
        {"imbalance", cell_of(imbalance_of(row))},
-       {"karp_flatt", cell_of(row.karp_flatt)},
-       {"amdahl_serial", cell_of(row.amdahl_serial)},
+       {"karp_flatt", cell_of(row.compute.karp_flatt)},
+       {"amdahl_serial", cell_of(row.compute.amdahl_serial)},
        {"baseline", std::string(row.has_summed_baseline ? "summed compute time" : "one core")},
-       {"baseline_seconds", cell_of(row.baseline_seconds)},
+       {"baseline_seconds", cell_of(row.compute.baseline_seconds)},
        {"compute_share", share_of(row, &RankTimes::compute)},
        {"communication_share", share_of(row, &RankTimes::communication)},
        {"serial_share", share_of(row, &RankTimes::serial)},
@@ -96,7 +111,19 @@ Cells cells_of(const Study& study, const Row& row) {
        {"pending", row.pending},
        {"oversubscribed", row.is_oversubscribed()},
        {"simulated", study.conditions.is_simulated()},
-       {"command", as_typed(row.point->words)}});
+       {"command", as_typed(row.point->words)},
+       {"efficiency_low", cell_of(row.compute.efficiency, &Median::low)},
+       {"efficiency_high", cell_of(row.compute.efficiency, &Median::high)}});
+  add_median("whole_seconds", row.whole.seconds);
+  add_median("whole_speedup", row.whole.speedup);
+  add_median("whole_efficiency", row.whole.efficiency);
+  cells.insert(cells.end(), {{"whole_karp_flatt", cell_of(row.whole.karp_flatt)},
+                             {"whole_amdahl_serial", cell_of(row.whole.amdahl_serial)},
+                             {"whole_baseline_seconds", cell_of(row.whole.baseline_seconds)},
+                             {"contended", row.is_contended()}});
+  if (row.records.empty()) return cells;
+  for (const auto& [name, seconds] : row.typical().phases)
+    cells.emplace_back("phase_" + name, seconds);
   return cells;
 }
 
@@ -116,14 +143,28 @@ Json::Members json_of(const Cells& cells) {
   return members;
 }
 
-std::string csv_of(const Study& study, const std::vector<Row>& rows) {
+std::string csv_of(const std::vector<Findings>& report) {
+  Words columns;
+  std::vector<std::map<std::string, Cell>> lines;
+  for (const Findings& findings : report) {
+    for (const Row& row : findings.rows) {
+      const Cells cells = cells_of(findings, row);
+      lines.emplace_back(cells.begin(), cells.end());
+      for (const auto& [name, cell] : cells) {
+        if (std::ranges::count(columns, name) == 0) columns.push_back(name);
+      }
+    }
+  }
   Words fields;
-  for (const auto& [name, cell] : cells_of(study, rows.front()))
-    fields.push_back(name.starts_with("vary_") ? csv_text(name) : name);
+  for (const std::string& name : columns) {
+    const bool is_plain = std::ranges::all_of(
+        name, [](char letter) { return letter == '_' || (letter >= 'a' && letter <= 'z'); });
+    fields.push_back(name.starts_with("vary_") || !is_plain ? csv_text(name) : name);
+  }
   std::string text = fmt::format("{}\n", fmt::join(fields, ","));
-  for (const Row& row : rows) {
+  for (auto& line : lines) {
     fields.clear();
-    for (const auto& [name, cell] : cells_of(study, row)) fields.push_back(csv_field(cell));
+    for (const std::string& name : columns) fields.push_back(csv_field(line[name]));
     text += fmt::format("{}\n", fmt::join(fields, ","));
   }
   return text;
@@ -133,6 +174,9 @@ std::string remarks_on(const Study& study, const Row& row) {
   Words remarks;
   if (study.conditions.is_simulated()) remarks.emplace_back("simulated");
   if (row.is_oversubscribed()) remarks.emplace_back("oversubscribed");
+  if (const auto runs = std::ranges::count_if(row.records, &Record::is_contended); runs > 0)
+    remarks.push_back(
+        fmt::format("SHARED CORES in {} of {}", runs, counted(row.records.size(), "run")));
   if (row.has_summed_baseline) remarks.emplace_back("against summed compute time");
   if (!row.failures.empty()) remarks.push_back(fmt::format("{} FAILED", row.failures.size()));
   if (row.pending > 0) remarks.push_back(fmt::format("{} not run yet", row.pending));
@@ -140,18 +184,20 @@ std::string remarks_on(const Study& study, const Row& row) {
   return fmt::format("{}", fmt::join(remarks, ", "));
 }
 
-Words terminal_table(const Study& study, const std::vector<Row>& rows) {
-  std::vector<Words> lines{
-      {"setting", "seconds", "interval", "speed-up", "efficiency", "imbalance", "Karp-Flatt", ""}};
-  for (const Row& row : rows) {
-    lines.push_back({row.point->description(),
-                     row.seconds ? fmt::format("{:#.4g}", row.seconds->value) : "-",
-                     row.records.size() > 1
-                         ? fmt::format("{:#.3g} to {:#.3g}", row.seconds->low, row.seconds->high)
-                         : "-",
-                     row.speedup ? fmt::format("{:.2f}", row.speedup->value) : "-",
-                     percent(row.efficiency(), 0), percent(imbalance_of(row), 1),
-                     percent(row.karp_flatt, 2), remarks_on(study, row)});
+Words terminal_table(const std::vector<Findings>& report) {
+  std::vector<Words> lines{{"setting", "whole s", "interval", "speed-up", "efficiency", "interval",
+                            "compute s", "speed-up", "imbalance", ""}};
+  for (const Findings& findings : report) {
+    for (const Row& row : findings.rows) {
+      const Scaling& whole = row.whole;
+      lines.push_back(
+          {findings.named(row.point->description()), value_text("{:#.4g}", whole.seconds),
+           interval_text("{:#.3g}", whole.seconds), value_text("{:.2f}", whole.speedup),
+           value_text("{:.0f}%", whole.efficiency, 100),
+           interval_text("{:.0f}%", whole.efficiency, 100),
+           value_text("{:#.4g}", row.compute.seconds), value_text("{:.2f}", row.compute.speedup),
+           percent(imbalance_of(row), 1), remarks_on(*findings.study, row)});
+    }
   }
   Words table(lines.size());
   for (std::size_t column = 0; column + 1 < lines.front().size(); ++column) {

@@ -13,11 +13,11 @@ using Cell = std::variant<std::monostate, bool, int, double, std::string>;
 using Cells = std::vector<std::pair<std::string, Cell>>;
 
 /// The same columns for each row of a study.
-[[nodiscard]] Cells cells_of(const Study& study, const Row& row);
+[[nodiscard]] Cells cells_of(const Findings& findings, const Row& row);
 
 [[nodiscard]] Json::Members json_of(const Cells& cells);
-[[nodiscard]] std::string csv_of(const Study& study, const std::vector<Row>& rows);
-[[nodiscard]] Words terminal_table(const Study& study, const std::vector<Row>& rows);
+[[nodiscard]] std::string csv_of(const std::vector<Findings>& report);
+[[nodiscard]] Words terminal_table(const std::vector<Findings>& report);
 
 /// All that qualifies a row's figures: "simulated, 1 failed".
 [[nodiscard]] std::string remarks_on(const Study& study, const Row& row);

@@ -136,7 +136,7 @@ Replayer::Forecasts Replayer::self_trained() const {
   return forecasts;
 }
 
-std::vector<Replay> Replayer::replay(int workers) const {
+std::vector<Replay> Replayer::replay(int workers, bool keeps_regions) const {
   std::vector<Replay> replays;
   const auto add = [&](Split split, std::string_view name, const Forecasts& forecasts,
                        std::string_view model) {
@@ -144,7 +144,7 @@ std::vector<Replay> Replayer::replay(int workers) const {
         split == Split::even || split == Split::coherence || split == Split::forest;
     for (const bool steals : {false, true}) {
       if (steals && !is_kd_split) break;
-      Replay& row = replays.emplace_back(replay(split, forecasts, steals, workers));
+      Replay& row = replays.emplace_back(replay(split, forecasts, steals, workers, keeps_regions));
       row.method = fmt::format("{}{}", name, steals ? "+steal" : "");
       const std::string_view stealing = steals ? " --steal" : " --no-steal";
       row.flags = fmt::format("--split {}{}{}", name_of(split), model,
@@ -162,7 +162,8 @@ std::vector<Replay> Replayer::replay(int workers) const {
 }
 
 // Rank 0 plans while all wait, but the forecasts are shared out.
-Replay Replayer::replay(Split split, const Forecasts& forecasts, bool steals, int workers) const {
+Replay Replayer::replay(Split split, const Forecasts& forecasts, bool steals, int workers,
+                        bool keeps_regions) const {
   Replay replay;
   double planning_seconds = forecasts.seconds / workers;
   double drawing_seconds = 0;
@@ -185,9 +186,11 @@ Replay Replayer::replay(Split split, const Forecasts& forecasts, bool steals, in
     const double mean = std::accumulate(tiles.costs.begin(), tiles.costs.end(), 1e-12) / workers;
     replay.imbalances.push_back(std::max(end / mean - 1, 0.0));
     drawing_seconds += mean;
-    if (index != recording_.picture_frame || !plan.is_of_regions) continue;
+    if (!keeps_regions || steals || !plan.is_of_regions) continue;
+    replay.regions.resize(recording_.frames.size());
     for (const std::vector<Rect>& share : plan.shares)
-      replay.pictured_regions.push_back(share.front());
+      replay.regions[index].push_back(
+          {share.front(), static_cast<float>(seconds_of(share.front(), tiles) / mean)});
   }
   replay.planning = planning_seconds / drawing_seconds;
   return replay;

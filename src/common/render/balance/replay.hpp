@@ -10,11 +10,17 @@ namespace tessarun::render {
 
 /// How one method would have split a recorded film.
 struct Replay {
+  struct Region {
+    Rect rect;
+    float load = 0;  ///< Its time over the mean.
+  };
+
   std::string method;
   /// By frame: when the last worker ends, over the mean work, minus 1.
   std::vector<double> imbalances;
-  std::vector<Rect> pictured_regions;  ///< Of the recording's picture, if the method makes regions.
-  std::string flags{};                 ///< Those with which `render run` splits this way.
+  /// By frame and worker, if they were asked for and the method keeps to regions.
+  std::vector<std::vector<Region>> regions;
+  std::string flags{};  ///< Those with which `render run` splits this way.
   /// What the method costs besides drawing, as a share of a worker's mean work.
   double planning = 0;
 
@@ -29,7 +35,7 @@ class Replayer {
 
   /// Each split in the order of split_names, with the self-trained forest after the other. A
   /// kd-split is followed by the same with stealing.
-  [[nodiscard]] std::vector<Replay> replay(int workers) const;
+  [[nodiscard]] std::vector<Replay> replay(int workers, bool keeps_regions = false) const;
 
  private:
   struct Forecasts {
@@ -39,8 +45,8 @@ class Replayer {
 
   [[nodiscard]] Forecasts of_model() const;
   [[nodiscard]] Forecasts self_trained() const;
-  [[nodiscard]] Replay replay(Split split, const Forecasts& forecasts, bool steals,
-                              int workers) const;
+  [[nodiscard]] Replay replay(Split split, const Forecasts& forecasts, bool steals, int workers,
+                              bool keeps_regions) const;
 
   const Recording& recording_;
   const Model& model_;

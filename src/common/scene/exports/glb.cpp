@@ -13,8 +13,6 @@
 #include "common/text/errors.hpp"
 #include "common/text/json.hpp"
 
-// tinygltf's writer is not used: it ignores failed writes, and throws on names that are not UTF-8.
-
 namespace tessarun::scene {
 namespace {
 

@@ -1,33 +1,24 @@
 add_library(scene_files STATIC
   ../finishes.cpp ../luminaires/luminaire_table.cpp ../luminaires/photometry_file.cpp
   ../rig.cpp lit_ply.cpp polygon.cpp scene_builder.cpp scene_file.cpp
-  surface_sampler.cpp texture_sampling.cpp gltf/absent.cpp
-  obj/material_library.cpp obj/obj_file.cpp obj/statements.cpp)
-target_link_libraries(scene_files PUBLIC materials)
+  surface_sampler.cpp texture_sampling.cpp
+  obj/material_library.cpp obj/obj_file.cpp obj/statements.cpp
+  gltf/accessor.cpp gltf/compression.cpp gltf/deformation.cpp gltf/document.cpp gltf/gltf_file.cpp
+  gltf/lights.cpp gltf/lit_gltf.cpp gltf/materials.cpp gltf/model.cpp gltf/nodes.cpp
+  gltf/primitive.cpp gltf/rig_file.cpp)
+target_link_libraries(scene_files PUBLIC materials PRIVATE Boost::headers nlohmann_json::nlohmann_json)
 
-if(tinygltf_FOUND)
-  target_sources(scene_files PRIVATE
-    gltf/accessor.cpp gltf/document.cpp gltf/gltf_file.cpp gltf/lights.cpp gltf/materials.cpp
-    gltf/deformation.cpp gltf/lit_gltf.cpp gltf/nodes.cpp gltf/primitive.cpp gltf/rig_file.cpp)
-  target_link_libraries(scene_files PRIVATE PkgConfig::tinygltf)
-  target_compile_definitions(scene_files PUBLIC TESSARUN_HAS_GLTF)
-
-  target_sources(scene_files PRIVATE gltf/compression.cpp gltf/normal_json.cpp)
-  target_link_libraries(scene_files PRIVATE nlohmann_json::nlohmann_json)
-  if(meshoptimizer_FOUND)
-    target_sources(scene_files PRIVATE gltf/meshopt.cpp gltf/meshopt_khr.cpp)
-    target_link_libraries(scene_files PUBLIC meshoptimizer::meshoptimizer)
-    target_compile_definitions(scene_files PUBLIC TESSARUN_HAS_MESHOPT)
-  else()
-    message(STATUS "meshoptimizer is missing (libmeshoptimizer-dev): this build will refuse glTF that needs it")
-  endif()
-  if(draco_FOUND)
-    target_sources(scene_files PRIVATE gltf/draco.cpp)
-    target_link_libraries(scene_files PUBLIC PkgConfig::draco)
-    target_compile_definitions(scene_files PUBLIC TESSARUN_HAS_DRACO)
-  else()
-    message(STATUS "Draco is missing (libdraco-dev): this build will refuse glTF that needs it")
-  endif()
+if(meshoptimizer_FOUND)
+  target_sources(scene_files PRIVATE gltf/meshopt.cpp gltf/meshopt_khr.cpp)
+  target_link_libraries(scene_files PUBLIC meshoptimizer::meshoptimizer)
+  target_compile_definitions(scene_files PUBLIC TESSARUN_HAS_MESHOPT)
 else()
-  message(STATUS "tinygltf is missing (libtinygltf-dev): this build will refuse glTF and GLB scenes")
+  message(STATUS "meshoptimizer is missing (libmeshoptimizer-dev): this build will refuse glTF that needs it")
+endif()
+if(draco_FOUND)
+  target_sources(scene_files PRIVATE gltf/draco.cpp)
+  target_link_libraries(scene_files PUBLIC PkgConfig::draco)
+  target_compile_definitions(scene_files PUBLIC TESSARUN_HAS_DRACO)
+else()
+  message(STATUS "Draco is missing (libdraco-dev): this build will refuse glTF that needs it")
 endif()

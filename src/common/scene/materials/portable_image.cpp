@@ -1,11 +1,8 @@
 #include "common/scene/materials/portable_image.hpp"
 
-#ifdef TESSARUN_HAS_STB
-#include <stb_image_write.h>
-#endif
-
 #include "common/image/png.hpp"
 #include "common/image/srgb.hpp"
+#include "common/scene/materials/codec.hpp"
 
 namespace tessarun::scene {
 namespace {
@@ -16,22 +13,6 @@ constexpr std::string_view jpeg_type = "image/jpeg";
 std::string_view media_type_of(const ImageFile& file) {
   if (file.bytes.starts_with("\x89PNG")) return png_type;
   return file.bytes.starts_with("\xff\xd8") ? jpeg_type : "";
-}
-
-/// Without stb no texture is read, so none comes here.
-Bytes jpeg_of([[maybe_unused]] const image::PngShape& shape,
-              [[maybe_unused]] const std::vector<std::uint8_t>& pixels) {
-  Bytes file;
-#ifdef TESSARUN_HAS_STB
-  constexpr int quality = 90;
-  const auto append = [](void* to, void* data, int size) {
-    static_cast<Bytes*>(to)->append(static_cast<const char*>(data), size);
-  };
-  if (stbi_write_jpg_to_func(append, &file, shape.width, shape.height, shape.channels,
-                             pixels.data(), quality) == 0)
-    throw std::runtime_error("stb failed to write a JPEG");
-#endif
-  return file;
 }
 
 /// The pixel of `source` under one of an image of another size.
@@ -79,7 +60,8 @@ PortableImage portable_image_of(const Surface& surface, float gain) {
         surface.colour_map.file ? static_cast<float>(linear_of_srgb()[level]) * gain : 1);
   const std::vector<std::uint8_t> pixels =
       joined_pixels(shape, source, brightened, alphas ? *alphas : source);
-  if (type == jpeg_type && shape.channels == 3) return {jpeg_of(shape, pixels), jpeg_type};
+  if (type == jpeg_type && shape.channels == 3)
+    return {codec::encode_jpeg(shape.width, shape.height, pixels), jpeg_type};
   return {image::encode_png(shape, pixels), png_type};
 }
 

@@ -236,7 +236,7 @@ void CensusReport::write_page(const std::filesystem::path& path) const {
     ensembles.push_back(page_data(plan, ensemble, tallies[index++]));
   page::write_filled(path, embedded::census_html,
                      {{"style", page::report_style()},
-                      {"charts", page::chart_library()},
+                      {"figures", page::figures_script()},
                       {"data", page::script_text(Json::array(ensembles))},
                       {"script", embedded::census_js}});
 }

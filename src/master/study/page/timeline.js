@@ -1,41 +1,32 @@
 'use strict';
 
-// A row for each thread. Spans are [start, end, active, count], in microseconds.
-function drawTimeline(canvas, threads, title) {
-  const [width, left, right, top, bottom] = [968, 110, 16, 28, 40];
-  const rowHeight = Math.min(26, Math.max(12, 380 / threads.length));
-  const height = top + bottom + rowHeight * threads.length;
-  Object.assign(canvas, { width: width * printPixelRatio, height: height * printPixelRatio });
-  const context = canvas.getContext('2d');
-  context.scale(printPixelRatio, printPixelRatio);
-  const box = (colour, ...rectangle) => Object.assign(context, { fillStyle: colour }).fillRect(...rectangle);
-  const write = (text, x, y, textAlign, font = '11px sans-serif') =>
-    Object.assign(context, { fillStyle: '#1c2026', textBaseline: 'middle', textAlign, font }).fillText(text, x, y, width);
-  box('#fff', 0, 0, width, height);
-  write(title, width / 2, 12, 'center', 'bold 12px sans-serif');
-
-  const spans = threads.flatMap((thread) => thread.tasks);
-  const first = Math.min(...spans.map(([start]) => start));
-  const length = Math.max(1, ...spans.map(([, end]) => end - first));
-  const xOf = (time) => left + (time - first) / length * (width - left - right);
+// Spans are [start, end, active, count], in microseconds since the run began.
+function drawTimeline(parent, { threads, phases, messages, waits }, about) {
   const hasTeams = threads.some(({ thread }) => thread > 0);
-  threads.forEach(({ rank, thread, tasks, splits }, row) => {
-    const y = top + row * rowHeight;
-    write(hasTeams ? `rank ${rank}, thread ${thread}` : `rank ${rank}`, left - 6, y + rowHeight / 2, 'right');
-    box('#eef0f3', left, y + 1, width - left - right, rowHeight - 2);
-    tasks.forEach(([start, end, active], index) => {
-      context.globalAlpha = Math.max(0.15, Math.min(1, (active + 1) / (end - start + 1)));
-      box(index % 2 ? '#2f8fc7' : '#0072b2', xOf(start), y + 1, Math.max(xOf(end) - xOf(start), 0.4), rowHeight - 2);
+  const rows = [
+    ['rank 0: phases', Object.entries(phases).map(([name, spans]) => [spans, [phaseColour(name)]])],
+    ['rank 0: main thread', [[waits, [waiting]], [messages, [colours[1]]]]],
+    ...threads.map(({ rank, thread, ...spans }) =>
+      [hasTeams ? `rank ${rank}, thread ${thread}` : `rank ${rank}`, [[spans.tasks, [colours[0], colours[5]]]], spans.splits]),
+  ];
+  const ends = rows.flatMap(([, lanes]) => lanes.flatMap(([spans]) => spans.map(([, end]) => end / 1e6)));
+  const rowHeight = Math.min(24, Math.max(12, 380 / rows.length));
+  return new Figure(parent, about, (figure) => {
+    const plot = figure.axes({ title: 'Seconds', ...scaleOf(ends, { from: 0 }) }, bands(rows.map(([label]) => label), true), rowHeight * rows.length);
+    const box = (row, start, end, attributes) => figure.add('rect', {
+      x: plot.xOf(start / 1e6), width: Math.max(plot.xOf(end / 1e6) - plot.xOf(start / 1e6), 0.4), y: plot.yOf(row) + 1, height: rowHeight - 2, ...attributes,
     });
-    context.globalAlpha = 1;
-    for (const [start] of splits) box('#f0a000', xOf(start) - 0.75, y + 1, 1.5, rowHeight / 2);
+    // What is left of this once the waits and messages are drawn is rank 0's own work.
+    box(1, 0, 1e6 * highest(ends), { fill: ownWork });
+    rows.forEach(([, lanes, splits = []], row) => {
+      for (const [spans, shades] of lanes) {
+        spans.forEach(([start, end, active], index) =>
+          box(row, start, end, { fill: shades[index % shades.length], opacity: Math.max(0.1, Math.min(1, (active + 1) / (end - start + 1))) }));
+      }
+      for (const [start] of splits) box(row, start, start, { fill: '#000', width: 1, height: rowHeight / 2, class: 'split' });
+    });
+    figure.legend([...Object.keys(phases).map((name) => ({ label: name, colour: phaseColour(name) })),
+      { label: 'rank 0 works', colour: ownWork }, { label: 'sends or receives', colour: colours[1] }, { label: 'waits', colour: waiting },
+      { label: 'task', colour: colours[0] }, { label: 'the next task', colour: colours[5] }, { label: 'split', colour: '#000' }]);
   });
-
-  const decade = 10 ** Math.floor(Math.log10(length / 5));
-  const step = [1, 2, 5, 10].map((factor) => factor * decade).find((size) => length / size <= 10);
-  for (let time = 0; time <= length; time += step) {
-    box('#556', xOf(first + time), height - bottom, 1, 4);
-    write(short(time / 1e6), xOf(first + time), height - bottom + 12, 'center');
-  }
-  write('Seconds since the first task', (left + width) / 2, height - 10, 'center', '12px sans-serif');
 }

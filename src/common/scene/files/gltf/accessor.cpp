@@ -12,12 +12,7 @@
 namespace tessarun::scene::gltf {
 namespace {
 
-/// 0 for a type that glTF does not allow.
-std::size_t size_of(int type) {
-  const bool is_allowed =
-      type != TINYGLTF_COMPONENT_TYPE_INT && type != TINYGLTF_COMPONENT_TYPE_DOUBLE;
-  return is_allowed ? std::max(tinygltf::GetComponentSizeInBytes(type), 0) : 0;
-}
+using spec::size_of;
 
 template <class Number>
 double load(const char* bytes, bool normalized) {
@@ -31,17 +26,15 @@ Accessor::Accessor(const Document& document, int index, int least_width)
     : document_(&document),
       index_(index),
       source_(&document.item(document.model().accessors, index, "accessor")),
-      width_(tinygltf::GetNumComponentsInType(source_->type)) {
+      width_(source_->width) {
   if (width_ < least_width) refuse(fmt::format("needs {} numbers to an element", least_width));
-  if (source_->bufferView != -1) {
-    dense_ =
-        column(source_->bufferView, source_->byteOffset, source_->componentType, width_, size());
-  }
-  if (const auto& sparse = source_->sparse; sparse.isSparse) {
-    sparse_indices_ = column(sparse.indices.bufferView, sparse.indices.byteOffset,
-                             sparse.indices.componentType, 1, sparse.count);
-    sparse_values_ = column(sparse.values.bufferView, sparse.values.byteOffset,
-                            source_->componentType, width_, sparse.count);
+  const auto [view, offset, type] = source_->dense;
+  if (view != -1) dense_ = column(view, offset, type, width_, size());
+  if (const auto& sparse = source_->sparse) {
+    sparse_indices_ = column(sparse->indices.buffer_view, sparse->indices.byte_offset,
+                             sparse->indices.component_type, 1, sparse->count);
+    sparse_values_ =
+        column(sparse->values.buffer_view, sparse->values.byte_offset, type, width_, sparse->count);
     for (std::size_t entry = 1; entry < sparse_indices_.count; ++entry) {
       if (read(sparse_indices_, entry, 0, false) <= read(sparse_indices_, entry - 1, 0, false)) {
         refuse("has sparse indices that do not increase");
@@ -56,7 +49,7 @@ Accessor::Column Accessor::column(int view, std::size_t offset, int type, int wi
   if (count == 0) return {};
   const std::string_view bytes = document_->view_bytes(view);
   const std::size_t element_size = size_of(type) * width;
-  const std::size_t view_stride = document_->model().bufferViews[view].byteStride;
+  const std::size_t view_stride = document_->model().buffer_views[view].byte_stride;
   const std::size_t stride = view_stride == 0 ? element_size : view_stride;
   if (offset > bytes.size() || element_size > bytes.size() - offset ||
       count - 1 > (bytes.size() - offset - element_size) / stride) {
@@ -68,15 +61,15 @@ Accessor::Column Accessor::column(int view, std::size_t offset, int type, int wi
 double Accessor::read(const Column& column, std::size_t element, int component, bool normalized) {
   const char* bytes = &column.bytes[element * column.stride + component * size_of(column.type)];
   switch (column.type) {
-    case TINYGLTF_COMPONENT_TYPE_BYTE:
+    case spec::int8:
       return load<std::int8_t>(bytes, normalized);
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE:
+    case spec::uint8:
       return load<std::uint8_t>(bytes, normalized);
-    case TINYGLTF_COMPONENT_TYPE_SHORT:
+    case spec::int16:
       return load<std::int16_t>(bytes, normalized);
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT:
+    case spec::uint16:
       return load<std::uint16_t>(bytes, normalized);
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT:
+    case spec::uint32:
       return load<std::uint32_t>(bytes, normalized);
     default:
       return load<float>(bytes, false);

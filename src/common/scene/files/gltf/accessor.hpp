@@ -49,7 +49,7 @@ class Accessor {
 
   const Document* document_;
   int index_;
-  const tinygltf::Accessor* source_;
+  const spec::Accessor* source_;
   int width_;
   Column dense_;  ///< Empty where all the elements start as zero.
   Column sparse_indices_;

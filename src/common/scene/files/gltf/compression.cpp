@@ -23,12 +23,12 @@ constexpr bool has_draco = false;
 
 /// Real models grow by a factor of 5 to 100. The fixed part admits a regular grid, which
 /// compresses to almost nothing.
-std::uint64_t allowed_bytes(const tinygltf::Model& model) {
+std::uint64_t allowed_bytes(const spec::Model& model) {
   constexpr std::uint64_t fixed_bytes = std::uint64_t{256} << 20;
   constexpr std::uint64_t most_bytes = std::uint64_t{8} << 30;
   constexpr std::uint64_t growth = 256;
   std::uint64_t bytes = fixed_bytes;
-  for (const tinygltf::Buffer& buffer : model.buffers) bytes += growth * buffer.data.size();
+  for (const spec::Resource& buffer : model.buffers) bytes += growth * buffer.data.size();
   return std::min(bytes, most_bytes);
 }
 
@@ -40,17 +40,17 @@ std::uint64_t allowed_bytes(const tinygltf::Model& model) {
                       name, package)};
 }
 
-bool requires_extension(const tinygltf::Model& model, std::string_view name) {
-  return std::ranges::count(model.extensionsRequired, name) > 0;
+bool requires_extension(const spec::Model& model, std::string_view name) {
+  return std::ranges::count(model.extensions_required, name) > 0;
 }
 
-void decompress_views(const Document& document, tinygltf::Model& model, const std::string& name,
+void decompress_views(const Document& document, spec::Model& model, const std::string& name,
                       Allowance& allowance) {
   const bool is_required = requires_extension(model, name);
-  for (int index = 0; index < std::ssize(model.bufferViews); ++index) {
-    tinygltf::BufferView& view = model.bufferViews[index];
-    const tinygltf::Value& compressed = extension(view.extensions, name);
-    if (!compressed.IsObject()) continue;
+  for (int index = 0; index < std::ssize(model.buffer_views); ++index) {
+    spec::BufferView& view = model.buffer_views[index];
+    const Value& compressed = member(view.extensions, name);
+    if (!compressed.is_object()) continue;
     if (!is_required && !document.item(model.buffers, view.buffer, "buffer").data.empty()) continue;
     if constexpr (has_meshopt) {
       store_in_new_buffer(model, view, decode_meshopt(document, index, compressed, allowance));
@@ -60,26 +60,26 @@ void decompress_views(const Document& document, tinygltf::Model& model, const st
   }
 }
 
-bool has_plain_data(const Document& document, const tinygltf::Primitive& primitive) {
+bool has_plain_data(const Document& document, const spec::Primitive& primitive) {
   const auto is_plain = [&](int index) {
     const auto& accessor = document.item(document.model().accessors, index, "accessor");
-    return accessor.bufferView != -1 || accessor.sparse.isSparse;
+    return accessor.dense.buffer_view != -1 || accessor.sparse.has_value();
   };
   return (primitive.indices == -1 || is_plain(primitive.indices)) &&
          std::ranges::all_of(primitive.attributes,
                              [&](const auto& attribute) { return is_plain(attribute.second); });
 }
 
-void decompress_primitives(const Document& document, tinygltf::Model& model, Allowance& allowance) {
+void decompress_primitives(const Document& document, spec::Model& model, Allowance& allowance) {
   const std::string name(draco_extension);
   const bool is_required = requires_extension(model, name);
-  std::map<int, std::vector<tinygltf::Primitive*>> primitives_by_view;
-  for (tinygltf::Mesh& mesh : model.meshes) {
-    for (tinygltf::Primitive& primitive : mesh.primitives) {
-      const tinygltf::Value& compressed = extension(primitive.extensions, name);
+  std::map<int, std::vector<spec::Primitive*>> primitives_by_view;
+  for (spec::Mesh& mesh : model.meshes) {
+    for (spec::Primitive& primitive : mesh.primitives) {
+      const Value& compressed = member(primitive.extensions, name);
       // Some tools compress points too, which the extension does not allow and no scene uses.
-      const bool has_faces = primitive.mode >= TINYGLTF_MODE_TRIANGLES;
-      if (!compressed.IsObject() || !has_faces) continue;
+      const bool has_faces = primitive.mode >= spec::triangles;
+      if (!compressed.is_object() || !has_faces) continue;
       if (!is_required && has_plain_data(document, primitive)) continue;
       primitives_by_view[index_in(member(compressed, "bufferView"))].push_back(&primitive);
     }
@@ -108,7 +108,7 @@ void Allowance::spend(std::uint64_t count, std::uint64_t bytes_each) {
   spent_bytes_ += count * bytes_each;
 }
 
-void decompress(const Document& document, tinygltf::Model& model) {
+void decompress(const Document& document, spec::Model& model) {
   Allowance allowance(document);
   for (const std::string_view name : meshopt_extensions) {
     decompress_views(document, model, std::string(name), allowance);
@@ -116,12 +116,12 @@ void decompress(const Document& document, tinygltf::Model& model) {
   decompress_primitives(document, model, allowance);
 }
 
-void store_in_new_buffer(tinygltf::Model& model, tinygltf::BufferView& view,
-                         std::vector<unsigned char> bytes) {
+void store_in_new_buffer(spec::Model& model, spec::BufferView& view,
+                         const std::vector<unsigned char>& bytes) {
   view.buffer = static_cast<int>(model.buffers.size());
-  view.byteOffset = 0;
-  view.byteLength = bytes.size();
-  model.buffers.emplace_back().data = std::move(bytes);
+  view.byte_offset = 0;
+  view.byte_length = bytes.size();
+  model.buffers.emplace_back().data.assign(bytes.begin(), bytes.end());
 }
 
 }  // namespace tessarun::scene::gltf

@@ -31,21 +31,21 @@ class Allowance {
 /// Turns what is compressed in `model`, which is that of `document`, into plain views and
 /// accessors. Where the extension is optional and the file holds plain data too, that is kept, so
 /// that every build reads the same numbers. Throws InputError, also if a library is lacking.
-void decompress(const Document& document, tinygltf::Model& model);
+void decompress(const Document& document, spec::Model& model);
 
 /// The content of buffer view `view`, whose extension object is `compressed`. Only in a build with
 /// meshoptimizer.
 [[nodiscard]] std::vector<unsigned char> decode_meshopt(const Document& document, int view,
-                                                        const tinygltf::Value& compressed,
+                                                        const Value& compressed,
                                                         Allowance& allowance);
 
 /// Gives new accessors to `primitives`, which share the mesh in buffer view `view`. Only in a build
 /// with Draco.
-void decode_draco(const Document& document, tinygltf::Model& model, int view,
-                  const std::vector<tinygltf::Primitive*>& primitives, Allowance& allowance);
+void decode_draco(const Document& document, spec::Model& model, int view,
+                  const std::vector<spec::Primitive*>& primitives, Allowance& allowance);
 
-/// Moves `bytes` into a buffer of their own, and makes `view` cover it.
-void store_in_new_buffer(tinygltf::Model& model, tinygltf::BufferView& view,
-                         std::vector<unsigned char> bytes);
+/// Puts `bytes` into a buffer of their own, and makes `view` cover it.
+void store_in_new_buffer(spec::Model& model, spec::BufferView& view,
+                         const std::vector<unsigned char>& bytes);
 
 }  // namespace tessarun::scene::gltf

@@ -6,9 +6,10 @@ namespace tessarun::scene::gltf {
 
 std::vector<Transform> joint_transforms(const Document& document, int skin,
                                         std::span<const Transform> worlds) {
-  const tinygltf::Skin& source = document.item(document.model().skins, skin, "skin");
+  const spec::Skin& source = document.item(document.model().skins, skin, "skin");
   std::optional<Accessor> inverses;
-  if (source.inverseBindMatrices != -1) inverses.emplace(document, source.inverseBindMatrices, 16);
+  if (source.inverse_bind_matrices != -1)
+    inverses.emplace(document, source.inverse_bind_matrices, 16);
   std::vector<Transform> transforms;
   for (const int joint : source.joints) {
     static_cast<void>(document.item(document.model().nodes, joint, "node"));
@@ -24,7 +25,7 @@ std::vector<Transform> joint_transforms(const Document& document, int skin,
   return transforms;
 }
 
-Deformation::Deformation(const Document& document, const tinygltf::Node& node,
+Deformation::Deformation(const Document& document, const spec::Node& node,
                          const Primitive& primitive, std::span<const Transform> joints)
     : document_(&document), joints_(joints) {
   const std::vector<double>& weights =

@@ -19,7 +19,7 @@ class Deformation {
   /// Leaves them where they are.
   Deformation() = default;
   /// `joints` is empty for a node without a skin, and must outlive this. Throws InputError.
-  Deformation(const Document& document, const tinygltf::Node& node, const Primitive& primitive,
+  Deformation(const Document& document, const spec::Node& node, const Primitive& primitive,
               std::span<const Transform> joints);
 
   /// Then the result is in the world's coordinates, and the node's transform does not apply.

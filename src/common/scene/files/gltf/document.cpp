@@ -4,12 +4,16 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/archive/iterators/binary_from_base64.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
+#include <charconv>
+#include <cmath>
 #include <limits>
 
 #include "common/io/files.hpp"
 #include "common/scene/binary.hpp"
 #include "common/scene/files/gltf/compression.hpp"
-#include "common/scene/files/gltf/normal_json.hpp"
 #include "common/text/errors.hpp"
 #include "common/text/text.hpp"
 
@@ -40,67 +44,73 @@ std::uint32_t word_at(std::string_view bytes, std::size_t offset) {
   return value_at<std::uint32_t>(&bytes[offset]);
 }
 
-std::string_view json_of_glb(std::string_view bytes, const fs::path& path) {
-  if (bytes.size() < glb_header_size || word_at(bytes, 8) > bytes.size()) {
-    throw InputError(path, "the file is cut short; copy or export it again");
-  }
+struct Chunks {
+  std::string_view json;
+  std::optional<std::string_view> binary;
+};
+
+Chunks chunks_of_glb(std::string_view bytes, const fs::path& path) {
+  constexpr std::uint32_t binary_type = 0x004e4942;
+  const auto require = [&](bool is_there) {
+    if (!is_there) throw InputError(path, "the file is cut short; copy or export it again");
+  };
+  require(bytes.size() >= glb_header_size && word_at(bytes, 8) <= bytes.size());
   if (word_at(bytes, 4) != 2) {
     throw InputError(
         path, fmt::format("this is GLB version {}; export it as glTF 2.0", word_at(bytes, 4)));
   }
-  return bytes.substr(glb_header_size, word_at(bytes, 12));
-}
-
-/// Where the new JSON fits in the old chunk, the binary chunk is not moved. A file whose lengths
-/// disagree stays so, for tinygltf to refuse.
-void replace_json_of_glb(Bytes& bytes, std::string json) {
-  const std::size_t old_size = word_at(bytes, 12);
-  json.resize(std::max(old_size, (json.size() + 3) / 4 * 4), ' ');
-  const auto grow_word_at = [&](std::size_t offset) {
-    const auto word = static_cast<std::uint32_t>(word_at(bytes, offset) + json.size() - old_size);
-    std::memcpy(&bytes[offset], &word, sizeof word);
-  };
-  grow_word_at(8);
-  grow_word_at(12);
-  bytes.replace(glb_header_size, old_size, json);
-}
-
-/// tinygltf recurses into `extras` without a limit.
-bool is_nested_too_deeply(std::string_view json) {
-  constexpr int deepest = 200;
-  std::int64_t depth = 0;
-  bool in_string = false;
-  for (std::size_t index = 0; index < json.size() && depth <= deepest; ++index) {
-    const char letter = json[index];
-    if (letter == '\\') ++index;
-    if (letter == '"') in_string = !in_string;
-    if (in_string) continue;
-    if (letter == '[' || letter == '{') ++depth;
-    if (letter == ']' || letter == '}') --depth;
+  require(word_at(bytes, 12) <= bytes.size() - glb_header_size);
+  Chunks chunks{bytes.substr(glb_header_size, word_at(bytes, 12))};
+  const std::string_view rest = bytes.substr(glb_header_size + chunks.json.size());
+  if (rest.size() >= glb_chunk_header_size && word_at(rest, 4) == binary_type) {
+    require(word_at(rest, 0) <= rest.size() - glb_chunk_header_size);
+    chunks.binary = rest.substr(glb_chunk_header_size, word_at(rest, 0));
   }
-  return depth > deepest;
+  return chunks;
 }
 
-/// Most images are never needed. The bytes of one in a buffer view are not checked yet.
-bool keep_encoded(tinygltf::Image* image, int /*index*/, std::string* /*error*/,
-                  std::string* /*warning*/, int /*width*/, int /*height*/,
-                  const unsigned char* bytes, int size, void* /*context*/) {
-  if (image->bufferView == -1 && size > 0) image->image.assign(bytes, bytes + size);
+/// An integer "MAY be stored as decimals with a zero fractional part or by using exponent
+/// notation". An integer serves as a real, so no schema is needed to tell them apart.
+/// Returns false if `value` is too deep for what recurses into it, as a copy does.
+bool normalise(Value& value, Rules rules, int depth = 0) {
+  constexpr int deepest = 200;
+  constexpr double largest = 1e15;
+  if (value.is_structured()) {
+    return depth < deepest && std::all_of(value.begin(), value.end(), [&](Value& child) {
+             return normalise(child, rules, depth + 1);
+           });
+  }
+  if (!value.is_number_float() || rules == Rules::first) return true;
+  const auto number = value.get<double>();
+  if (!std::signbit(number) && number <= largest && number == std::floor(number))
+    value = static_cast<std::uint64_t>(number);
   return true;
 }
 
-/// Keeps tinygltf from falling back on the working folder, and from reading folders and devices.
-bool is_file_by_absolute_path(const std::string& name, void* /*context*/) {
-  std::error_code ignored;
-  return fs::path(name).is_absolute() && fs::is_regular_file(name, ignored);
+std::string percent_decoded(std::string_view uri) {
+  std::string name;
+  for (std::size_t at = 0; at < uri.size(); ++at) {
+    auto letter = static_cast<unsigned char>(uri[at]);
+    if (letter == '%' && at + 2 < uri.size() &&
+        std::from_chars(&uri[at + 1], &uri[at + 2] + 1, letter, 16).ptr == &uri[at + 2] + 1)
+      at += 2;
+    name += static_cast<char>(letter);
+  }
+  return name;
 }
 
-bool read_side_file(std::vector<unsigned char>* content, std::string* /*error*/,
-                    const std::string& name, void* side_files) {
-  const Bytes bytes = read_file(name, largest_file_bytes);
-  content->assign(bytes.begin(), bytes.end());
-  static_cast<std::vector<fs::path>*>(side_files)->emplace_back(name);
-  return !bytes.empty();
+/// Throws std::exception if it is not base64.
+Bytes from_base64(std::string_view text) {
+  namespace iterators = boost::archive::iterators;
+  using Decoder = iterators::transform_width<iterators::binary_from_base64<const char*>, 8, 6>;
+  text = text.substr(0, text.find('='));
+  Bytes bytes(text.size() * 3 / 4, '\0');
+  Decoder decoder(text.data());
+  for (char& byte : bytes) {
+    byte = static_cast<char>(*decoder);
+    ++decoder;
+  }
+  return bytes;
 }
 
 std::string one_line(std::string text) {
@@ -110,88 +120,114 @@ std::string one_line(std::string text) {
   return printable(text.size() > longest ? text.substr(0, longest) + "..." : text);
 }
 
-std::string_view as_text(const std::vector<unsigned char>& bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
-
-const tinygltf::Value& null_value() {
-  static const tinygltf::Value value;
-  return value;
+/// The buffer that a meshopt view nominally lies in need not have data. Where the extension is
+/// required, a file that holds the fallback is not needed either.
+std::vector<bool> placeholder_buffers(const spec::Model& model) {
+  std::vector<bool> is_placeholder(model.buffers.size());
+  for (const std::string_view name : meshopt_extensions) {
+    const bool is_required = std::ranges::count(model.extensions_required, name) > 0;
+    for (const spec::BufferView& view : model.buffer_views) {
+      if (view.extensions.contains(name) && std::cmp_less(view.buffer, model.buffers.size()) &&
+          view.buffer >= 0 && model.buffers[view.buffer].uri.empty())
+        is_placeholder[view.buffer] = true;
+    }
+    for (std::size_t at = 0; at < model.buffers.size(); ++at) {
+      const spec::Resource& buffer = model.buffers[at];
+      if (member(member(buffer.extensions, name), "fallback") == true &&
+          (is_required || buffer.uri.empty()))
+        is_placeholder[at] = true;
+    }
+  }
+  return is_placeholder;
 }
 
 }  // namespace
 
-Document::Document(fs::path path, Rules rules) : path_(std::move(path)) {
-  Bytes bytes = read_file(path_, largest_file_bytes);
-  if (bytes.empty()) throw InputError(path_, "the file is empty; export the model again");
-  const bool is_glb = bytes.starts_with("glTF");
-  const std::string_view json =
-      is_glb ? json_of_glb(bytes, path_) : start_of_text(bytes, path_.string());
-  if (is_nested_too_deeply(json)) refuse("its JSON is nested too deeply");
-  if (rules == Rules::first) {
-    load(std::move(bytes), is_glb, rules);
-    return;
+Document::Document(fs::path path, Rules rules) : path_(std::move(path)), rules_(rules) {
+  {
+    const Bytes bytes = read_file(path_, largest_file_bytes);
+    if (bytes.empty()) throw InputError(path_, "the file is empty; export the model again");
+    const Chunks chunks = bytes.starts_with("glTF") ? chunks_of_glb(bytes, path_)
+                                                    : Chunks{start_of_text(bytes, path_.string())};
+    parse(chunks.json);
+    fetch_buffers(chunks.binary);
   }
-
-  auto normal = normal_json(json, is_glb, fs::absolute(path_).parent_path());
-  if (normal && is_glb) {
-    replace_json_of_glb(bytes, std::move(normal->text));
-  } else if (normal) {
-    Bytes(std::move(normal->text)).swap(bytes);  // An assignment would keep the old text's memory.
+  for (spec::Resource& image : model_.images) {
+    if (image.buffer_view == -1) fetch(image);
   }
-  load(std::move(bytes), is_glb, rules);
-  if (normal) normal->remove_stand_ins(model_);
-  decompress(*this, model_);
+  if (rules != Rules::first) decompress(*this, model_);
 }
 
-void Document::load(Bytes bytes, bool is_glb, Rules rules) {
-  if (bytes.size() > largest_file_bytes) refuse("it is over 4 GiB");
-  const auto size = static_cast<unsigned>(bytes.size());
-  bytes.append(glb_chunk_header_size,
-               '\0');  // tinygltf lets a chunk overrun the file by this much.
-
-  tinygltf::TinyGLTF loader;
-  loader.SetImageLoader(keep_encoded, nullptr);
-  tinygltf::FsCallbacks files{};
-  files.FileExists = is_file_by_absolute_path;
-  files.ExpandFilePath = [](const std::string& name, void* /*context*/) { return name; };
-  files.ReadWholeFile = read_side_file;
-  files.user_data = &side_files_;
-  loader.SetFsCallbacks(files);
-
-  const std::string folder = fs::absolute(path_).parent_path();
-  std::string error;
-  std::string warning;
-  bool is_loaded = false;
+void Document::parse(std::string_view json) {
   try {
-    is_loaded =
-        is_glb ? loader.LoadBinaryFromMemory(&model_, &error, &warning,
-                                             reinterpret_cast<const unsigned char*>(bytes.data()),
-                                             size, folder)
-               : loader.LoadASCIIFromString(&model_, &error, &warning, bytes.data(), size, folder);
-  } catch (const std::logic_error&) {
-    error = "a buffer or an image is empty";
+    Value root = Value::parse(json);
+    if (!normalise(root, rules_)) refuse("its JSON is nested too deeply");
+    require_supported(root);  // First, since such files may also fail to load, and say less.
+    model_ = spec::Model(root);
+  } catch (const Value::exception& error) {
+    const std::string cause = error.what();
+    refuse(one_line(cause.substr(cause.find(' ') + 1)));
+  } catch (const std::invalid_argument& error) {
+    refuse(error.what());
   }
-  require_supported(rules);  // First, since such files may also fail to load, and say less.
-  if (error.find("File not found") != std::string::npos) {
-    throw InputError(path_, one_line(error) + "; put it beside this file, or export as GLB");
-  }
-  // tinygltf reports a bad base colour, but goes on with white.
-  if (!is_loaded || error.find("baseColorFactor") != std::string::npos) refuse(one_line(error));
 }
 
-void Document::require_supported(Rules rules) const {
-  if (!model_.asset.version.starts_with('2')) {
-    if (model_.asset.version.empty()) return;
-    throw InputError(path_, fmt::format("this is glTF version {}; export it as glTF 2.0",
-                                        quoted_word(model_.asset.version)));
+void Document::require_supported(const Value& root) const {
+  const Value& asset = member(root, "asset");
+  if (!asset.is_object()) refuse("it has no asset");
+  if (const std::string version = text_or(member(asset, "version"), "2");
+      !version.starts_with('2')) {
+    throw InputError(
+        path_, fmt::format("this is glTF version {}; export it as glTF 2.0", quoted_word(version)));
   }
-  for (const std::string& name : model_.extensionsRequired) {
-    if (is_supported(name, rules)) continue;
+  for (const Value& name : member(root, "extensionsRequired")) {
+    if (is_supported(text_or(name), rules_)) continue;
     throw InputError(path_, fmt::format("it needs the extension {}, which is not supported; export "
                                         "the model without it",
-                                        one_line(name)));
+                                        one_line(text_or(name))));
   }
+}
+
+void Document::fetch_buffers(std::optional<std::string_view> binary_chunk) {
+  const std::vector<bool> is_placeholder = placeholder_buffers(model_);
+  for (std::size_t index = 0; index < model_.buffers.size(); ++index) {
+    spec::Resource& buffer = model_.buffers[index];
+    if (index == 0 && binary_chunk && buffer.uri.empty()) {
+      buffer.data = binary_chunk->substr(0, buffer.byte_length);
+    } else if (is_placeholder[index]) {
+      continue;
+    } else if (!fetch(buffer) && !buffer.uri.empty()) {
+      throw InputError(path_,
+                       fmt::format("there is no file {}; put it beside this file, or export as GLB",
+                                   one_line(percent_decoded(buffer.uri))));
+    }
+    if (buffer.byte_length == 0 || buffer.data.size() < buffer.byte_length)
+      refuse(fmt::format("buffer {} is empty, or shorter than its byteLength", index));
+    buffer.data.resize(buffer.byte_length);
+  }
+}
+
+bool Document::fetch(spec::Resource& resource) {
+  if (resource.uri.starts_with("data:")) {
+    const std::string uri = std::exchange(resource.uri, {});
+    try {
+      resource.data = from_base64(std::string_view(uri).substr(uri.find(',') + 1));
+    } catch (const boost::archive::iterators::dataflow_exception&) {
+      refuse("a data URI is not base64");
+    }
+    return true;
+  }
+  // In RFC 3986 a plus is a plus, but some exporters write a space so.
+  const std::string spaced = boost::replace_all_copy(resource.uri, "+", " ");
+  for (const std::string& uri : {rules_ == Rules::first ? spaced : resource.uri, spaced}) {
+    const fs::path file = fs::absolute(path_).parent_path().string() + '/' + percent_decoded(uri);
+    std::error_code ignored;
+    if (!fs::is_regular_file(file, ignored)) continue;
+    resource.data = read_file(file, largest_file_bytes);
+    side_files_.push_back(file);
+    return true;
+  }
+  return false;
 }
 
 void Document::refuse(const std::string& cause) const {
@@ -210,42 +246,25 @@ std::vector<double> Document::numbers_or(const std::vector<double>& numbers,
 }
 
 std::string_view Document::view_bytes(int buffer_view) const {
-  const auto& view = item(model_.bufferViews, buffer_view, "buffer view");
-  const std::string_view buffer = as_text(item(model_.buffers, view.buffer, "buffer").data);
-  if (view.byteOffset > buffer.size() || view.byteLength > buffer.size() - view.byteOffset) {
+  const auto& view = item(model_.buffer_views, buffer_view, "buffer view");
+  const std::string_view buffer = item(model_.buffers, view.buffer, "buffer").data;
+  if (view.byte_offset > buffer.size() || view.byte_length > buffer.size() - view.byte_offset) {
     refuse(fmt::format("buffer view {} runs past the end of its buffer", buffer_view));
   }
-  return buffer.substr(view.byteOffset, view.byteLength);
+  return buffer.substr(view.byte_offset, view.byte_length);
 }
 
 std::string_view Document::image_bytes(int image) const {
   const auto& source = item(model_.images, image, "image");
-  return source.bufferView == -1 ? as_text(source.image) : view_bytes(source.bufferView);
+  return source.buffer_view == -1 ? std::string_view(source.data) : view_bytes(source.buffer_view);
 }
-
-const tinygltf::Value& extension(const tinygltf::ExtensionMap& extensions,
-                                 const std::string& name) {
-  const auto entry = extensions.find(name);
-  return entry == extensions.end() ? null_value() : entry->second;
-}
-
-const tinygltf::Value& member(const tinygltf::Value& object, const std::string& name) {
-  return object.Has(name) ? object.Get(name) : null_value();
-}
-
-double number_or(const tinygltf::Value& value, double fallback) {
-  return value.IsNumber() ? value.GetNumberAsDouble() : fallback;
-}
-
-int index_in(const tinygltf::Value& value) { return value.IsInt() ? value.GetNumberAsInt() : -1; }
 
 void Document::unfold_animated_nodes() {
-  for (const tinygltf::Animation& animation : model_.animations) {
-    for (const tinygltf::AnimationChannel& channel : animation.channels) {
-      if (channel.target_path != "scale" || channel.target_node < 0 ||
-          channel.target_node >= std::ssize(model_.nodes))
+  for (const spec::Animation& animation : model_.animations) {
+    for (const spec::Animation::Channel& channel : animation.channels) {
+      if (channel.path != "scale" || channel.node < 0 || channel.node >= std::ssize(model_.nodes))
         continue;
-      std::ranges::replace(model_.nodes[channel.target_node].scale, 0.0, 1.0);
+      std::ranges::replace(model_.nodes[channel.node].scale, 0.0, 1.0);
     }
   }
 }

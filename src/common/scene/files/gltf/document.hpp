@@ -1,31 +1,30 @@
 #pragma once
 
-#include <tiny_gltf.h>
-
 #include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "common/io/bytes.hpp"
+#include "common/scene/files/gltf/model.hpp"
 #include "common/scene/rules.hpp"
 
 namespace tessarun::scene::gltf {
 
-/// A loaded glTF or GLB file. tinygltf checks hardly any index or length, so follow references
+/// A loaded glTF or GLB file. Its model's indices and lengths are unchecked, so follow references
 /// through the functions here, which throw InputError on a bad one. What was compressed is found
 /// in plain buffer views and accessors.
 class Document {
  public:
   /// Throws InputError, also if the file requires an extension that is not supported.
-  /// Under the first rules the file is taken as tinygltf takes it, and nothing is decompressed.
+  /// Under the first rules `1.0` is no integer, a plus in a URI is a space, and nothing is
+  /// decompressed.
   explicit Document(std::filesystem::path path, Rules rules = Rules::current);
 
   /// Gives a scale of 1 to the nodes that rest at 0 and are scaled by an animation.
   void unfold_animated_nodes();
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-  [[nodiscard]] const tinygltf::Model& model() const { return model_; }
+  [[nodiscard]] const spec::Model& model() const { return model_; }
 
   /// The buffers and images that were read from other files.
   [[nodiscard]] const std::vector<std::filesystem::path>& side_files() const { return side_files_; }
@@ -53,22 +52,16 @@ class Document {
   [[nodiscard]] std::string_view image_bytes(int image) const;
 
  private:
-  void load(Bytes bytes, bool is_glb, Rules rules);
-  void require_supported(Rules rules) const;
+  void parse(std::string_view json);
+  void require_supported(const Value& root) const;
+  void fetch_buffers(std::optional<std::string_view> binary_chunk);
+  /// Returns false if its URI names no file.
+  bool fetch(spec::Resource& resource);
 
   std::filesystem::path path_;
+  Rules rules_;
   std::vector<std::filesystem::path> side_files_;
-  tinygltf::Model model_;
+  spec::Model model_;
 };
-
-/// These two give a null value for what is absent.
-[[nodiscard]] const tinygltf::Value& extension(const tinygltf::ExtensionMap& extensions,
-                                               const std::string& name);
-[[nodiscard]] const tinygltf::Value& member(const tinygltf::Value& object, const std::string& name);
-
-[[nodiscard]] double number_or(const tinygltf::Value& value, double fallback);
-
-/// -1 unless `value` is an integer.
-[[nodiscard]] int index_in(const tinygltf::Value& value);
 
 }  // namespace tessarun::scene::gltf

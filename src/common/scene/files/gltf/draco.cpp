@@ -60,7 +60,7 @@ class MeteredDecoder : public Method {
 /// often state those from before Draco merged or split vertices.
 class DracoMesh {
  public:
-  DracoMesh(const Document& document, tinygltf::Model& model, int view, Allowance& allowance)
+  DracoMesh(const Document& document, spec::Model& model, int view, Allowance& allowance)
       : document_(&document), model_(&model), view_(view), allowance_(&allowance) {
     const std::string_view bytes = document.view_bytes(view);
     // For its metadata and code tables. Any number of views may cover the same bytes.
@@ -90,11 +90,11 @@ class DracoMesh {
       const std::array<std::uint32_t, 3> points{a.value(), b.value(), c.value()};
       std::memcpy(&bytes[face * face_bytes], points.data(), face_bytes);
     }
-    tinygltf::Accessor accessor;
-    accessor.type = TINYGLTF_TYPE_SCALAR;
-    accessor.componentType = TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT;
+    spec::Accessor accessor;
+    accessor.width = 1;
+    accessor.dense.component_type = spec::uint32;
     accessor.count = std::size_t{3} * mesh_.num_faces();
-    return add(std::move(accessor), std::move(bytes));
+    return add(accessor, bytes);
   }
 
   /// The attribute `id`, in the form that the accessor `stated` describes.
@@ -104,13 +104,13 @@ class DracoMesh {
     const draco::PointAttribute* attribute = mesh_.GetAttributeByUniqueId(id);
     if (attribute == nullptr) refuse(fmt::format("lacks attribute {}", id));
     const auto& form = document_->item(model_->accessors, stated, "accessor");
-    tinygltf::Accessor accessor;
-    accessor.type = form.type;
-    accessor.componentType = form.componentType;
+    spec::Accessor accessor;
+    accessor.width = form.width;
+    accessor.dense.component_type = form.dense.component_type;
     accessor.normalized = form.normalized;
     accessor.count = mesh_.num_points();
-    std::vector<unsigned char> bytes = elements(*attribute, accessor);
-    entry->second = add(std::move(accessor), std::move(bytes));
+    const std::vector<unsigned char> bytes = elements(*attribute, accessor);
+    entry->second = add(accessor, bytes);
     return entry->second;
   }
 
@@ -128,29 +128,29 @@ class DracoMesh {
   }
 
   [[nodiscard]] std::vector<unsigned char> elements(const draco::PointAttribute& attribute,
-                                                    const tinygltf::Accessor& form) {
-    switch (form.componentType) {
-      case TINYGLTF_COMPONENT_TYPE_BYTE:
+                                                    const spec::Accessor& form) {
+    switch (form.dense.component_type) {
+      case spec::int8:
         return elements_as<std::int8_t>(attribute, form);
-      case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE:
+      case spec::uint8:
         return elements_as<std::uint8_t>(attribute, form);
-      case TINYGLTF_COMPONENT_TYPE_SHORT:
+      case spec::int16:
         return elements_as<std::int16_t>(attribute, form);
-      case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT:
+      case spec::uint16:
         return elements_as<std::uint16_t>(attribute, form);
-      case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT:
+      case spec::uint32:
         return elements_as<std::uint32_t>(attribute, form);
-      case TINYGLTF_COMPONENT_TYPE_FLOAT:
+      case spec::float32:
         return elements_as<float>(attribute, form);
       default:
-        refuse(fmt::format("is read as the unknown component type {}", form.componentType));
+        refuse(fmt::format("is read as the unknown component type {}", form.dense.component_type));
     }
   }
 
   template <class Number>
   [[nodiscard]] std::vector<unsigned char> elements_as(const draco::PointAttribute& attribute,
-                                                       const tinygltf::Accessor& form) {
-    const int width = tinygltf::GetNumComponentsInType(form.type);
+                                                       const spec::Accessor& form) {
+    const int width = form.width;
     if (width > attribute.num_components()) {
       refuse(fmt::format("has under {} numbers to an element of attribute {}", width,
                          attribute.unique_id()));
@@ -190,10 +190,10 @@ class DracoMesh {
     return static_cast<Number>(number);
   }
 
-  [[nodiscard]] int add(tinygltf::Accessor accessor, std::vector<unsigned char> bytes) {
-    accessor.bufferView = static_cast<int>(model_->bufferViews.size());
-    store_in_new_buffer(*model_, model_->bufferViews.emplace_back(), std::move(bytes));
-    model_->accessors.push_back(std::move(accessor));
+  [[nodiscard]] int add(spec::Accessor accessor, const std::vector<unsigned char>& bytes) {
+    accessor.dense.buffer_view = static_cast<int>(model_->buffer_views.size());
+    store_in_new_buffer(*model_, model_->buffer_views.emplace_back(), bytes);
+    model_->accessors.push_back(accessor);
     return static_cast<int>(model_->accessors.size()) - 1;
   }
 
@@ -202,7 +202,7 @@ class DracoMesh {
   }
 
   const Document* document_;
-  tinygltf::Model* model_;
+  spec::Model* model_;
   int view_;
   Allowance* allowance_;
   draco::Mesh mesh_;
@@ -211,17 +211,17 @@ class DracoMesh {
 
 }  // namespace
 
-void decode_draco(const Document& document, tinygltf::Model& model, int view,
-                  const std::vector<tinygltf::Primitive*>& primitives, Allowance& allowance) {
+void decode_draco(const Document& document, spec::Model& model, int view,
+                  const std::vector<spec::Primitive*>& primitives, Allowance& allowance) {
   DracoMesh mesh(document, model, view, allowance);
   const int indices = mesh.add_indices();
-  for (tinygltf::Primitive* primitive : primitives) {
+  for (spec::Primitive* primitive : primitives) {
     primitive->indices = indices;
-    primitive->mode = TINYGLTF_MODE_TRIANGLES;  // Draco keeps a strip as its triangles.
-    const tinygltf::Value& ids =
-        member(extension(primitive->extensions, std::string(draco_extension)), "attributes");
+    primitive->mode = spec::triangles;  // Draco keeps a strip as its triangles.
+    const Value& ids =
+        member(member(primitive->extensions, std::string(draco_extension)), "attributes");
     for (auto& [name, accessor] : primitive->attributes) {
-      if (ids.Has(name)) accessor = mesh.add_attribute(index_in(ids.Get(name)), accessor);
+      if (ids.contains(name)) accessor = mesh.add_attribute(index_in(member(ids, name)), accessor);
     }
   }
 }

@@ -38,7 +38,7 @@ class Assembler {
     // A small file can ask for any number of triangles, so they are counted before any is made.
     double triangle_count = 0;
     for (const PlacedNode& placed : nodes) {
-      const tinygltf::Node& node = document_.model().nodes[placed.index];
+      const spec::Node& node = document_.model().nodes[placed.index];
       if (node.mesh == -1 || placed.is_hidden) continue;
       triangle_count +=
           mesh_of(node).triangle_count * static_cast<double>(Instances(document_, node).size());
@@ -55,12 +55,12 @@ class Assembler {
   }
 
  private:
-  Mesh& mesh_of(const tinygltf::Node& node) {
+  Mesh& mesh_of(const spec::Node& node) {
     const auto& source = document_.item(document_.model().meshes, node.mesh, "mesh");
     const auto [entry, is_new] = meshes_.try_emplace(node.mesh);
     Mesh& mesh = entry->second;
     if (!is_new) return mesh;
-    for (const tinygltf::Primitive& part : source.primitives) {
+    for (const spec::Primitive& part : source.primitives) {
       if (!Primitive::has_positions(part)) continue;
       const Primitive primitive(document_, part);
       if (primitive.triangle_count() == 0) continue;
@@ -71,7 +71,7 @@ class Assembler {
   }
 
   std::string distinct_name(int index) {
-    const tinygltf::Node& node = document_.model().nodes[index];
+    const spec::Node& node = document_.model().nodes[index];
     std::string stem = node.name.empty() ? document_.model().meshes[node.mesh].name : node.name;
     if (stem.empty()) stem = fmt::format("node {}", index);
     std::string name = stem;
@@ -82,7 +82,7 @@ class Assembler {
   }
 
   void add_object(const PlacedNode& placed) {
-    const tinygltf::Node& node = document_.model().nodes[placed.index];
+    const spec::Node& node = document_.model().nodes[placed.index];
     if (node.mesh == -1) return;
     Mesh& mesh = mesh_of(node);
     if (mesh.primitives.empty()) return;

@@ -9,10 +9,12 @@
 namespace tessarun::scene::gltf {
 namespace {
 
-void set_cone(Lamp& lamp, const tinygltf::SpotLight& spot) {
+void set_cone(Lamp& lamp, const Value& spot) {
   constexpr float narrowest_fade = 1e-6F;  // Keeps the two apart, for whoever divides by the gap.
-  const double outer = std::clamp(spot.outerConeAngle, 0.0, std::numbers::pi);
-  lamp.inner_cosine = static_cast<float>(std::cos(std::clamp(spot.innerConeAngle, 0.0, outer)));
+  const double outer = std::clamp(number_or(member(spot, "outerConeAngle"), std::numbers::pi / 4),
+                                  0.0, std::numbers::pi);
+  lamp.inner_cosine = static_cast<float>(
+      std::cos(std::clamp(number_or(member(spot, "innerConeAngle"), 0), 0.0, outer)));
   lamp.outer_cosine =
       std::min(static_cast<float>(std::cos(outer)), lamp.inner_cosine - narrowest_fade);
 }
@@ -20,32 +22,35 @@ void set_cone(Lamp& lamp, const tinygltf::SpotLight& spot) {
 }  // namespace
 
 void add_light(const Document& document, const PlacedNode& node, SceneBuilder& builder) {
-  const tinygltf::Model& model = document.model();
-  const auto& reference = extension(model.nodes[node.index].extensions, "KHR_lights_punctual");
-  if (!reference.Has("light")) return;
+  const spec::Model& model = document.model();
+  const auto& reference = member(model.nodes[node.index].extensions, "KHR_lights_punctual");
+  if (!reference.contains("light")) return;
   const int index = index_in(member(reference, "light"));
-  const tinygltf::Light& light = document.item(model.lights, index, "light");
-  const std::string name = light.name.empty() ? fmt::format("light {}", index) : light.name;
+  const Value& light = document.item(model.lights, index, "light");
+  const std::string name = text_or(member(light, "name"), fmt::format("light {}", index));
+  const std::string type = text_or(member(light, "type"));
 
-  const auto colour = document.numbers_or(light.color, {1, 1, 1}, "light's colour");
-  const Vector power = Vector{colour[0], colour[1], colour[2]} * light.intensity;
+  const auto colour =
+      document.numbers_or(numbers_in(member(light, "color")), {1, 1, 1}, "light's colour");
+  const Vector power =
+      Vector{colour[0], colour[1], colour[2]} * number_or(member(light, "intensity"), 1);
   if (!is_finite(power) || largest(-power) > 0 || largest(power) > brightest_light) {
     document.refuse("the intensity of " + quoted_word(name) + " is negative or overflows");
   }
   if (largest(power) == 0) return;
 
   const Vector position = node.world.origin;
-  const Vector axis = light.type == "point" ? Vector{0, 0, -1} : unit(-node.world.axes[2]);
+  const Vector axis = type == "point" ? Vector{0, 0, -1} : unit(-node.world.axes[2]);
   if (!is_finite(position) || length(position) > largest_coordinate || !is_finite(axis) ||
       length(axis) == 0) {
     document.refuse("the transform of " + quoted_word(name) + " is zero or overflows");
   }
-  if (light.type == "directional") {
+  if (type == "directional") {
     builder.add(Sun{-axis, power.as<float>()});
-  } else if (light.type == "point" || light.type == "spot") {
+  } else if (type == "point" || type == "spot") {
     Lamp lamp{position, power.as<float>(), axis};
-    if (light.type == "spot") set_cone(lamp, light.spot);
-    lamp.range = std::max(light.range, 0.0);
+    if (type == "spot") set_cone(lamp, member(light, "spot"));
+    lamp.range = std::max(number_or(member(light, "range"), 0), 0.0);
     builder.add(lamp);
   } else {
     builder.note("lights of an unknown type were left out", name);

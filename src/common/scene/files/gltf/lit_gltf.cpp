@@ -8,10 +8,10 @@ namespace tessarun::scene {
 namespace gltf {
 namespace {
 
-std::optional<Rgb> colour_in(const tinygltf::Value& array) {
-  if (array.ArrayLen() != 3) return std::nullopt;
-  return Vector{number_or(array.Get(0), 0), number_or(array.Get(1), 0), number_or(array.Get(2), 0)}
-      .as<float>();
+std::optional<Rgb> colour_in(const Value& array) {
+  const std::vector<double> numbers = numbers_in(array);
+  if (numbers.size() != 3) return std::nullopt;
+  return Vector{numbers[0], numbers[1], numbers[2]}.as<float>();
 }
 
 /// The first material is for faces without paint.
@@ -20,14 +20,15 @@ std::vector<Surface> paints_of(const std::filesystem::path& path, const Document
   Materials materials(document, builder);
   std::vector<Surface> paints;
   for (int index = 1; index < std::ssize(document.model().materials); ++index) {
-    const auto glass = colour_in(member(document.model().materials[index].extras, "transmittance"));
+    const auto glass =
+        colour_in(member(member(document.model().materials[index], "extras"), "transmittance"));
     paints.push_back(glass ? Surface{.glazing = 1, .transmittance = (Rgba{*glass} * Rgba{}).colour}
                            : builder.surface(materials.use(index, std::nullopt).surface));
   }
   return paints;
 }
 
-void add_faces(const Document& document, const tinygltf::Primitive& source, const Transform& world,
+void add_faces(const Document& document, const spec::Primitive& source, const Transform& world,
                LitMesh& mesh) {
   if (!Primitive::has_positions(source) || !source.attributes.contains("COLOR_0")) {
     document.refuse("a baked mesh lacks its positions or colours");
@@ -66,8 +67,8 @@ void add_faces(const Document& document, const tinygltf::Primitive& source, cons
 
 std::optional<LitMesh> read_lit_gltf(const std::filesystem::path& path) {
   const gltf::Document document(path);
-  const tinygltf::Model& model = document.model();
-  if (model.asset.generator != "tessarun") return std::nullopt;
+  const gltf::spec::Model& model = document.model();
+  if (model.generator != "tessarun") return std::nullopt;
   LitMesh mesh;
   mesh.white = static_cast<float>(gltf::number_or(gltf::member(model.extras, "white"), 1));
   mesh.sky = gltf::colour_in(gltf::member(model.extras, "sky")).value_or(Rgb{});
@@ -75,7 +76,7 @@ std::optional<LitMesh> read_lit_gltf(const std::filesystem::path& path) {
   for (const gltf::PlacedNode& placed : placed_nodes(document)) {
     const int index = model.nodes[placed.index].mesh;
     if (index == -1) continue;
-    for (const tinygltf::Primitive& primitive :
+    for (const gltf::spec::Primitive& primitive :
          document.item(model.meshes, index, "mesh").primitives) {
       gltf::add_faces(document, primitive, placed.world, mesh);
     }

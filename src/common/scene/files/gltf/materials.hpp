@@ -29,20 +29,18 @@ class Materials {
   struct Reference {
     int texture = -1;
     int set = 0;
-    tinygltf::Value transform;
+    Value transform;
   };
 
-  template <class Info>
-  static Reference reference_in(const Info& info);
-  static Reference reference_in(const tinygltf::Value& info);
+  static Reference reference_in(const Value& info);
 
   Use add(int index, const std::optional<Rgba>& vertex_colour, double scale);
-  void add_volume(const tinygltf::Material& source, double scale, Surface& surface);
-  void add_translucency(const tinygltf::Material& source, int index, Surface& surface);
-  void add_shading(const tinygltf::Material& source, Use& use, Surface& surface);
-  [[nodiscard]] Rgb colour_in(const tinygltf::Value& object, const std::string& name) const;
-  [[nodiscard]] std::optional<Image> image_in(const tinygltf::Value& info);
-  [[nodiscard]] Rgb emission(const tinygltf::Material& source, int index) const;
+  void add_volume(const Value& source, double scale, Surface& surface);
+  void add_translucency(const Value& source, int index, Surface& surface);
+  void add_shading(const Value& source, Use& use, Surface& surface);
+  [[nodiscard]] Rgb colour_in(const Value& object, const std::string& name) const;
+  [[nodiscard]] std::optional<Image> image_in(const Value& info);
+  [[nodiscard]] Rgb emission(const Value& source, int index) const;
   /// Its set of coordinates joins the use's. It is left out if they are full.
   Texture texture_of(const Reference& reference, Use& use);
 

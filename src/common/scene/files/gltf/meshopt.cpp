@@ -12,18 +12,18 @@ namespace {
 /// The extension object of a buffer view.
 class MeshoptView {
  public:
-  explicit MeshoptView(const tinygltf::Value& object)
+  explicit MeshoptView(const Value& object)
       : buffer(index_in(member(object, "buffer"))),
         offset(size_in(member(object, "byteOffset"))),
         length(size_in(member(object, "byteLength"))),
         stride(size_in(member(object, "byteStride"))),
         count(size_in(member(object, "count"))),
-        mode(word_in(member(object, "mode"))),
-        filter(word_in(member(object, "filter"))) {}
+        mode(text_or(member(object, "mode"))),
+        filter(text_or(member(object, "filter"), "NONE")) {}
 
   /// meshoptimizer only asserts these.
   [[nodiscard]] bool is_allowed() const {
-    if (count == 0) return false;
+    if (count == 0 || count > UINT32_MAX) return false;
     if (mode == "TRIANGLES" || mode == "INDICES") {
       return (stride == 2 || stride == 4) && filter == "NONE" &&
              (mode == "INDICES" || count % 3 == 0);
@@ -60,31 +60,22 @@ class MeshoptView {
   std::size_t count;
   std::string mode;
   std::string filter;
-
- private:
-  /// tinygltf has wrapped sizes from 2 GiB into negative ints.
-  static std::size_t size_in(const tinygltf::Value& value) {
-    return value.Type() == tinygltf::NULL_TYPE ? 0 : static_cast<std::uint32_t>(index_in(value));
-  }
-
-  static std::string word_in(const tinygltf::Value& value) {
-    return value.IsString() ? value.Get<std::string>() : "NONE";
-  }
 };
 
 }  // namespace
 
 std::vector<unsigned char> decode_meshopt(const Document& document, int view,
-                                          const tinygltf::Value& compressed, Allowance& allowance) {
+                                          const Value& compressed, Allowance& allowance) {
   const auto refuse = [&](std::string_view cause) {
     document.refuse(fmt::format("the meshopt data of buffer view {} {}", view, cause));
   };
   const MeshoptView source(compressed);
   if (!source.is_allowed()) refuse("has a mode, filter, stride and count that do not go together");
-  if (source.count * source.stride < document.model().bufferViews[view].byteLength) {
+  if (source.count * source.stride < document.model().buffer_views[view].byte_length) {
     refuse("does not fill the view");
   }
-  const std::span buffer(document.item(document.model().buffers, source.buffer, "buffer").data);
+  const Bytes& data = document.item(document.model().buffers, source.buffer, "buffer").data;
+  const std::span buffer(reinterpret_cast<const unsigned char*>(data.data()), data.size());
   if (source.offset > buffer.size() || source.length > buffer.size() - source.offset) {
     refuse("runs past the end of its buffer");
   }

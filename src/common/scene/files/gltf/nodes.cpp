@@ -8,12 +8,12 @@ Vector vector_at(const std::vector<double>& numbers, std::size_t first) {
 }
 
 std::vector<int> root_nodes(const Document& document) {
-  const tinygltf::Model& model = document.model();
+  const spec::Model& model = document.model();
   if (!model.scenes.empty()) {
-    return document.item(model.scenes, std::max(model.defaultScene, 0), "scene").nodes;
+    return document.item(model.scenes, std::max(model.scene, 0), "scene");
   }
   std::vector<bool> is_child(model.nodes.size());
-  for (const tinygltf::Node& node : model.nodes) {
+  for (const spec::Node& node : model.nodes) {
     for (const int child : node.children) {
       static_cast<void>(document.item(model.nodes, child, "node"));
       is_child[child] = true;
@@ -28,14 +28,14 @@ std::vector<int> root_nodes(const Document& document) {
 
 }  // namespace
 
-Pose pose_of(const Document& document, const tinygltf::Node& node) {
+Pose pose_of(const Document& document, const spec::Node& node) {
   const auto rotation = document.numbers_or(node.rotation, {0, 0, 0, 1}, "rotation");
   return {vector_at(document.numbers_or(node.translation, {0, 0, 0}, "translation"), 0),
           {rotation[0], rotation[1], rotation[2], rotation[3]},
           vector_at(document.numbers_or(node.scale, {1, 1, 1}, "scale"), 0)};
 }
 
-Transform local_transform(const Document& document, const tinygltf::Node& node) {
+Transform local_transform(const Document& document, const spec::Node& node) {
   if (node.matrix.empty()) return pose_of(document, node).transform();
   const auto matrix = document.numbers_or(node.matrix, std::vector<double>(16), "matrix");
   return {{vector_at(matrix, 0), vector_at(matrix, 4), vector_at(matrix, 8)},
@@ -60,11 +60,11 @@ std::vector<PlacedNode> placed_nodes(const Document& document) {
   for (add_pending(root_nodes(document), {}); !pending.empty();) {
     PlacedNode next = pending.back();
     pending.pop_back();
-    const tinygltf::Node& node = document.item(nodes, next.index, "node");
+    const spec::Node& node = document.item(nodes, next.index, "node");
     if (next.depth >= nodes.size()) document.refuse("a node is its own ancestor");
     next.world = next.world * local_transform(document, node);
-    const auto& visible = member(extension(node.extensions, "KHR_node_visibility"), "visible");
-    next.is_hidden |= visible.IsBool() && !visible.Get<bool>();
+    const auto& visible = member(member(node.extensions, "KHR_node_visibility"), "visible");
+    next.is_hidden |= visible == false;
     add_pending(node.children, {.parent = placed.size(),
                                 .depth = next.depth + 1,
                                 .world = next.world,
@@ -74,11 +74,10 @@ std::vector<PlacedNode> placed_nodes(const Document& document) {
   return placed;
 }
 
-Instances::Instances(const Document& document, const tinygltf::Node& node) {
-  const auto& attributes =
-      member(extension(node.extensions, "EXT_mesh_gpu_instancing"), "attributes");
+Instances::Instances(const Document& document, const spec::Node& node) {
+  const auto& attributes = member(member(node.extensions, "EXT_mesh_gpu_instancing"), "attributes");
   const auto open = [&](std::optional<Accessor>& accessor, const std::string& name, int width) {
-    if (!attributes.Has(name)) return;
+    if (!attributes.contains(name)) return;
     size_ = accessor.emplace(document, index_in(member(attributes, name)), width).size();
   };
   open(translations_, "TRANSLATION", 3);

@@ -11,9 +11,9 @@
 namespace tessarun::scene::gltf {
 
 /// Leaves out the node's matrix, which an animated node cannot have.
-[[nodiscard]] Pose pose_of(const Document& document, const tinygltf::Node& node);
+[[nodiscard]] Pose pose_of(const Document& document, const spec::Node& node);
 
-[[nodiscard]] Transform local_transform(const Document& document, const tinygltf::Node& node);
+[[nodiscard]] Transform local_transform(const Document& document, const spec::Node& node);
 
 struct PlacedNode {
   int index = 0;
@@ -30,7 +30,7 @@ struct PlacedNode {
 /// The copies of a node's mesh that EXT_mesh_gpu_instancing asks for, or else the only one.
 class Instances {
  public:
-  Instances(const Document& document, const tinygltf::Node& node);
+  Instances(const Document& document, const spec::Node& node);
 
   [[nodiscard]] std::size_t size() const { return size_; }
 

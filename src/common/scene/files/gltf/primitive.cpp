@@ -4,17 +4,15 @@
 
 namespace tessarun::scene::gltf {
 
-Primitive::Primitive(const Document& document, const tinygltf::Primitive& source)
+Primitive::Primitive(const Document& document, const spec::Primitive& source)
     : document_(&document),
       source_(&source),
       positions_(document, source.attributes.at("POSITION"), 3),
       colours_(attribute("COLOR_0", 3)) {
   if (source.indices == -1) return;
   indices_.emplace(document, source.indices, 1);
-  const int type = document.model().accessors[source.indices].componentType;
-  if (type != TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE &&
-      type != TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT &&
-      type != TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT) {
+  const int type = document.model().accessors[source.indices].dense.component_type;
+  if (type != spec::uint8 && type != spec::uint16 && type != spec::uint32) {
     document.refuse(fmt::format("the indices in accessor {} are not unsigned", source.indices));
   }
 }
@@ -22,10 +20,10 @@ Primitive::Primitive(const Document& document, const tinygltf::Primitive& source
 std::size_t Primitive::triangle_count() const {
   const std::size_t count = indices_ ? indices_->size() : positions_.size();
   switch (source_->mode) {
-    case TINYGLTF_MODE_TRIANGLES:
+    case spec::triangles:
       return count / 3;
-    case TINYGLTF_MODE_TRIANGLE_STRIP:
-    case TINYGLTF_MODE_TRIANGLE_FAN:
+    case spec::triangle_strip:
+    case spec::triangle_fan:
       return count < 3 ? 0 : count - 2;
     default:
       return 0;
@@ -34,9 +32,9 @@ std::size_t Primitive::triangle_count() const {
 
 std::array<std::size_t, 3> Primitive::vertices(std::size_t triangle) const {
   std::array<std::size_t, 3> places{3 * triangle, 3 * triangle + 1, 3 * triangle + 2};
-  if (source_->mode == TINYGLTF_MODE_TRIANGLE_STRIP) {
+  if (source_->mode == spec::triangle_strip) {
     places = {triangle, triangle + 1 + triangle % 2, triangle + 2 - triangle % 2};
-  } else if (source_->mode == TINYGLTF_MODE_TRIANGLE_FAN) {
+  } else if (source_->mode == spec::triangle_fan) {
     places = {0, triangle + 1, triangle + 2};
   }
   if (indices_) {

@@ -13,13 +13,13 @@ namespace tessarun::scene::gltf {
 class Primitive {
  public:
   /// Requires has_positions(source).
-  Primitive(const Document& document, const tinygltf::Primitive& source);
+  Primitive(const Document& document, const spec::Primitive& source);
 
-  [[nodiscard]] static bool has_positions(const tinygltf::Primitive& source) {
+  [[nodiscard]] static bool has_positions(const spec::Primitive& source) {
     return source.attributes.contains("POSITION");
   }
 
-  [[nodiscard]] const tinygltf::Primitive& source() const { return *source_; }
+  [[nodiscard]] const spec::Primitive& source() const { return *source_; }
   [[nodiscard]] std::size_t triangle_count() const;
   [[nodiscard]] std::array<std::size_t, 3> vertices(std::size_t triangle) const;
   [[nodiscard]] std::array<Vector, 3> corners(std::size_t triangle) const;
@@ -35,7 +35,7 @@ class Primitive {
 
  private:
   const Document* document_;
-  const tinygltf::Primitive* source_;
+  const spec::Primitive* source_;
   Accessor positions_;
   std::optional<Accessor> indices_;
   std::optional<Accessor> colours_;

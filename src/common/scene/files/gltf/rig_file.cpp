@@ -29,7 +29,7 @@ class RigReader {
     rig_.side_files = document_.side_files();
     document_.unfold_animated_nodes();
     for (const PlacedNode& placed : placed_nodes(document_)) {
-      const tinygltf::Node& node = document_.model().nodes[placed.index];
+      const spec::Node& node = document_.model().nodes[placed.index];
       places_.emplace(placed.index, rig_.nodes.size());
       if (node.camera != -1) add_viewpoint(node);
       rig_.nodes.push_back(
@@ -39,10 +39,10 @@ class RigReader {
 
   Rig with_animation(const std::string& wanted) && {
     std::vector<std::string> names;
-    for (const tinygltf::Animation& animation : document_.model().animations) {
+    for (const spec::Animation& animation : document_.model().animations) {
       names.push_back(animation.name.empty() ? std::to_string(names.size()) : animation.name);
       if (!wanted.empty() && wanted != names.back()) continue;
-      for (const tinygltf::AnimationChannel& channel : animation.channels)
+      for (const spec::Animation::Channel& channel : animation.channels)
         add_channel(animation, channel);
     }
     if (!wanted.empty() && std::ranges::count(names, wanted) == 0) {
@@ -53,32 +53,32 @@ class RigReader {
   }
 
  private:
-  void add_viewpoint(const tinygltf::Node& node) {
-    const tinygltf::Camera& camera =
-        document_.item(document_.model().cameras, node.camera, "camera");
-    if (camera.type != "perspective") return;
-    const double degrees = camera.perspective.yfov * 180 / std::numbers::pi;
+  void add_viewpoint(const spec::Node& node) {
+    const Value& camera = document_.item(document_.model().cameras, node.camera, "camera");
+    if (member(camera, "type") != "perspective") return;
+    const double degrees =
+        number_or(member(member(camera, "perspective"), "yfov"), 0) * 180 / std::numbers::pi;
     if (degrees <= 0 || degrees >= 180) document_.refuse("a camera's yfov is not between 0 and pi");
-    const std::string name = node.name.empty() ? camera.name : node.name;
+    const std::string name = node.name.empty() ? text_or(member(camera, "name")) : node.name;
     rig_.viewpoints.push_back(
         {name.empty() ? std::to_string(node.camera) : name, rig_.nodes.size(), degrees});
   }
 
-  void add_channel(const tinygltf::Animation& animation, const tinygltf::AnimationChannel& source) {
-    const auto property = properties.find(source.target_path);
+  void add_channel(const spec::Animation& animation, const spec::Animation::Channel& source) {
+    const auto property = properties.find(source.path);
     if (property == properties.end()) return;
     const auto& sampler = document_.item(animation.samplers, source.sampler, "animation sampler");
     const auto interpolation = interpolations.find(sampler.interpolation);
     if (interpolation == interpolations.end())
       document_.refuse(quoted_word(sampler.interpolation) + " is no interpolation");
-    const auto [first, end] = places_.equal_range(source.target_node);
+    const auto [first, end] = places_.equal_range(source.node);
     for (auto place = first; place != end; ++place) {
       read_keys(sampler, rig_.channels.emplace_back(
                              Channel{place->second, property->second, interpolation->second}));
     }
   }
 
-  void read_keys(const tinygltf::AnimationSampler& sampler, Channel& channel) {
+  void read_keys(const spec::Animation::Sampler& sampler, Channel& channel) {
     const int width = channel.property == Channel::Property::rotation ? 4 : 3;
     const Accessor times(document_, sampler.input, 1);
     const Accessor values(document_, sampler.output, width);

@@ -1,11 +1,8 @@
 'use strict';
 
-const element = (id) => document.getElementById(id);
 const number = (value, digits = 0) => value.toLocaleString('en', { maximumFractionDigits: digits });
 const withError = (estimate, digits) => (estimate ?
   `${estimate.mean.toFixed(digits)} ± ${estimate.standard_error.toFixed(digits)}` : 'none');
-// Okabe and Ito's colours, which colour-blind readers can tell apart.
-const colours = ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9', '#999999'];
 const families = [['Spaceships', /^(xq|ov_q)/], ['Oscillators', /^(xp|ov_p)/], ['Still lifes', /^(xs|ov_s)/],
   ['Other outcomes', /^[yz]/]];
 const objectsAtOnce = 60;
@@ -70,46 +67,21 @@ function showObjects(ensemble) {
   }
 }
 
-function plot(id, datasets, [xTitle, xType], [yTitle, yType]) {
-  if (!window.Chart) return;
-  Chart.getChart(id)?.destroy();
-  const axis = (text, type) => ({
-    type,
-    title: { display: true, text },
-    ticks: type === 'linear' ? {} : {
-      maxRotation: 0,
-      autoSkip: false,
-      callback: (value) => (/^[125]/.test(value.toExponential(3)) && (type === xType || /^1/.test(value.toExponential(3))) ? number(value, 9) : null),
-    },
-  });
-  new Chart(element(id), {
-    type: 'scatter',
-    data: {
-      datasets: datasets.map((dataset, index) => ({
-        showLine: true,
-        borderWidth: 1.5,
-        borderColor: colours[index % colours.length],
-        backgroundColor: colours[index % colours.length],
-        ...dataset,
-      })),
-    },
-    options: {
-      animation: false,
-      maintainAspectRatio: false,
-      plugins: { legend: { display: datasets.length > 1 } },
-      scales: { x: axis(xTitle, xType), y: axis(yTitle, yType) },
-    },
-  });
+function plot(name, figure) {
+  element(name).replaceChildren();
+  lineFigure(element(name), { name, width: 968, height: 260, ...figure });
 }
 
-function plotLifespans({ lifespans, settled }) {
+function plotLifespans({ title, lifespans, settled }) {
   let left = settled;
   const points = lifespans.map(([lifespan, count]) => {
     left -= count;
-    return { x: lifespan, y: left + count };
+    return { x: lifespan, y: left + count, bare: left + count > 10 };
   });
-  plot('lifespans', [{ data: points, pointRadius: ({ raw }) => (raw?.y <= 10 ? 2.5 : 0) }],
-    ['Generations', 'linear'], ['Soups that lived at least so long', 'logarithmic']);
+  plot('lifespans', {
+    title: `Lifespans: ${title}`, note: 'A lifespan is the first generation from which the population repeats. Dots are the last ten soups.',
+    x: { title: 'Generations', from: 0 }, y: { title: 'Soups that lived at least so long', base: 10 }, series: [{ points, colour: colours[0], mark: 0 }],
+  });
 }
 
 function show(ensemble) {
@@ -127,8 +99,10 @@ function show(ensemble) {
   element('longest').textContent = `Longest lived: ${ensemble.longest_lived.map(
     (entry) => `soup ${entry.soup} (${number(entry.lifespan)})`).join(', ')}.`;
   plotLifespans(ensemble);
-  plot('curve', [{ data: curve.slice(1).map(([x, y]) => ({ x, y })), pointRadius: 0 }],
-    ['Generation', 'logarithmic'], ['Share of live cells', 'linear']);
+  plot('curve', {
+    title: `Mean density: ${title}`, x: { title: 'Generation', base: 10 }, y: { title: 'Share of live cells', from: 0 },
+    series: [{ points: curve.slice(1).map(([x, y]) => ({ x, y })), colour: colours[0] }],
+  });
   showObjects(ensemble);
 }
 
@@ -147,12 +121,15 @@ function showOverview() {
   element('ensemble').onchange = () => show(data[element('ensemble').value]);
   const rules = [...new Set(bounded.map(({ rule }) => rule))];
   if (bounded.length === rules.length) return;
-  element('final').parentElement.hidden = false;
-  plot('final', rules.map((label) => ({
-    label,
-    data: bounded.filter(({ rule }) => rule === label).map(({ start, density }) => ({ x: start, y: density.mean }))
-      .sort((one, other) => one.x - other.x),
-  })), ['Density at the start', 'linear'], ['Final density', 'linear']);
+  const series = rules.map((label, mark) => ({
+    label, mark, colour: colours[mark % colours.length],
+    points: bounded.filter(({ rule }) => rule === label).sort((one, other) => one.start - other.start)
+      .map(({ start: x, density: { mean: y, standard_error: error } }) => ({ x, y, low: y - error, high: y + error })),
+  }));
+  plot('final', {
+    title: 'Final density', note: 'Bars are one standard error either way.', series, legend: series,
+    x: { title: 'Density at the start' }, y: { title: 'Final density', from: 0 },
+  });
 }
 
 if (data.length > 1) showOverview();
