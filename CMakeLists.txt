@@ -40,7 +40,6 @@ pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 find_package(embree QUIET CONFIG)
-pkg_check_modules(draco IMPORTED_TARGET draco>=1.5)
 find_package(meshoptimizer QUIET CONFIG)
 set(has_scenes ${embree_FOUND})
 if(NOT has_scenes)

@@ -2,7 +2,7 @@ add_library(scene_exports STATIC
   glb.cpp glb_materials.cpp overview.cpp page.cpp placement.cpp ply.cpp preview.cpp)
 target_link_libraries(scene_exports PUBLIC image materials PRIVATE page rays)
 
-find_file(TESSARUN_THREE_JS three.min.js PATHS /usr/share/javascript/three $ENV{CONDA_PREFIX}/share/threejs/build
+find_file(TESSARUN_THREE_JS three.min.js PATHS $ENV{CONDA_PREFIX}/share/threejs/build /usr/share/javascript/three
   DOC "three.js, for HTML pages")
 if(NOT TESSARUN_THREE_JS)
   message(STATUS "three.js not found, so lit meshes cannot be written as HTML pages; "
