@@ -1,6 +1,7 @@
 #include "support/daylight_files.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <chrono>
 #include <numbers>

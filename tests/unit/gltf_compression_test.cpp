@@ -243,7 +243,11 @@ TEST_F(GltfDocument, MeshoptFiltersAreUndone) {
   meshopt_encodeFilterQuat(shorts.data(), 1, 8, 14, unit.data());
   add_meshopt(meshopt_attributes(shorts, 4), "ATTRIBUTES", "QUATERNION", int16, 4, 1);
   std::vector<std::uint32_t> words(4);
+#if MESHOPTIMIZER_VERSION < 190
   meshopt_encodeFilterExp(words.data(), 1, 16, 16, unit.data());
+#else
+  meshopt_encodeFilterExp(words.data(), 1, 16, 16, unit.data(), meshopt_EncodeExpSharedVector);
+#endif
   add_meshopt(meshopt_attributes(words, 4), "ATTRIBUTES", "EXPONENTIAL", float32, 4, 1);
   at("/accessors/0/normalized") = at("/accessors/1/normalized") = true;
   // Y = 8, Co = -3 and Cg = 2 at four bits are (3, 10, 9) fifteenths; alpha 0b1101 is 0b1011.

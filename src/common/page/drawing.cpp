@@ -1,6 +1,7 @@
 #include "common/page/drawing.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <boost/property_tree/detail/xml_parser_utils.hpp>
 #include <cmath>

@@ -1,6 +1,7 @@
 #include "master/cli/misspellings.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

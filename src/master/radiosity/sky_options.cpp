@@ -1,5 +1,7 @@
 #include "master/radiosity/sky_options.hpp"
 
+#include <fmt/ranges.h>
+
 #include <regex>
 
 #include "common/daylight/perez.hpp"

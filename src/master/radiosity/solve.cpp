@@ -1,6 +1,7 @@
 #include "master/radiosity/solve.hpp"
 
 #include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include "common/io/files.hpp"
 #include "common/scene/exports/exports.hpp"

@@ -1,5 +1,7 @@
 #include "master/radiosity/subject.hpp"
 
+#include <fmt/ranges.h>
+
 #include "common/io/files.hpp"
 #include "common/page/drawing.hpp"
 #include "common/scene/files/scene_file.hpp"

@@ -1,6 +1,7 @@
 #include "master/report/batch_log.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include "common/text/text.hpp"

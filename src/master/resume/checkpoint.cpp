@@ -1,5 +1,7 @@
 #include "master/resume/checkpoint.hpp"
 
+#include <fmt/ranges.h>
+
 #include <ranges>
 
 #include "common/io/files.hpp"

@@ -1,5 +1,7 @@
 #include "master/resume/farm_driver.hpp"
 
+#include <fmt/ranges.h>
+
 namespace tessarun::master {
 
 Identity identity_from_options(const Job& job) {

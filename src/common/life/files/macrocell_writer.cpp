@@ -1,6 +1,7 @@
 #include "common/life/files/macrocell_writer.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "common/life/files/pattern_file.hpp"
 #include "common/life/notation.hpp"

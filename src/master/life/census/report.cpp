@@ -1,6 +1,7 @@
 #include "master/life/census/report.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "common/life/census/apgcode.hpp"
 #include "common/life/files/rle_writer.hpp"

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "common/io/files.hpp"
 #include "common/scene/files/obj/material_library.hpp"
@@ -38,7 +39,8 @@ class ObjReader {
 
   Scene finish() && {
     MaterialLibrary library(file_, libraries_, builder_);
-    std::optional<std::uint32_t> grey;
+    std::optional<std::uint32_t> plain;
+    const bool has_tints = decode_tints();
     std::size_t first = 0;
     for (std::size_t face = 0; const FaceRun& run : runs_) {
       if (face == run.end_face) continue;
@@ -47,31 +49,51 @@ class ObjReader {
       if (object.empty()) object = "default";
       builder_.select_object(object);
       auto material = run.material ? library.use(*run.material) : std::nullopt;
+      const bool is_tinted = has_tints && !material;
+      if (has_tints && material)
+        builder_.note("materials took the place of vertex colours, in", object);
       if (!material) {
-        if (!grey) grey = builder_.add_surface({});
-        material = grey;
-        builder_.note("faces without a material are mid grey, in", object);
+        if (!plain)
+          plain = builder_.add_surface(has_tints ? Surface{.colour = {1, 1, 1}} : Surface{});
+        material = plain;
+        if (!has_tints) builder_.note("faces without a material are mid grey, in", object);
       }
       for (; face < run.end_face; first += face_sizes_[face++])
-        build_face(std::span(indices_).subspan(first, face_sizes_[face]), *material);
+        build_face(std::span(indices_).subspan(first, face_sizes_[face]), *material, is_tinted);
     }
     return std::move(builder_).finish();
   }
 
  private:
-  void build_face(std::span<const std::array<int, 3>> indices, std::uint32_t surface) {
-    auto& [corners, places, normals] = latest_face_;
+  /// Scanners write sRGB, from 0 to 1 or to 255. Returns whether every vertex has a colour.
+  bool decode_tints() {
+    if (tints_.size() != vertices_.size() || builder_.rules() == Rules::first) return false;
+    const bool are_bytes =
+        std::ranges::any_of(tints_, [](Rgb tint) { return largest(tint) > 1.5F; });
+    const auto linear = [&](float level) {
+      return static_cast<float>(
+          linear_of_srgb()[std::lround(std::min(are_bytes ? level : 255 * level, 255.0F))]);
+    };
+    for (Rgb& tint : tints_) tint = {linear(tint.x), linear(tint.y), linear(tint.z)};
+    return true;
+  }
+
+  void build_face(std::span<const std::array<int, 3>> indices, std::uint32_t surface,
+                  bool is_tinted) {
+    auto& [corners, places, normals, tints] = latest_face_;
+    tints.clear();
     corners.clear();
     places.clear();
     normals.clear();
     for (const auto& [vertex, place, normal] : indices) {
       corners.push_back(vertices_[vertex - 1]);
+      if (is_tinted) tints.push_back({tints_[vertex - 1]});
       if (place > 0 && place <= std::ssize(places_)) places.push_back(places_[place - 1]);
       if (normal > 0 && normal <= std::ssize(normals_)) normals.push_back(normals_[normal - 1]);
     }
     if (places.size() < corners.size() || !builder_.surface(surface).is_textured()) places.clear();
     if (normals.size() < corners.size()) normals.clear();
-    builder_.add_face(corners, surface, {.places = places, .normals = normals});
+    builder_.add_face(corners, surface, {.places = places, .tints = tints, .normals = normals});
   }
 
   void add(const Statement& statement) {
@@ -116,6 +138,12 @@ class ObjReader {
               quoted_word(words[axis]), largest_coordinate));
     };
     vertices_.push_back({coordinate(0), coordinate(1), coordinate(2)});
+    if (words.size() < 6) return;
+    const auto level = [&](std::size_t index) {
+      const double value = parse_number(words[index]).value_or(0);
+      return static_cast<float>(value > 0 ? std::min(value, 255.0) : 0);
+    };
+    tints_.push_back({level(3), level(4), level(5)});
   }
 
   /// Exporters write `nan` for what they could not unwrap, which is no reason to refuse a model.
@@ -170,6 +198,7 @@ class ObjReader {
   std::filesystem::path file_;
   SceneBuilder builder_;
   std::vector<Vector> vertices_;
+  std::vector<Rgb> tints_;
   std::vector<Place> places_;
   std::vector<Vector> normals_;
   std::vector<std::array<int, 3>> indices_;  ///< Of a vertex, a place and a normal, from 1.
@@ -184,6 +213,7 @@ class ObjReader {
     std::vector<Vector> corners;
     std::vector<Place> places;
     std::vector<Vector> normals;
+    std::vector<Rgba> tints;
   } latest_face_;  ///< Kept for its memory.
 };
 
