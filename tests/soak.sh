@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # tests/soak.sh [KILLS]
-# For each workload, kills a random rank at a random moment KILLS times (default: 100), restarting on
+# For each resumable command, kills a random rank at a random moment KILLS times (default: 100), restarting on
 # another number of ranks each time. Whenever the job gets through, its result and its files must be
 # those of an uninterrupted run. Takes some minutes; CI runs it with a few kills.
 set -euo pipefail
@@ -22,9 +22,10 @@ start() {
   launcher=$!
 }
 
+# Which board a search ends on, and the times in a recording, differ from run to run.
 keep_result() {
-  grep -o '"result":.*"work":' "$scratch/record" >"$scratch/$1/result"
-  rm -f "$scratch/$1/checkpoint"{,.lock}
+  grep -o '"result":.*"work":' "$scratch/record" | sed 's/"board":.*//' >"$scratch/$1/result"
+  rm -f "$scratch/$1/checkpoint"{,.lock} "$scratch/$1/times.costs"
 }
 
 soak() {
@@ -53,12 +54,17 @@ soak() {
     fi
   done
   rm -r "$scratch/whole"
-  echo "$1: $killed kills, and $finished finished jobs that all match"
+  echo "$1 $2: $killed kills, and $finished finished jobs that all match"
 }
 
 soak puzzle solve "$root/configs/puzzle-small.txt" --isa portable --solutions all.jsonl
+"$program" puzzle generate --size 7x7 --colours 9 --frame-colours 3 -o "$scratch/pieces.txt" >/dev/null
+soak puzzle search "$scratch/pieces.txt"
 soak life run --size 4096x4095 --boundary torus --random 0.4 --generations 9000 -o end.rle --population-csv counts.csv --population-every 500
+soak life run --size 1024x1024 --boundary open --random 0.4 --generations 9000 --engine tiles -o end.rle
+soak life run --size 200x200 --boundary open --random 0.4 --generations 1000000 --engine hash -o end.rle
 soak life census --soups 20000 -o objects.csv
 soak radiosity solve --config "$root/configs/radiosity-small.toml" -o room.ply
 soak radiosity annual --config "$root/configs/daylight-year.toml" --quality draft -o year.html
 soak render run "$root/configs/room.obj" --path fly --frames 90 --size 480x270 -o frames
+soak render collect "$root/configs/room.obj" --path fly --frames 40 --size 320x180 -o times.costs

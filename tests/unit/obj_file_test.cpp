@@ -45,9 +45,7 @@ class ObjFile : public testing::Test {
 TEST_F(ObjFile, AScansVertexColoursAreItsReflectance) {
   for (const char* colour : {"1 0.737255 0", "255 188 0 255"}) {
     const Scene scene = read(fmt::format("v 0 0 0 {0}\nv 1 0 0 {0}\nv 0 1 0 {0}\nf 1 2 3", colour));
-    EXPECT_THAT(scene.materials.at(scene.triangles.at(0).material).reflectance.as<double>(),
-                is_near(Vector{1, 0.5028865, 0}))
-        << colour;
+    EXPECT_THAT(material_of(scene, 0).reflectance, is_near(Rgb{1, 0.5028865F, 0})) << colour;
     EXPECT_THAT(scene.notes, testing::IsEmpty());
   }
 }

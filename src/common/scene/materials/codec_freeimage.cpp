@@ -44,8 +44,8 @@ Bitmap load(std::string_view file, bool with_pixels) {
   Source source{file};
   FreeImageIO functions{Source::read, nullptr, Source::seek, Source::tell};
   const FREE_IMAGE_FORMAT format = FreeImage_GetFileTypeFromHandle(&functions, &source);
-  const auto formats = {FIF_PNG, FIF_JPEG, FIF_BMP,    FIF_TARGA, FIF_GIF,   FIF_PSD,
-                        FIF_HDR, FIF_PPM,  FIF_PPMRAW, FIF_PGM,   FIF_PGMRAW};
+  const auto formats = {FIF_PNG, FIF_JPEG, FIF_BMP, FIF_TARGA,
+                        FIF_GIF, FIF_PSD,  FIF_HDR, FIF_PBM /* with PGM and PPM */};
   Bitmap bitmap(nullptr, FreeImage_Unload);
   if (std::ranges::count(formats, format) == 0) return bitmap;
   source = {file};
@@ -57,6 +57,21 @@ Bitmap load(std::string_view file, bool with_pixels) {
       bitmap && file.starts_with('P') && FreeImage_GetImageType(bitmap.get()) != FIT_BITMAP;
   if ((with_pixels && source.is_overrun) || is_deep_map) bitmap.reset();
   return bitmap;
+}
+
+/// The reader of TGA runs makes up what is missing without asking for it. If nothing is, then what
+/// follows the file has no effect on its pixels.
+bool is_cut_tga(std::string_view file) {
+  if (file.size() < 3 || static_cast<std::uint8_t>(file[1]) > 1 || file[2] < 9 || file[2] > 11)
+    return false;
+  const auto pixels_before = [&](char filler) {
+    const Bitmap bitmap = load(Bytes(file) + Bytes(file.size() + 4096, filler), true);
+    return bitmap ? Bytes(reinterpret_cast<const char*>(FreeImage_GetBits(bitmap.get())),
+                          std::size_t{FreeImage_GetPitch(bitmap.get())} *
+                              FreeImage_GetHeight(bitmap.get()))
+                  : Bytes(1, filler);
+  };
+  return pixels_before('\x80') != pixels_before('\0');
 }
 
 /// Of 32 bits a pixel. Light is encoded with a gamma of 2.2, as stb does.
@@ -95,6 +110,7 @@ std::optional<std::int64_t> stated_pixels(std::string_view file) {
 }
 
 std::shared_ptr<const std::uint8_t> decode(std::string_view file, int& width, int& height) {
+  if (is_cut_tga(file)) return nullptr;
   Bitmap bitmap = load(file, true);
   if (bitmap) bitmap = with_bytes(bitmap.get());
   if (!bitmap) return nullptr;
