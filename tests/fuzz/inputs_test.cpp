@@ -13,6 +13,9 @@ TEST(FuzzInputs, AreTakenOrRefusedAsTheirNamesSay) {
        std::filesystem::recursive_directory_iterator(source_path("tests/fuzz/inputs"))) {
     if (entry.is_directory()) continue;
     const std::filesystem::path& path = entry.path();
+#ifndef TESSARUN_HAS_STB
+    if (path.extension() == ".pic") continue;
+#endif
     const int takers =
         feed_readers(path.parent_path().filename().string(), read_file(path), Scratch());
     const std::string name = path.filename();

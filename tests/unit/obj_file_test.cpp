@@ -178,6 +178,9 @@ TEST(Textures, NoStartOfAFileGivesAnotherColour) {
   const auto grey = is_near(Rgb{1, 1, 1} * 0.502886F);
   for (const char* ending : {".png", ".jpg", "-progressive.jpg", ".bmp", ".tga", "-rle.tga", ".ppm",
                              ".pgm", ".gif", ".hdr", "-rle.hdr", ".psd", ".pic"}) {
+#ifndef TESSARUN_HAS_STB
+    if (std::string_view(ending) == ".pic") continue;
+#endif
     const Bytes whole = read_file(source_path("tests/fuzz/inputs/texture/grey") + ending);
     EXPECT_THAT(scene::Image(whole, "t").mean().colour, grey) << ending;
     int refusals = 0;

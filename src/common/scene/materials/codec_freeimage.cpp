@@ -105,7 +105,8 @@ Bitmap with_bytes(FIBITMAP* bitmap) {
 
 std::optional<std::int64_t> stated_pixels(std::string_view file) {
   const Bitmap header = load(file, false);
-  if (!header) return std::nullopt;
+  // FreeImage gives no header of a GIF unless all of it is sound.
+  if (!header) return file.starts_with("GIF8") ? std::optional<std::int64_t>(0) : std::nullopt;
   return std::int64_t{FreeImage_GetWidth(header.get())} * FreeImage_GetHeight(header.get());
 }
 
