@@ -36,7 +36,8 @@ void compare_kernels() {
     problem.method = method;
     problem.isa = isa;
     radiosity::Kernel kernel(problem);
-    kernel.begin_round(radiosity::SourceFeed().changes_in(bake.model, bake.solver.state().solution));
+    kernel.begin_round(
+        radiosity::SourceFeed().changes_in(bake.model, bake.solver.state().solution));
     radiosity::Batch work{first_receivers(bake.model, bake.solver.state().solution)};
     for (radiosity::Receiver& receiver : work.receivers) receiver.samples = 64;
     radiosity::Findings findings;
