@@ -5,6 +5,7 @@
 #include "common/puzzle/expected_solutions.hpp"
 
 #include <cmath>
+#include <numbers>
 
 namespace tessarun::puzzle {
 namespace {
@@ -19,7 +20,7 @@ double log_factorial(int count) {
 
 /// Of the ways to pair an even number of things.
 double log_pairings(int count) {
-  return log_factorial(count) - log_factorial(count / 2) - count * std::log(2) / 2;
+  return log_factorial(count) - log_factorial(count / 2) - count * std::numbers::ln2 / 2;
 }
 
 double log_layouts(const Puzzle& puzzle, const Hints& hints) {

@@ -43,24 +43,13 @@ void Dispatcher::announce(Bytes& round) {
 }
 
 Ending Dispatcher::run(Scheduler& scheduler, double deadline, const Hooks& hooks) {
-  const mpi::World& world = context_.world;
   std::optional<Ending> early_ending;
-  double next_watch = world.now() + watch_interval_seconds;
-  const auto reason_to_stop = [&]() -> std::optional<Ending> {
-    const double now = world.now();
-    if (other_rank_signalled_ || stop_signal_received()) return Ending::signal;
-    if (now >= deadline) return Ending::time_limit;
-    if (now < next_watch) return std::nullopt;
-    if (!hooks.carry_on()) return Ending::cancelled;
-    next_watch = world.now() + watch_interval_seconds;
-    return std::nullopt;
-  };
-
+  double next_watch = context_.world.now() + watch_interval_seconds;
   const auto is_over = [&] { return scheduler.is_over() && !workers_.is_winding_up(); };
   for (bool has_chore = hooks.chore != nullptr;;) {
     const bool heard = collect_reports(scheduler);
     if (is_over()) break;
-    if (!early_ending) early_ending = reason_to_stop();
+    if (!early_ending) early_ending = reason_to_stop(deadline, hooks, next_watch);
     if (early_ending) scheduler.cancel();
     const bool has_added = hooks.add_task && top_up(scheduler, hooks.add_task);
     send(scheduler.take_orders());
@@ -73,6 +62,17 @@ Ending Dispatcher::run(Scheduler& scheduler, double deadline, const Hooks& hooks
   const bool may_have_more = hooks.add_task && early_ending;
   return scheduler.ledger().tasks().empty() && !may_have_more ? Ending::complete
                                                               : early_ending.value();
+}
+
+std::optional<Ending> Dispatcher::reason_to_stop(double deadline, const Hooks& hooks,
+                                                 double& next_watch) const {
+  const double now = context_.world.now();
+  if (other_rank_signalled_ || stop_signal_received()) return Ending::signal;
+  if (now >= deadline) return Ending::time_limit;
+  if (now < next_watch) return std::nullopt;
+  if (!hooks.carry_on()) return Ending::cancelled;
+  next_watch = context_.world.now() + watch_interval_seconds;
+  return std::nullopt;
 }
 
 bool Dispatcher::collect_reports(Scheduler& scheduler) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "common/mpi/mailbox.hpp"
 #include "common/system/clock.hpp"
@@ -41,6 +42,9 @@ class Dispatcher {
   [[nodiscard]] std::uint64_t bytes_sent() const { return bytes_sent_; }
 
  private:
+  /// Asks the hooks only once `next_watch` has come, and then moves it on.
+  [[nodiscard]] std::optional<Ending> reason_to_stop(double deadline, const Hooks& hooks,
+                                                     double& next_watch) const;
   /// Returns whether there were any.
   bool collect_reports(Scheduler& scheduler);
   void send(std::vector<farm::Order> orders);

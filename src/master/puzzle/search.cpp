@@ -176,8 +176,7 @@ class PuzzleSearcher final : public ResumableDriver {
       if (phrases.size() < scores_in_summary)
         phrases.push_back(fmt::format("{}: {} ({} seen)", score, with_si_prefix(rate), attempts));
     }
-    outcome.work.insert(outcome.work.end(),
-                        {{"core_hours", hours}, {"yield", Json::array(std::move(rows))}});
+    outcome.work.insert(outcome.work.end(), {{"core_hours", hours}, {"yield", Json::array(rows)}});
     outcome.summary.emplace_back("a core-hour", fmt::to_string(fmt::join(phrases, ", ")));
   }
 

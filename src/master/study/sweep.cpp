@@ -1,6 +1,6 @@
 #include "master/study/sweep.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/algorithm/string.hpp>

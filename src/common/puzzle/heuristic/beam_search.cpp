@@ -51,7 +51,8 @@ BeamSearch::BeamSearch(const OrientedPuzzle& oriented, std::size_t width, int mo
   for (const Sides& sides : oriented.sides) {
     Sides& repeats = repeats_.emplace_back();
     for (int side = 0; side < 4; ++side)
-      repeats[side] = static_cast<Colour>(std::count(&sides[0], &sides[side], sides[side]));
+      repeats[side] =
+          static_cast<Colour>(std::count(sides.begin(), sides.begin() + side, sides[side]));
   }
 }
 

@@ -17,10 +17,10 @@ constexpr float shortest_cover = 4 * cover_height;
 
 using Heights = std::array<float, 3>;
 
-Heights heights_above(const Patch& patch, const Patch& other) {
+Heights heights_above(const Patch& base, const Patch& face) {
   Heights heights{};
   for (int corner = 0; corner < 3; ++corner) {
-    const float height = dot(other.corners[corner] - patch.corners[0], patch.normal);
+    const float height = dot(face.corners[corner] - base.corners[0], base.normal);
     heights[corner] = std::abs(height) > ray_gap ? height : 0;
   }
   return heights;

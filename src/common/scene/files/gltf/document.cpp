@@ -105,7 +105,7 @@ Bytes from_base64(std::string_view text) {
   using Decoder = iterators::transform_width<iterators::binary_from_base64<const char*>, 8, 6>;
   text = text.substr(0, text.find('='));
   Bytes bytes(text.size() * 3 / 4, '\0');
-  Decoder decoder(text.data());
+  Decoder decoder(std::to_address(text.begin()));
   for (char& byte : bytes) {
     byte = static_cast<char>(*decoder);
     ++decoder;

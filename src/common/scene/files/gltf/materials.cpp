@@ -174,7 +174,7 @@ Rgb Materials::emission(const Value& source, int index) const {
 
 Texture Materials::texture_of(const Reference& reference, Use& use) {
   if (reference.texture == -1) return {};
-  const auto set = std::ranges::find_if(
+  auto* const set = std::ranges::find_if(
       use.sets, [&](int taken) { return taken == reference.set || taken == -1; });
   // The first rules used no coordinates.
   if (set == use.sets.end() && builder_.rules() != Rules::first) {

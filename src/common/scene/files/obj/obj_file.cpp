@@ -39,7 +39,6 @@ class ObjReader {
 
   Scene finish() && {
     MaterialLibrary library(file_, libraries_, builder_);
-    std::optional<std::uint32_t> plain;
     const bool has_tints = decode_tints();
     std::size_t first = 0;
     for (std::size_t face = 0; const FaceRun& run : runs_) {
@@ -48,23 +47,26 @@ class ObjReader {
       std::string object = runs_.back().object ? run.object.value_or("") : run.group;
       if (object.empty()) object = "default";
       builder_.select_object(object);
-      auto material = run.material ? library.use(*run.material) : std::nullopt;
-      const bool is_tinted = has_tints && !material;
+      const auto material = run.material ? library.use(*run.material) : std::nullopt;
       if (has_tints && material)
         builder_.note("materials took the place of vertex colours, in", object);
-      if (!material) {
-        if (!plain)
-          plain = builder_.add_surface(has_tints ? Surface{.colour = {1, 1, 1}} : Surface{});
-        material = plain;
-        if (!has_tints) builder_.note("faces without a material are mid grey, in", object);
-      }
+      if (!has_tints && !material)
+        builder_.note("faces without a material are mid grey, in", object);
+      const std::uint32_t surface = material ? *material : plain_surface(has_tints);
+      const bool is_tinted = has_tints && !material;
       for (; face < run.end_face; first += face_sizes_[face++])
-        build_face(std::span(indices_).subspan(first, face_sizes_[face]), *material, is_tinted);
+        build_face(std::span(indices_).subspan(first, face_sizes_[face]), surface, is_tinted);
     }
     return std::move(builder_).finish();
   }
 
  private:
+  std::uint32_t plain_surface(bool has_tints) {
+    if (!plain_)
+      plain_ = builder_.add_surface(has_tints ? Surface{.colour = {1, 1, 1}} : Surface{});
+    return *plain_;
+  }
+
   /// Scanners write sRGB, from 0 to 1 or to 255. Returns whether every vertex has a colour.
   bool decode_tints() {
     if (tints_.size() != vertices_.size() || builder_.rules() == Rules::first) return false;
@@ -205,6 +207,7 @@ class ObjReader {
   std::vector<int> face_sizes_;
   std::vector<FaceRun> runs_{1};
   std::vector<Statement> libraries_;
+  std::optional<std::uint32_t> plain_;
   struct {
     int index = 0;
     std::size_t line = 0;
