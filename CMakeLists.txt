@@ -72,6 +72,8 @@ if(TESSARUN_WERROR)
 endif()
 if(TESSARUN_SANITIZE)
   add_compile_options(-fsanitize=${TESSARUN_SANITIZE} -fno-sanitize-recover=all)
+  # With a sanitizer, GCC 12 raises this falsely inside <regex>.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${TESSARUN_SANITIZE})
 endif()
