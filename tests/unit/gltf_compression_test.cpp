@@ -169,6 +169,23 @@ TEST_F(GltfDocument, IntegersMayBeWrittenAsRealsExceptUnderTheFirstRules) {
   expect_refused("/accessors/0/count", 1.5, "the count of an accessor is no whole number");
 }
 
+TEST_F(GltfDocument, AValueThatWouldGiveWayToItsDefaultIsRefusedByName) {
+  store("data");
+  at("/nodes/0/name") = "chair";
+  at("/materials/0/name") = "leaf";
+  const json with_nan{1, nullptr, 1};
+  expect_refused("/nodes/0/translation", with_nan, "the translation of 'chair' holds something");
+  expect_refused("/materials/0/extensions/KHR_materials_volume/attenuationColor", {1, "1", 1},
+                 "the attenuationColor of 'leaf' holds something");
+  expect_refused("/materials/0/alphaMode", "blend", "the alphaMode of 'leaf' is not OPAQUE");
+
+  at("/nodes/0/extras/scale") = with_nan;
+  at("/nodes/0/extensions/VENDOR_pose/scale") = with_nan;
+  EXPECT_EQ(load().model().nodes[0].name, "chair");
+  at("/nodes/0/scale") = with_nan;
+  EXPECT_TRUE(load(Rules::first).model().nodes[0].scale.empty());
+}
+
 TEST_F(GltfDocument, APlusInAUriIsASpaceOnlyWhereNoFileHasThePlus) {
   store("data");
   at("/images/0/uri") = "oak+ash%20%2B.png";

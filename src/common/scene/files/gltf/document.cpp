@@ -141,6 +141,35 @@ std::vector<bool> placeholder_buffers(const spec::Model& model) {
   return is_placeholder;
 }
 
+/// Throws std::invalid_argument for a value that would silently give way to its default, such as
+/// the null that JavaScript writes for NaN. `owner` is the nearest name above it.
+void check_values(const Value& value, std::string_view owner) {
+  constexpr std::array<std::string_view, 7> vectors{"color", "matrix",      "offset", "rotation",
+                                                    "scale", "translation", "weights"};
+  if (!value.is_structured()) return;
+  if (const Value& name = member(value, "name"); name.is_string())
+    owner = name.get_ref<const std::string&>();
+  for (auto entry = value.begin(); entry != value.end(); ++entry) {
+    const std::string_view key = value.is_object() ? entry.key() : std::string_view();
+    const bool is_foreign =
+        key == "extras" || (key.find('_') != std::string_view::npos && !key.starts_with("KHR_"));
+    if (is_foreign) continue;
+    const auto refuse = [&](std::string_view cause) {
+      throw std::invalid_argument(
+          fmt::format("the {} of {} {}", one_line(entry.key()),
+                      owner.empty() ? "an object without a name" : quoted_word(owner), cause));
+    };
+    const bool is_vector =
+        std::ranges::count(vectors, key) > 0 || key.ends_with("Factor") || key.ends_with("Color");
+    if (is_vector && entry->is_array() && numbers_in(*entry).size() != entry->size())
+      refuse("holds something other than numbers");
+    if (key == "alphaMode" && entry->is_string() && *entry != "OPAQUE" && *entry != "MASK" &&
+        *entry != "BLEND")
+      refuse("is not OPAQUE, MASK or BLEND");
+    check_values(*entry, owner);
+  }
+}
+
 }  // namespace
 
 Document::Document(fs::path path, Rules rules) : path_(std::move(path)), rules_(rules) {
@@ -163,6 +192,7 @@ void Document::parse(std::string_view json) {
     Value root = Value::parse(json);
     if (!normalise(root, rules_)) refuse("its JSON is nested too deeply");
     require_supported(root);  // First, since such files may also fail to load, and say less.
+    if (rules_ != Rules::first) check_values(root, {});
     model_ = spec::Model(root);
   } catch (const Value::exception& error) {
     const std::string cause = error.what();
