@@ -11,6 +11,6 @@ compile build benchmarks
 (($# > 0)) || set -- "$root"/configs/puzzle-{small,large}.txt
 
 "$root/build/tests/puzzle_bench" "$@"
-for workload in life radiosity render; do
+for workload in life pattern radiosity render; do
   [[ ! -x $root/build/tests/${workload}_bench ]] || "$root/build/tests/${workload}_bench"
 done

@@ -81,6 +81,8 @@ endfunction()
 
 add_benchmark(puzzle puzzle)
 add_benchmark(life life_driver)
+add_benchmark(pattern launcher)
+add_dependencies(pattern_bench tessarun)
 
 if(NOT has_scenes)
   return()
