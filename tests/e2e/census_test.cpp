@@ -23,6 +23,13 @@ TEST(LifeCensus, TheAcornLeavesItsPublishedAsh) {
       "xs5_253": 8, "xs7_2596": 5, "xs6_356": 3, "xs6_25a4": 2, "xs8_6996": 2, "xs8_69ic": 1})"));
 }
 
+TEST(LifeCensus, RulesInAListKeepTheCommasOfTheirGrids) {
+  const json listed = census_result({"--soups", "3", "--rule", "B3/S23:T20,12,23/36:P9,B2/S:T8,8"});
+  EXPECT_EQ(listed["ensembles"].size(), 3U);
+  EXPECT_EQ(listed, census_result({"--soups", "3", "--rule", "B3/S23:T20,12", "--rule", "23/36:P9",
+                                   "--rule", "B2/S:T8,8"}));
+}
+
 TEST(LifeCensus, ItResumesAndGrowsOnAnyRanksToTheSameFiles) {
   const Scratch whole;
   const Scratch parts;

@@ -57,6 +57,24 @@ TEST(LifeRun, EmptyCountsAndBZeroMeanWhatTheySay) {
   EXPECT_EQ(result_of(empty_torus + generations(102))["population"], 0);
 }
 
+// Under B0/S an empty board is full in every odd generation.
+TEST(LifeRun, AFileOfTrueBZeroCellsGoesOnAsItBegan) {
+  const Scratch scratch;
+  const Words empty_torus{"--size",   "7x3", "--boundary", "torus",
+                          "--random", "0",   "--rule",     "B0/S"};
+  for (const char* name : {"a.rle", "a.mc"}) {
+    result_of(life_run + empty_torus + generations(1) +
+              Words{"--literal-b0", "-o", scratch.path(name)});
+    EXPECT_EQ(result_of(life_run + Words{scratch.path(name)} + generations(2))["population"], 21)
+        << name;
+    EXPECT_EQ(result_of(life_run + Words{scratch.path(name)} + generations(3))["population"], 0)
+        << name;
+  }
+  record_of(Words{"life", "census", "--soup", "0", "-o", scratch.path("soup.rle")} + empty_torus);
+  EXPECT_EQ(result_of(life_run + Words{scratch.path("soup.rle")} + generations(1))["population"],
+            21);
+}
+
 TEST(LifeRun, EachFlagOverridesOnlyItsOwnPartOfTheHeader) {
   const Scratch scratch;
   const Words file{scratch.file("in", "x = 1, y = 1, rule = B36/S23:P30,20\no!"), "-o",

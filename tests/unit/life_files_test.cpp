@@ -196,7 +196,7 @@ TEST_F(LifeFiles, RefusalsGiveTheLineAndTheCause) {
 
 TEST_F(LifeFiles, TheWriterNamesThePositionTheGenerationAndTheGrid) {
   const std::array<std::uint8_t, 2> row{0b1100'0010, 0b1};
-  EXPECT_EQ(life::rle_head({}, Grid::with(Edge::wrap, 0, 9), {{9, 17}, {-4, 5}}, 12),
+  EXPECT_EQ(life::rle_head({}, Grid::with(Edge::wrap, 0, 9), {{9, 17}, {-4, 5}}, 12, false),
             "#CXRLE Pos=9,-4 Gen=12\nx = 8, y = 9, rule = B3/S23:T0,9\n");
   life::RleWriter writer(9, -4);
   writer.add({8, -2, row});

@@ -149,7 +149,7 @@ void LifeBoard::write_rle(const std::filesystem::path& path, const life::CellSum
             path.string(), cells.population, box.x.size(), box.y.size()));
   }
   OutputFile file(path);
-  file.write(rle_head(setup().rule, setup().grid, box, generation_));
+  file.write(rle_head(setup().rule, setup().grid, box, generation_, setup().is_b0_literal));
   write(worker::CellOutput::of(worker::CellOutput::Form::rle, box, cells.population), file);
   file.commit();
 }
@@ -162,7 +162,8 @@ void LifeBoard::write_macrocell(const std::filesystem::path& path) {
                      path.string() + ": rank 0 must hold all of a macrocell file, unlike an RLE");
   }
   OutputFile file(path);
-  life::write_macrocell(file, hashed().macrocell(), setup().rule, setup().grid, generation_);
+  life::write_macrocell(file, hashed().macrocell(), setup().rule, setup().grid, generation_,
+                        setup().is_b0_literal);
   file.commit();
 }
 

@@ -193,8 +193,9 @@ void LifeStart::choose_rule_and_grid() {
 void LifeStart::choose_b0(const Job& job) {
   // Golly has no frozen border, and its cells could not be inverted.
   setup_.is_b0_literal =
-      setup_.rule.fills_void() && (setup_.is_b0_literal || setup_.grid.edge() == Edge::frozen ||
-                                   released::took_b0_literally(job.options.checkpoint));
+      setup_.rule.fills_void() &&
+      (setup_.is_b0_literal || pattern_.is_b0_literal || setup_.grid.edge() == Edge::frozen ||
+       released::took_b0_literally(job.options.checkpoint));
   if (!setup_.is_b0_literal) return;
   if (setup_.grid.can_grow()) {
     throw InputError(

@@ -9,10 +9,10 @@
 namespace tessarun::life {
 
 void write_macrocell(OutputFile& file, const Macrocell& tree, const Rule& rule, const Grid& grid,
-                     std::uint64_t generation) {
+                     std::uint64_t generation, bool is_b0_literal) {
   std::string text = fmt::format("[M2] (tessarun)\n#R {}{}\n#G {}\n", rule_text(rule),
                                  grid_suffix(grid), generation);
-  if (grid.edge() == Edge::frozen) text += fmt::format("{}\n", frozen_border_comment);
+  text += comments_beyond_golly(grid, is_b0_literal);
   for (const Macrocell::Node& node : tree.nodes) {
     if (node.level > Macrocell::square_level) {
       fmt::format_to(std::back_inserter(text), "{} {}", node.level, fmt::join(node.parts, " "));

@@ -48,6 +48,12 @@ Reader read_preamble(Reading& reading) {
   return read_plaintext;
 }
 
+std::string comments_beyond_golly(const Grid& grid, bool is_b0_literal) {
+  // A frozen border implies the other.
+  if (grid.edge() == Edge::frozen) return std::string(frozen_border_comment) + '\n';
+  return is_b0_literal ? std::string(literal_b0_comment) + '\n' : "";
+}
+
 Pattern read_pattern(const std::filesystem::path& path, const RunSink& sink,
                      bool takes_late_cxrle) {
   Reading reading{TextSource(path), sink, takes_late_cxrle};

@@ -17,11 +17,17 @@ inline constexpr Coord longest_run = 1'000'000'000'000;
 
 /// Marks a file whose :P grid stands for a frozen border.
 inline constexpr std::string_view frozen_border_comment = "#C boundary = frozen";
+/// Marks a file that holds the true cells of a B0 rule, and not those that Golly would keep.
+inline constexpr std::string_view literal_b0_comment = "#C B0 = literal";
+
+/// Those of the two that apply, as lines.
+[[nodiscard]] std::string comments_beyond_golly(const Grid& grid, bool is_b0_literal);
 
 /// What a pattern file says, apart from its cells. Coordinates are the file's own.
 struct Pattern {
   std::string rule = "B3/S23";  ///< As written, with any grid.
   bool is_frozen = false;       ///< The :P grid stands for a frozen border.
+  bool is_b0_literal = false;
   std::uint64_t generation = 0;
   Box live;
   double population = 0;

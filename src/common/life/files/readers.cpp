@@ -92,6 +92,8 @@ void Reading::note_comment(std::string_view line, bool is_at_top) {
     pattern.rule = *value_after(line, tag);
   } else if (line == frozen_border_comment) {
     pattern.is_frozen = true;
+  } else if (line == literal_b0_comment) {
+    pattern.is_b0_literal = true;
   }
 }
 

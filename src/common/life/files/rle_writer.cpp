@@ -7,9 +7,10 @@
 
 namespace tessarun::life {
 
-std::string rle_head(const Rule& rule, const Grid& grid, const Box& box, std::uint64_t generation) {
+std::string rle_head(const Rule& rule, const Grid& grid, const Box& box, std::uint64_t generation,
+                     bool is_b0_literal) {
   std::string text = fmt::format("#CXRLE Pos={},{} Gen={}\n", box.x.begin, box.y.begin, generation);
-  if (grid.edge() == Edge::frozen) text += fmt::format("{}\n", frozen_border_comment);
+  text += comments_beyond_golly(grid, is_b0_literal);
   return text + fmt::format("x = {}, y = {}, rule = {}{}\n", box.x.size(), box.y.size(),
                             rule_text(rule), grid_suffix(grid));
 }

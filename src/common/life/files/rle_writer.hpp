@@ -11,7 +11,7 @@ namespace tessarun::life {
 /// What comes before the cells of `box`, so that Golly continues at the same position and
 /// generation.
 [[nodiscard]] std::string rle_head(const Rule& rule, const Grid& grid, const Box& box,
-                                   std::uint64_t generation);
+                                   std::uint64_t generation, bool is_b0_literal);
 
 /// Encodes a band of rows as whole lines, so that the texts of consecutive bands can be joined.
 class RleWriter {

@@ -31,6 +31,23 @@ std::vector<std::string> parted_by_commas(const std::string& text) {
   return items.empty() ? std::vector{text} : items;
 }
 
+/// A grid such as :T20,20 has a comma of its own, and so does a rule such as
+/// R1,C0,M1,S3..4,B3..3,NM.
+std::vector<std::string> rules_in(const std::string& text) {
+  if (text.find("..") != std::string::npos) return {text};
+  std::vector<std::string> rules;
+  bool wants_height = false;
+  for (const std::string& item : parted_by_commas(text)) {
+    if (wants_height && item.find_first_not_of("0123456789+-* ") == std::string::npos) {
+      rules.back() += "," + item;
+    } else {
+      rules.push_back(item);
+    }
+    wants_height = item.find(':') != std::string::npos;
+  }
+  return rules;
+}
+
 Option list_option(Option option) {
   option.repeats = true;
   return option;
@@ -43,10 +60,7 @@ Options CensusPlan::declare() {
   for (const std::string_view name : life::census::symmetry_names)
     symmetries.emplace_back(name, static_cast<Symmetry>(symmetries.size()));
   const auto add_rules = [this](const std::string& text) {
-    const bool has_own_commas =
-        text.find(':') != std::string::npos || text.find("..") != std::string::npos;
-    std::ranges::copy(has_own_commas ? std::vector{text} : parted_by_commas(text),
-                      std::back_inserter(rules_));
+    std::ranges::copy(rules_in(text), std::back_inserter(rules_));
   };
   const auto add_densities = [this](const std::string& text) {
     for (const std::string& item : parted_by_commas(text)) {

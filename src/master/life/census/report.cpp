@@ -227,7 +227,8 @@ std::string CensusReport::soup_rle() const {
   life::RleWriter writer(ensemble.box.x.begin, ensemble.box.y.begin);
   life::for_each_row({&batch, 1}, ensemble.box.y,
                      [&](const life::RowPiece& row) { writer.add(row); });
-  return rle_head(ensemble.rule, ensemble.grid, ensemble.box, 0) +
+  const bool is_b0_literal = ensemble.rule.fills_void() && !ensemble.grid.can_grow();
+  return rle_head(ensemble.rule, ensemble.grid, ensemble.box, 0, is_b0_literal) +
          std::move(writer).finish(std::nullopt);
 }
 
