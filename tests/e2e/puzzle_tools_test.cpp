@@ -93,6 +93,17 @@ TEST(PuzzleTools, AnEstimateSaysWhenItFallsBackOnTheFormula) {
   EXPECT_GT(estimate["solutions"], 0);
 }
 
+// With one colour there are 4! 56! 196! 4^195 solutions, a number of 560 digits.
+TEST(PuzzleTools, AnEstimateBeyondItsRangeHasNoUpperBound) {
+  std::string pieces = "16 16\n";
+  for (int piece = 0; piece < 256; ++piece)
+    pieces += piece < 4 ? "0 0 1 1\n" : piece < 60 ? "0 1 1 1\n" : "1 1 1 1\n";
+  const Scratch scratch;
+  const json estimate = puzzle_result_of({"estimate", scratch.file("p", pieces), "--trials", "2"});
+  EXPECT_GT(estimate["solutions"], 1e299);
+  EXPECT_TRUE(estimate["solutions_interval"][1].is_null());
+}
+
 TEST(PuzzleTools, ASearchsYieldAddsUpOverTheRunsOfACheckpoint) {
   const Scratch scratch;
   puzzle_result_of({"generate", "--size", "12x11", "--colours", "17", "--frame-colours", "4", "-o",

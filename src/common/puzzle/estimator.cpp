@@ -100,6 +100,7 @@ Estimate estimate_from(const Plan& plan, const Estimator::Result& trials) {
                     .solutions = interval_of(solutions),
                     .nodes_per_second = static_cast<double>(total.searched_nodes + 1) /
                                         (total.search_seconds + 1e-9)};
+  if (std::ranges::max(solutions) == most) estimate.solutions.high = HUGE_VAL;
   // The rule of three: a search of that share would hardly have missed more.
   if (estimate.solutions.value == 0 && total.searched_share > 0)
     estimate.solutions.high = std::min(3 * solutions_per_picture / total.searched_share, most);

@@ -16,6 +16,12 @@ namespace {
 
 void report(const std::string& name, const puzzle::Interval& interval, Outcome& outcome) {
   const auto [value, low, high] = interval;
+  if (std::isinf(high)) {
+    outcome.result.insert(outcome.result.end(),
+                          {{name, value}, {name + "_interval", Json::array({low, Json()})}});
+    outcome.summary.emplace_back(name, fmt::format("over {:.3g}", value));
+    return;
+  }
   outcome.result.insert(outcome.result.end(),
                         {{name, value}, {name + "_interval", Json::array({low, high})}});
   outcome.summary.emplace_back(
