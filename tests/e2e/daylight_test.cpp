@@ -196,6 +196,8 @@ TEST(Daylight, FlagsThatCannotGoTogetherAreRefusedByName) {
                  "below the horizon");
   expect_refusal(room + Words{"--time", "21-06T12:00"}, "a month, a day");
   expect_refusal(room + Words{"--weather", "builtin:synthetic"}, "needs --time");
+  expect_refusal(room + Words{"--weather", "builtin:synthetic", "--time", "12-21T22:00"},
+                 "no daylight at 12-21T22:00", 2);
   expect_refusal(room + Words{"--reflectance", "walls=0.5"}, "the materials are 'blue'");
   expect_refusal(room + Words{"--reflectance", "white=80"}, "from 0 to 1");
   expect_refusal(room + Words{"--report", scratch.path("r.html")}, "--grid OBJECT");

@@ -97,7 +97,8 @@ int feed_luminaire(std::string_view data, const Scratch& scratch) {
   return count_takers([&] { read("input.ies"); }, [&] { read("input.ldt"); },
                       [&] {
                         return scene::read_luminaires(
-                            scratch.file("input.csv", stays_in_folder ? data : ""), {0, 1, 0}, {});
+                            scratch.file("input.csv", stays_in_folder ? data : ""), {0, 1, 0}, {},
+                            {});
                       });
 }
 

@@ -54,7 +54,7 @@ class Cie171 : public testing::Test {
     const Scratch scratch;
     std::ignore = scratch.file("a.ies", ies_text(candelas, {0}, side));
     const scene::PlacedLuminaires placed =
-        scene::read_luminaires(scratch.file("t.csv", "file,x,y,z\na.ies," + place), y, {});
+        scene::read_luminaires(scratch.file("t.csv", "file,x,y,z\na.ies," + place), y, {}, {});
     rooms.scene.lamps = placed.lamps;
     rooms.scene.luminaires = placed.luminaires;
     return rooms;

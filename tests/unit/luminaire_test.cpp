@@ -91,7 +91,7 @@ TEST(LuminaireTable, TurnsAimsAndDims) {
       scratch.file("t.csv",
                    "file,x,y,z,turn,aim x,aim y,aim z,dimming\na b.ies,0,3000,0\na "
                    "b.ies,0,0,0,90\na b.ies,0,0,0,,2,0,0,0.5\n"),
-      {0, 1, 0}, {"mm", 0.001});
+      {0, 1, 0}, {"mm", 0.001}, {});
   const auto candelas = [&](int lamp, scene::Vector32 way) {
     return placed.lamps.at(lamp).intensity.x * 1e-6 *
            placed.luminaires.share_towards(placed.lamps[lamp].mount, way);
@@ -104,9 +104,28 @@ TEST(LuminaireTable, TurnsAimsAndDims) {
   EXPECT_THAT(
       [&] {
         return scene::read_luminaires(
-            scratch.file("t.csv", "file,x,y,z,dimming\na b.ies,0,0,0,80\n"), {0, 1, 0}, {});
+            scratch.file("t.csv", "file,x,y,z,dimming\na b.ies,0,0,0,80\n"), {0, 1, 0}, {}, {});
       },
       is_refused_with("t.csv:2: dimming multiplies"));
+}
+
+TEST(LuminaireTable, AMisspeltColumnOrAnotherUnitIsNamed) {
+  const Scratch scratch;
+  std::ignore = scratch.file("a.ies", ies_text(pattern_with(2), planes_between(0, 180)));
+  const auto warnings = [&](const std::string& table, const scene::Unit& unit) {
+    return scene::read_luminaires(scratch.file("t.csv", table), {0, 1, 0}, unit,
+                                  {{}, scene::Vector{4, 3, 5} / unit.metres})
+        .warnings;
+  };
+  const auto one_with = [](const char* words) {
+    return testing::ElementsAre(testing::HasSubstr(words));
+  };
+  const scene::Unit millimetres{"mm", 0.001};
+  EXPECT_THAT(warnings("a.ies,2,2.5,2\n", {}), testing::IsEmpty());
+  EXPECT_THAT(warnings("file,x,y,z\na.ies,2000,2500,2000\n", millimetres), testing::IsEmpty());
+  EXPECT_THAT(warnings("file,x,y,z,diming\na.ies,2,2.5,2,0.5\n", {}), one_with("'diming'"));
+  EXPECT_THAT(warnings("a.ies,2000,2500,2000\n", {}), one_with("far outside the scene"));
+  EXPECT_THAT(warnings("a.ies,2,2.5,2\n", millimetres), one_with("of the origin"));
 }
 
 }  // namespace

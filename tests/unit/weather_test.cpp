@@ -66,6 +66,25 @@ TEST(WeatherFile, AMissingValueFollowsFromTheOtherTwoOrTheHourIsMarked) {
   EXPECT_EQ(weather.hours[48].diffuse_horizontal, 0);
 }
 
+TEST(WeatherFile, ZerosBesideABrightGlobalRadiationAreMissingValues) {
+  const daylight::Weather weather =
+      weather_in(epw_text([](int day, int /*hour*/) { return day == 0 ? "500,0,0" : "3,0,0"; }, 2));
+  EXPECT_TRUE(weather.hours[11].is_missing);
+  EXPECT_FALSE(weather.hours[24 + 11].is_missing);
+}
+
+TEST(WeatherFile, APlaceWhoseNoonDoesNotFitTheRadiationIsRefused) {
+  const std::string good = epw_text(
+      [](int /*day*/, int hour) { return hour > 7 && hour <= 17 ? "500,600,100" : "0,0,0"; }, 31);
+  const auto placed = [&](std::string_view longitude_and_zone) {
+    return weather_in(std::string(good).replace(good.find(",15,1,") + 1, 4, longitude_and_zone));
+  };
+  EXPECT_EQ(placed("15,2").hours.size(), 31U * 24);
+  EXPECT_EQ(placed("-172,13").hours.size(), 31U * 24) << "Samoa, across the date line";
+  EXPECT_THAT([&] { return placed("-105,7"); }, is_refused_with("peaks 10.0 hours away"));
+  EXPECT_THAT([&] { return placed("-105,0"); }, is_refused_with("peaks 7.0 hours away"));
+}
+
 TEST(WeatherFile, DamageIsRefusedWithItsLineAndCause) {
   const std::string good = epw_text(steady_radiation, 2);
   const auto changed = [&](std::string_view from, std::string_view to) {

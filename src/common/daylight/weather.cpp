@@ -5,6 +5,9 @@
 
 #include <fmt/core.h>
 
+#include <complex>
+#include <numbers>
+
 #include "common/io/files.hpp"
 #include "common/text/cells.hpp"
 #include "common/text/errors.hpp"
@@ -18,6 +21,8 @@ constexpr std::size_t largest_weather_bytes = std::size_t{256} << 20;
 constexpr double missing_radiation = 9999;
 /// Clouds' edges can add to the sun, but not this much.
 constexpr double strongest_radiation = 2000;
+/// No instrument misses both parts of this much.
+constexpr double plain_daylight = 50;
 /// Perez's stand-in, for 2 cm of water in the air.
 constexpr double usual_dew_point = 11;
 
@@ -61,6 +66,7 @@ class EpwReader {
       throw InputError(path_, "it has no hourly records; give an EPW weather file");
     if (hour_.back().hour != 24) refuse("the file ends within a day, so it is cut short");
     close_hour();
+    check_noon();
     return std::move(weather_);
   }
 
@@ -141,6 +147,8 @@ class EpwReader {
     Mean diffuse;
     Mean dew_point;
     for (Record& record : hour_) {
+      if (record.global > plain_daylight && record.direct == 0 && record.diffuse == 0)
+        record.direct = record.diffuse = std::nullopt;
       // Any two of the three give the other, but a low sun would magnify their errors.
       if (record.global && record.direct && !record.diffuse)
         record.diffuse = std::max(0.0, *record.global - *record.direct * std::max(height, 0.0));
@@ -155,6 +163,32 @@ class EpwReader {
                               dew_point.or_else(usual_dew_point),
                               height > 0 && (direct.count == 0 || diffuse.count == 0)});
     hour_.clear();
+  }
+
+  /// Over a month or more, the radiation's mean time of day is near the sun's noon. If it is not,
+  /// every hour would get the wrong sun.
+  void check_noon() const {
+    constexpr std::size_t fewest_hours = std::size_t{28} * 24;
+    constexpr double most_hours_apart = 1.5;
+    constexpr double radians_an_hour = std::numbers::pi / 12;
+    std::complex<double> moment;
+    double total = 0;
+    for (const WeatherHour& hour : weather_.hours) {
+      const double radiation = hour.direct_normal + hour.diffuse_horizontal;
+      moment += std::polar(radiation, (hour.middle.hours - 12) * radians_an_hour);
+      total += radiation;
+    }
+    // Near a pole the light has no clear time of day.
+    if (weather_.hours.size() < fewest_hours || std::abs(moment) <= total / 2) return;
+    const double noon = 12 + weather_.place.zone - weather_.place.longitude / 15;
+    const double apart =
+        std::abs(std::remainder(12 + std::arg(moment) / radians_an_hour - noon, 24));
+    if (apart <= most_hours_apart) return;
+    throw InputError(
+        path_,
+        fmt::format("its radiation peaks {:.1f} hours away from the noon of its LOCATION; mend the "
+                    "longitude or the time zone there, which are negative in the west",
+                    apart));
   }
 
   std::filesystem::path path_;

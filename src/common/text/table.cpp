@@ -278,6 +278,15 @@ std::vector<std::string_view> Table::named_columns() const {
   return names;
 }
 
+std::vector<std::string> Table::unknown_columns() const {
+  std::vector<std::string> names;
+  for (const Column& column : heading_.columns) {
+    if (heading_.line > 0 && !column.is_known && !column.name.empty())
+      names.emplace_back(column.name);
+  }
+  return names;
+}
+
 std::vector<WordLine> Table::word_lines() const {
   const bool has_names = !named_columns().empty();
   std::vector<WordLine> lines;

@@ -39,6 +39,9 @@ class Table {
   /// The known columns that the heading names, in its order.
   [[nodiscard]] std::vector<std::string_view> named_columns() const;
 
+  /// The heading's other columns, which are passed over.
+  [[nodiscard]] std::vector<std::string> unknown_columns() const;
+
   /// Replaces the order of the known columns. A heading overrules it.
   void assume_columns(const Names& names);
 

@@ -150,6 +150,10 @@ void SkyOptions::apply_weather(radiosity::LightingOptions& lighting) {
     throw InputError(site_.weather, "it has no radiation for " + moment_text(*time_));
   const daylight::Daylight light =
       perez_daylight(*hour, sun_direction(weather.place, *time_, site_.sun_formula));
+  if (light.sky_lux + light.sun_lux <= 0)
+    throw InputError(site_.weather, fmt::format("it has no daylight at {}; choose another --time, "
+                                                "or leave out --weather for lamps alone",
+                                                moment_text(*time_)));
   lighting.sky = white(light.sky_lux);
   lighting.sky_shape = light.shape.normalised(light.sun.z);
   lighting.sky_sun = scene::Compass::of(lighting.up, site_.north_degrees).in_scene(light.sun);

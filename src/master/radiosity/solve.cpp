@@ -84,8 +84,8 @@ class RadiositySolver final : public ResumableDriver {
     survey_ = subject.survey_of(model());
     if (options_.sky.is_overcast() && subject.has_sensors() && overcast_lux() == 0)
       job.log.warn(
-          "a daylight factor is of the sky alone, so none is given; --daylight-only switches off "
-          "the scene's lights");
+          "a daylight factor is of the sky alone, so none is given; leave out any --luminaires "
+          "and --sun, and switch off the scene's lights with --daylight-only");
     solver_.emplace(model(), options_.accuracy(), survey_.sensors, threads_between_rounds(job));
     if (saved != nullptr) solver_->resume(std::move(saved_.state));
     warn_of_other_cpu_makers(job, saved_.cpu_makers);
@@ -113,8 +113,13 @@ class RadiositySolver final : public ResumableDriver {
   /// Returns the files that their table names.
   std::vector<std::filesystem::path> add_luminaires(scene::Scene& scene, const Job& job) {
     if (options_.luminaires.empty()) return {};
-    auto [luminaires, lamps, files, lumens] = scene::read_luminaires(
-        options_.luminaires, options_.subject.lighting.up, options_.subject.unit);
+    scene::Bounds bounds;
+    for (const scene::Triangle& face : scene.triangles) {
+      for (const scene::Vector& corner : face.corners) bounds.include(corner);
+    }
+    auto [luminaires, lamps, files, lumens, warnings] = scene::read_luminaires(
+        options_.luminaires, options_.subject.lighting.up, options_.subject.unit, bounds);
+    for (const std::string& warning : warnings) job.log.warn(warning);
     job.outputs.protect(files);
     electric_light_ = fmt::format("{} of {:.0f} lm in all",
                                   counted(luminaires.mounts.size(), "luminaire"), lumens);

@@ -109,8 +109,10 @@ void RenderInput::add_luminaires(const Job& job) {
   if (scene_.geometry.is_baked)
     throw InputError(scene_file_,
                      "its light is baked; give --luminaires to radiosity solve instead");
-  scene::PlacedLuminaires placed =
-      scene::read_luminaires(luminaire_table_, scene_.up, options_.unit);
+  const scene::Vector half = scene::Vector{1, 1, 1} * (scene_.scale / 2);
+  scene::PlacedLuminaires placed = scene::read_luminaires(
+      luminaire_table_, scene_.up, options_.unit, {scene_.centre - half, scene_.centre + half});
+  for (const std::string& warning : placed.warnings) job.log.warn(warning);
   job.outputs.protect(placed.files);
   scene_.lamps.insert(scene_.lamps.end(), placed.lamps.begin(), placed.lamps.end());
   scene_.geometry.luminaires = std::move(placed.luminaires);

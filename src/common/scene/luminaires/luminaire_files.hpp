@@ -15,10 +15,12 @@ struct PlacedLuminaires {
   std::vector<Lamp> lamps;
   std::vector<std::filesystem::path> files;  ///< Those that the table names.
   double lumens = 0;
+  std::vector<std::string> warnings;
 };
 
-/// The table is in docs/daylight.md. Throws InputError.
+/// The table is in docs/daylight.md. The scene's `bounds` serve only the warnings. Throws
+/// InputError.
 [[nodiscard]] PlacedLuminaires read_luminaires(const std::filesystem::path& table, Vector up,
-                                               Unit unit);
+                                               Unit unit, const Bounds& bounds);
 
 }  // namespace tessarun::scene

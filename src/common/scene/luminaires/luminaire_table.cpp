@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <map>
 
 #include "common/io/files.hpp"
@@ -5,6 +7,7 @@
 #include "common/scene/luminaires/luminaire_files.hpp"
 #include "common/text/errors.hpp"
 #include "common/text/table.hpp"
+#include "common/text/text.hpp"
 
 namespace tessarun::scene {
 namespace {
@@ -35,12 +38,39 @@ class Placer {
       throw InputError(path, "there is no luminaire; give one a line, as file,x,y,z");
   }
 
-  PlacedLuminaires place_all() && {
+  PlacedLuminaires place_all(const Bounds& bounds) && {
     for (const Table::Row& row : table_.rows()) place(row);
+    note_likely_mistakes(bounds);
     return std::move(placed_);
   }
 
  private:
+  [[nodiscard]] Vector centre_in(const Table::Row& row) const {
+    return {table_.number(row, "x"), table_.number(row, "y"), table_.number(row, "z")};
+  }
+
+  void note_likely_mistakes(const Bounds& bounds) {
+    if (const auto unknown = table_.unknown_columns(); !unknown.empty())
+      placed_.warnings.push_back(
+          fmt::format("the luminaires' table has columns that are not read: {}; it takes file, x, "
+                      "y, z, turn, aim_x, aim_y, aim_z and dimming",
+                      some_of(unknown)));
+    std::size_t far_off = 0;
+    double farthest_metres = 0;
+    for (const Table::Row& row : table_.rows()) {
+      const Vector centre = centre_in(row);
+      far_off += length(centre - bounds.centre()) > 5 * bounds.diagonal() ? 1 : 0;
+      farthest_metres = std::max(farthest_metres, length(centre) * metres_);
+    }
+    // Metres that are read as centimetres or less put them all in a heap at the origin.
+    const bool is_heaped = metres_ < 0.02 && farthest_metres > 0 && farthest_metres < 0.2;
+    if (far_off > 0 || is_heaped)
+      placed_.warnings.push_back(
+          fmt::format("{} placed {}; the table must have the scene's own axes and unit",
+                      counted(is_heaped ? table_.rows().size() : far_off, "luminaire"),
+                      is_heaped ? "within 0.2 m of the origin" : "far outside the scene"));
+  }
+
   [[nodiscard]] double number_or(const Table::Row& row, std::string_view column,
                                  double usual) const {
     return table_.text(row, column).empty() ? usual : table_.number(row, column);
@@ -73,7 +103,7 @@ class Placer {
   }
 
   void place(const Table::Row& row) {
-    const Vector centre{table_.number(row, "x"), table_.number(row, "y"), table_.number(row, "z")};
+    const Vector centre = centre_in(row);
     if (length(centre) > 1e18) table_.refuse(row, "that is too far from the origin");
     const std::uint32_t number = photometry_in(row);
     const Photometry& photometry = placed_.luminaires.photometries[number];
@@ -119,8 +149,9 @@ class Placer {
 
 }  // namespace
 
-PlacedLuminaires read_luminaires(const std::filesystem::path& table, Vector up, Unit unit) {
-  return Placer(table, up, unit).place_all();
+PlacedLuminaires read_luminaires(const std::filesystem::path& table, Vector up, Unit unit,
+                                 const Bounds& bounds) {
+  return Placer(table, up, unit).place_all(bounds);
 }
 
 }  // namespace tessarun::scene
