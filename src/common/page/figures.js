@@ -175,16 +175,17 @@ function lineFigure(parent, { x, y, series, legend = [], height = 230, decorate,
     const plot = figure.axes({ ...x, ...scaleOf(points.map((point) => point.x), x) },
       { ...y, ...scaleOf(points.flatMap((point) => (hasBar(point) ? [point.y, point.low, point.high] : [point.y])), y) }, height);
     decorate?.(figure, plot);
-    // Series with error bars stand a little apart, so that no bar covers another.
+    // Error bars stand a little apart, so that none covers another. The points stay where they are,
+    // or a curve could seem to beat the ideal.
     const barred = shown.filter((one) => one.points.some(hasBar));
     for (const one of shown) {
-      const shift = barred.includes(one) ? (barred.indexOf(one) - (barred.length - 1) / 2) * Math.min(7, 28 / barred.length) : 0;
-      const places = one.points.map((point) => [plot.xOf(point.x) + shift, plot.yOf(point.y)].map((value) => Number(value.toFixed(1))));
+      const shift = barred.includes(one) ? (barred.indexOf(one) - (barred.length - 1) / 2) * Math.min(5, 20 / barred.length) : 0;
+      const places = one.points.map((point) => [plot.xOf(point.x), plot.yOf(point.y)].map((value) => Number(value.toFixed(1))));
       const group = figure.add('g', { class: 'series', stroke: one.colour, fill: one.colour });
       shape(group, 'polyline', { points: places.join(' '), fill: 'none', 'stroke-width': one.width ?? 1.5, 'stroke-dasharray': one.dash });
       one.points.forEach((point, index) => {
         const [across, down] = places[index];
-        if (hasBar(point)) shape(group, 'path', { d: `M${across - 3} ${plot.yOf(point.low)}h6m-3 0V${plot.yOf(point.high)}m-3 0h6`, fill: 'none', class: 'bar' });
+        if (hasBar(point)) shape(group, 'path', { d: `M${across + shift - 2} ${plot.yOf(point.low)}h4m-2 0V${plot.yOf(point.high)}m-2 0h4`, fill: 'none', class: 'bar' });
         if (one.mark === undefined || point.bare) return;
         shape(shape(group, 'path', { d: markPath(one.mark, across, down), fill: point.hollow ? '#fff' : undefined }), 'title', {}, point.tip ?? `${short(point.x)}, ${short(point.y)}`);
       });
