@@ -36,6 +36,7 @@ std::vector<RankProfile> gather_profiles(const mpi::World& world) {
   std::vector<RankProfile> profiles;
   for (Bytes& bytes : world.gather(to_bytes(own))) {
     RankProfile& rank_profile = profiles.emplace_back(from_bytes<RankProfile>(std::move(bytes)));
+    if (mpi::is_simulated()) continue;  // One clock serves all ranks.
     for (RankProfile::Track& track : rank_profile.tracks) {
       for (Span& span : track.spans) {
         span.start += own.closed_at - rank_profile.closed_at;

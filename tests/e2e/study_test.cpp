@@ -270,14 +270,16 @@ TEST_F(Studies, ASimulationThatOutgrowsTheMemoryIsEnded) {
   EXPECT_THAT(finished.errors, HasSubstr("simulate fewer ranks"));
 }
 
-// 50 exchanges of halos, each of which must cross the network once. The time is the model's.
+// 50 exchanges of halos, each of which must cross the network once, and the few meetings with which
+// the ranks begin and end. The time is the model's.
 TEST_F(Studies, SimulatedTimeFollowsTheDescribedLatency) {
   const json result = result_of(study(Words{"--launcher", "simulate", "--latency", "100000,200000",
                                             "--core-speed", "1000", "--ranks", "4"} +
                                       small_life + Words{"--halo-depth", "1"}));
   EXPECT_EQ(result["results_agree"], true);
-  EXPECT_NEAR(result["settings"][1]["seconds"], 5.3, 0.4);
-  EXPECT_NEAR(result["settings"][2]["seconds"], 10.6, 0.8);
+  const double seconds = result["settings"][1]["seconds"];
+  EXPECT_THAT(seconds, testing::AllOf(testing::Gt(5.0), testing::Lt(7.0)));
+  EXPECT_NEAR(result["settings"][2]["seconds"], 2 * seconds, 0.2);
   EXPECT_EQ(result["settings"][2]["vary_latency_us"], "200000");
 }
 

@@ -80,6 +80,8 @@ class Communicator {
   Communicator() {
 #ifdef TESSARUN_SIMULATED
     // SMPI lacks MPI_Comm_idup. In this call it would book the other ranks' time as this one's.
+    // Nor does it wait for them, as a real one does.
+    CALL_MPI(MPI_Barrier, MPI_COMM_WORLD);
     smpi_bench_end();
     CALL_MPI(MPI_Comm_dup, MPI_COMM_WORLD, &handle_);
     smpi_bench_begin();
