@@ -14,10 +14,10 @@
 #include "worker/serve.hpp"
 
 #ifdef TESSARUN_HAS_SCENES
-#include "common/radiosity/kernel.hpp"
 #include "master/radiosity/annual.hpp"
 #include "master/radiosity/saved_bake.hpp"
 #include "master/radiosity/solve.hpp"
+#include "worker/radiosity/bounce_team.hpp"
 #endif
 
 #ifdef TESSARUN_HAS_RENDERING
@@ -108,7 +108,7 @@ std::vector<master::Workload> workloads() {
        "  tessarun radiosity solve school.obj --sky-model overcast --grid floor --report "
        "factor.html\n"
        "  tessarun radiosity solve office.obj --luminaires lamps.csv --grid floor --report lux.png",
-       master::make_radiosity_solver, worker::serve<radiosity::Kernel>},
+       master::make_radiosity_solver, worker::serve_radiosity},
       {"radiosity annual", "Measure a year of daylight: autonomy, useful daylight, sDA and ASE",
        "  tessarun radiosity annual --config configs/daylight-year.toml -o year.html\n"
        "  mpirun -n 8 tessarun radiosity annual school.glb --weather city.epw --north 20 --grid "

@@ -37,7 +37,8 @@ function(add_unit_tests group)
   set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP ${group})
 endfunction()
 
-add_unit_tests(core unit/base_test.cpp unit/resume_test.cpp unit/worker_map_test.cpp unit/study_test.cpp)
+add_unit_tests(core
+  unit/base_test.cpp unit/resume_test.cpp unit/threads_test.cpp unit/worker_map_test.cpp unit/study_test.cpp)
 add_unit_tests(puzzle unit/piece_file_test.cpp unit/puzzle_promise_test.cpp unit/puzzle_search_test.cpp unit/puzzle_tools_test.cpp)
 add_unit_tests(census unit/census_test.cpp)
 # The Life board's tests also run here, in a world of one, where the sanitizers can watch them.
@@ -45,7 +46,7 @@ add_unit_tests(life
   unit/life_circuit_test.cpp unit/life_files_test.cpp unit/life_rule_test.cpp mpi/life_board_test.cpp
   mpi/life_engines_test.cpp)
 
-add_suite(sim LINK master SOURCES fake_network.cpp farm_test.cpp)
+add_suite(sim LINK master SOURCES fake_network.cpp farm_test.cpp worker_queue_test.cpp)
 
 add_suite(mpi LINK life_boards SOURCES
   main.cpp farm_test.cpp life_board_test.cpp life_engines_test.cpp mailbox_test.cpp)
@@ -93,7 +94,7 @@ target_link_libraries(rooms PUBLIC test_support radiosity)
 
 add_unit_tests(scene unit/obj_file_test.cpp)
 add_unit_tests(radiosity unit/radiosity_light_test.cpp unit/radiosity_material_test.cpp unit/radiosity_mesh_test.cpp
-  unit/radiosity_site_test.cpp)
+  unit/radiosity_sharing_test.cpp unit/radiosity_site_test.cpp)
 add_unit_tests(daylight
   unit/cie171_test.cpp unit/luminaire_test.cpp unit/sensor_grid_test.cpp unit/weather_test.cpp)
 target_link_libraries(unit_tests PRIVATE lighting_design rooms scene_files scene_exports)

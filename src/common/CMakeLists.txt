@@ -21,7 +21,8 @@ target_link_libraries(base
 add_library(threads STATIC system/threads.cpp)
 target_link_libraries(threads PUBLIC base PRIVATE OpenMP::OpenMP_CXX)
 
-set(mpi_sources mpi/exchange.cpp mpi/mailbox.cpp mpi/heartbeat.cpp mpi/world.cpp)
+set(mpi_sources
+  mpi/broadcast_stream.cpp mpi/exchange.cpp mpi/mailbox.cpp mpi/heartbeat.cpp mpi/world.cpp)
 add_library(real_mpi STATIC ${mpi_sources})
 target_link_libraries(real_mpi PUBLIC base PRIVATE MPI::MPI_CXX)
 if(simgrid_FOUND)
@@ -106,7 +107,8 @@ add_subdirectory(scene/files)
 add_subdirectory(scene/exports)
 
 add_library(radiosity STATIC
-  radiosity/bounces.cpp radiosity/denoise.cpp radiosity/kernel.cpp
+  radiosity/backlog.cpp radiosity/bounces.cpp radiosity/denoise.cpp radiosity/exposure.cpp
+  radiosity/gatherers.cpp radiosity/kernel.cpp radiosity/mesh_builder.cpp
   radiosity/lit_backs.cpp radiosity/model.cpp radiosity/paints.cpp radiosity/shadow_edges.cpp
   radiosity/refinement.cpp radiosity/sampling.cpp radiosity/sensors.cpp radiosity/solution.cpp
   radiosity/solver.cpp radiosity/source_feed.cpp

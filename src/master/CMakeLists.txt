@@ -36,10 +36,12 @@ embed_text(study study_timeline_js study/page/timeline.js)
 
 if(has_scenes)
   add_library(radiosity_driver STATIC
-    radiosity/annual.cpp radiosity/grid_report.cpp radiosity/options.cpp radiosity/passes.cpp
+    radiosity/annual.cpp radiosity/bounce_team.cpp radiosity/grid_report.cpp radiosity/options.cpp
+    radiosity/passes.cpp
     radiosity/plan_report.cpp radiosity/report.cpp radiosity/saved_bake.cpp radiosity/sky_options.cpp
     radiosity/solve.cpp radiosity/subject.cpp radiosity/year_report.cpp released/radiosity.cpp)
-  target_link_libraries(radiosity_driver PUBLIC master lighting_design scene_files scene_exports PRIVATE page)
+  target_link_libraries(radiosity_driver PUBLIC master lighting_design radiosity_worker scene_files scene_exports
+    PRIVATE page)
   embed_text(radiosity_driver plans_html radiosity/page/plans.html)
 endif()
 

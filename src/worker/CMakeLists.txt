@@ -6,3 +6,8 @@ add_library(life_worker STATIC
   life/engines.cpp life/hash_engine.cpp life/inspection.cpp life/requests.cpp life/sparse_engine.cpp
   life/tile_engine.cpp life/tile_planner.cpp)
 target_link_libraries(life_worker PUBLIC worker life)
+
+if(has_scenes)
+  add_library(radiosity_worker STATIC radiosity/bounce_team.cpp)
+  target_link_libraries(radiosity_worker PUBLIC worker radiosity)
+endif()

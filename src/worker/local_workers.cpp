@@ -9,6 +9,9 @@
 namespace tessarun::worker {
 namespace {
 
+// While the master computes, no worker gets an answer.
+constexpr double longest_slice_of_master_seconds = 0.0004;
+
 /// Routine reports keep the ledger fresh. In a large job they are spaced out to spare the master.
 double report_interval_seconds(int workers) {
   constexpr double reports_per_second = 2000;
@@ -66,14 +69,17 @@ LocalWorkers::LocalWorkers(const Context& context, const farm::KernelHost& host)
   const mpi::World& world = context.world;
   const double interval = report_interval_seconds(context.crew.workers());
   const farm::WorkerId first = first_helper_;
-  const auto runner = [&](farm::WorkerId id, std::function<double()> clock) {
-    return Runner(PullWorker(id, host.make_executor()), std::move(clock), host.pace(), interval,
+  const auto runner = [&](farm::WorkerId id, std::function<double()> clock, farm::Pace pace) {
+    return Runner(PullWorker(id, host.make_executor()), std::move(clock), pace, interval,
                   world.profile().thread(id - first));
   };
+  farm::Pace main_pace = host.pace();
+  if (world.rank() == 0 && context.crew.workers() > 1)
+    main_pace.slice_seconds = std::min(main_pace.slice_seconds, longest_slice_of_master_seconds);
   if (world.rank() != 0 || context.crew.master_computes)
-    main_runner_.emplace(runner(first_helper_++, [&world] { return world.now(); }));
+    main_runner_.emplace(runner(first_helper_++, [&world] { return world.now(); }, main_pace));
   for (farm::WorkerId id = first_helper_; id < context.crew.first_worker[world.rank() + 1]; ++id)
-    helpers_.push_back(std::make_unique<Helper>(*this, runner(id, steady_seconds)));
+    helpers_.push_back(std::make_unique<Helper>(*this, runner(id, steady_seconds, host.pace())));
 }
 
 LocalWorkers::~LocalWorkers() = default;

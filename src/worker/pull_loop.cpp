@@ -40,16 +40,21 @@ void serve_round(const Context& context, LocalWorkers& workers, mpi::Mailbox& ma
 
 }  // namespace
 
-void serve_rounds(const Context& context, farm::KernelHost& host) {
+void serve_rounds(const Context& context, farm::KernelHost& host, const Interlude& interlude) {
   mpi::Mailbox mailbox(context.world);
   LocalWorkers workers(context, host);
   while (true) {
     Bytes announcement;
     context.world.broadcast(announcement);
-    if (announcement.back() == farm::farm_closes) return;
+    const char mark = announcement.back();
+    if (mark == farm::farm_closes) return;
     announcement.pop_back();
-    host.begin_round(std::move(announcement));
-    serve_round(context, workers, mailbox);
+    if (mark == farm::interlude_follows) {
+      interlude(announcement);
+    } else {
+      host.begin_round(std::move(announcement));
+      serve_round(context, workers, mailbox);
+    }
   }
 }
 

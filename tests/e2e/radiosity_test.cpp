@@ -41,6 +41,40 @@ TEST(RadiositySolve, TheFilesAreTheSameHoweverItRuns) {
   EXPECT_EQ(answers.size(), 1U);
 }
 
+/// Of enough leaves for a team of two to follow its bounces.
+const Words fine_room = bake_room + Words{"--tolerance", "0.007", "--max-samples", "32"};
+
+TEST(RadiositySolve, OtherRanksFollowTheBouncesOfAFineMeshToTheSameFile) {
+  const Scratch scratch;
+  std::set<std::string> answers;
+  for (const auto& [ranks, flags] :
+       std::vector<std::pair<int, Words>>{{alone, {"--threads", "1"}},
+                                          {2, {"--threads", "1"}},
+                                          {4, {"--threads", "1", "--dedicated-master"}},
+                                          {3, {"--threads", "3"}}}) {
+    const auto record = record_of(fine_room + flags + Words{"-o", scratch.path("a.ply")}, ranks);
+    ASSERT_GT(record["result"]["elements"], 20'000);
+    answers.insert(record["result"].dump() + read_file(scratch.path("a.ply")));
+  }
+  EXPECT_EQ(answers.size(), 1U);
+}
+
+TEST(RadiositySolve, ManyShortRunsOfAFineMeshEndAsOneDoes) {
+  const Scratch scratch;
+  const auto whole = record_of(fine_room + Words{"-o", scratch.path("whole.ply")});
+  const Words job =
+      fine_room +
+      Words{"-o", scratch.path("parts.ply"), "--checkpoint", scratch.path("c"), "--threads", "1"};
+  const std::string part = std::to_string(whole["seconds"]["compute"].get<double>() / 8);
+  for (int stops = 0; stops < 10; ++stops) {
+    const int code = run(job + Words{"--time-limit", part}, 2 + stops % 3).exit_code;
+    if (code == 0) break;
+    ASSERT_EQ(code, 75);
+  }
+  EXPECT_EQ(record_of(job, 3)["result"], whole["result"]);
+  EXPECT_TRUE(read_file(scratch.path("parts.ply")) == read_file(scratch.path("whole.ply")));
+}
+
 TEST(RadiositySolve, EachStopOfExposureHalvesWhite) {
   const Scratch scratch;
   const auto picture_with = [&](const Words& flags) {

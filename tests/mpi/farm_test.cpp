@@ -50,6 +50,29 @@ TEST(Farm, EachRoundSeesItsOwnDataOnAnyThreadsAndSchedule) {
   }
 }
 
+TEST(Farm, AChoreThatPollsKeepsTheOtherWorkersFed) {
+  if (world().size() == 1) GTEST_SKIP();
+  with_farm({1, MasterRole::dedicated}, [](RangeFarm& farm) {
+    std::vector<RangeKernel::Task> tasks = RangeKernel::tasks(20'000, 200);
+    const auto next_task = [&]() -> std::optional<RangeKernel::Task> {
+      if (tasks.empty()) return std::nullopt;
+      const RangeKernel::Task task = tasks.back();
+      tasks.pop_back();
+      return task;
+    };
+    // It would never end if its polls handed out nothing.
+    const auto chore = [&](const master::Dispatcher::Poll& poll) {
+      while (!tasks.empty()) poll();
+      return false;
+    };
+    const auto outcome = farm.run(
+        3, {},
+        {.next_task = next_task, .chore = chore, .policy = master::Policy{.tasks_in_flight = 2}});
+    EXPECT_EQ(outcome.ending, Ending::complete);
+    EXPECT_TRUE(outcome.result == RangeKernel::expected(20'000, factor, 3));
+  });
+}
+
 TEST(Farm, PreferredWorkersRunTheirTasks) {
   with_farm({2, MasterRole::scheduler, {Schedule::on_demand}}, [](RangeFarm& farm) {
     const int last = 2 * world().size() - 1;

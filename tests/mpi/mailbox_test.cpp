@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "common/mpi/broadcast_stream.hpp"
 #include "common/system/clock.hpp"
 #include "mpi/world.hpp"
 
@@ -42,6 +43,20 @@ TEST(World, BroadcastsAndGathersBytes) {
   const std::vector<Bytes> all = world().gather(message(world().rank(), world().rank()));
   ASSERT_EQ(std::ssize(all), world().rank() == 0 ? world().size() : 0);
   for (int rank = 0; rank < std::ssize(all); ++rank) EXPECT_EQ(all[rank], message(rank, rank));
+}
+
+TEST(BroadcastStream, CarriesShortAndLongRunsHoweverTheyAreRead) {
+  if (world().size() == 1) GTEST_SKIP();
+  const Bytes whole = message(0, 2'000'000);
+  const std::vector<int> written{8, 300'000, 0, 5, 200'000, 200'000, 1'000'000, 299'987};
+  const std::vector<int> read{3, 100, 999'897, 1'000'000};
+  mpi::BroadcastStream stream(world());
+  Bytes bytes = world().rank() == 0 ? whole : Bytes(whole.size(), '?');
+  char* next = bytes.data();
+  for (const int count : world().rank() % 2 == 0 ? written : read)
+    next += world().rank() == 0 ? stream.sputn(next, count) : stream.sgetn(next, count);
+  if (world().rank() == 0) stream.flush();
+  EXPECT_TRUE(bytes == whole);
 }
 
 }  // namespace

@@ -77,14 +77,14 @@ Rooms& Rooms::sphere(Vector centre, double radius, int rings) {
 Bake::Bake(const Rooms& rooms, const BakeSettings& settings)
     : model(model_of(rooms, settings)),
       kernel(model.problem),
-      solver(model, settings.accuracy, settings.sensors) {
+      solver(model, settings.accuracy, settings.sensors, settings.threads) {
   while (solver.phase() != radiosity::Solver::Phase::done) {
     kernel.begin_round(solver.source_changes());
-    radiosity::Batch work = solver.work();
+    radiosity::Batch work = solver.work().take();
     radiosity::Findings findings;
     kernel.advance(work, findings, UINT64_MAX);
     rays += findings.rays;
-    solver.absorb(std::move(findings));
+    solver.absorb(std::move(findings), settings.helpers);
   }
 }
 
@@ -97,11 +97,12 @@ double Bake::lux_at(std::size_t sensor) const {
   return luminance(solver.reading(sensor).irradiance);
 }
 
-scene::LitMesh Bake::mesh() const {
-  radiosity::FanFinder fans(model, kernel.traced(), solver.state().solution);
-  fans.work_ahead();
-  return lit_mesh_of(model, kernel.traced(), solver.state().solution, solver.stats(), fans,
-                     solver.threads());
+scene::LitMesh Bake::mesh(int speculations) const {
+  radiosity::Vertices vertices(model, kernel.traced(), solver.state().solution, solver.threads());
+  while (vertices.work_ahead()) {
+  }
+  while (speculations > 0 && vertices.speculate()) --speculations;
+  return std::move(vertices).lit_mesh(solver.stats());
 }
 
 }  // namespace tessarun::test

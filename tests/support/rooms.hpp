@@ -34,6 +34,8 @@ struct BakeSettings {
   std::vector<radiosity::Sensor> sensors{};
   radiosity::Accuracy accuracy{};
   radiosity::Method method = radiosity::Method::tuned;
+  int threads = 1;  ///< Between rounds.
+  radiosity::Solver::Helpers* helpers = nullptr;
 };
 
 /// A whole solve, on this thread.
@@ -43,7 +45,8 @@ class Bake {
 
   [[nodiscard]] Vector mean_of(const std::string& object) const;
   [[nodiscard]] double lux_at(std::size_t sensor) const;
-  [[nodiscard]] scene::LitMesh mesh() const;
+  /// After this many steps of Vertices::speculate().
+  [[nodiscard]] scene::LitMesh mesh(int speculations = 0) const;
 
   radiosity::Model model;
   radiosity::Kernel kernel;

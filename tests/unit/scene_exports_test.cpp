@@ -56,7 +56,7 @@ class SceneExports : public testing::Test {
  protected:
   /// The header and the body.
   [[nodiscard]] std::pair<std::string, Bytes> ply_of(const LitMesh& mesh) const {
-    write_ply(path_, mesh);
+    write_ply(path_, mesh, *threads_);
     const Bytes bytes = read_file(path_);
     const std::size_t end = bytes.find("end_header\n");
     return {bytes.substr(0, end), bytes.substr(end + std::strlen("end_header\n"))};
@@ -75,11 +75,13 @@ class SceneExports : public testing::Test {
   }
 
   [[nodiscard]] image::ColourImage preview_of(const LitMesh& mesh, const Camera& camera) const {
-    write_preview(path_, mesh, camera, 21, 10, Isa::portable);
+    write_preview(path_, mesh, camera, 21, 10, Isa::portable, *threads_);
     return image::decode_colour_png(read_file(path_));
   }
+  [[nodiscard]] Camera overview(const LitMesh& mesh) const { return overview_of(mesh, Isa::portable, *threads_); }
 
  private:
+  std::unique_ptr<Threads> threads_ = Threads::make(Threading::threads, 3);
   Scratch scratch_;
   std::string path_ = scratch_.path("out");
 };
@@ -227,7 +229,7 @@ TEST_F(SceneExports, OverviewFacesALoneSurfaceFromItsFront) {
     LitMesh mesh;
     add_quad(mesh, "sheet", survey_origin, tangent_of(normal), cross(normal, tangent_of(normal)),
              {0.5, 0.5, 0.5});
-    const Camera camera = overview_of(mesh, Isa::portable);
+    const Camera camera = overview(mesh);
     EXPECT_THAT(pixel_at(preview_of(mesh, camera), 10, 5), ElementsAre(188, 188, 188));
   }
 }
@@ -239,7 +241,7 @@ TEST_F(SceneExports, OverviewEntersAClosedRoom) {
     add_quad(mesh, "near wall", {}, across, cross(normal, across), {1, 1, 1});
     add_quad(mesh, "far wall", normal, cross(normal, across), across, {1, 1, 1});
   }
-  const Vector eye = overview_of(mesh, Isa::portable).position;
+  const Vector eye = overview(mesh).position;
   EXPECT_THAT((std::array{eye.x, eye.y, eye.z}), testing::Each(AllOf(Gt(0), Lt(1))));
 }
 
@@ -247,7 +249,7 @@ TEST_F(SceneExports, AnEmptyMeshGivesValidFiles) {
   const LitMesh mesh;
   EXPECT_THAT(ply_of(mesh).first, HasSubstr("element face 0\n"));
   EXPECT_TRUE(glb_of(mesh).meshes.empty());
-  EXPECT_EQ(preview_of(mesh, overview_of(mesh, Isa::portable)).width, 21);
+  EXPECT_EQ(preview_of(mesh, overview(mesh)).width, 21);
 }
 
 }  // namespace

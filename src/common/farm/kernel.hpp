@@ -19,7 +19,7 @@ namespace tessarun::farm {
 ///       what remains, and returns whether nothing does. The farm sizes the budget by the clock.
 ///   merge(result, other)    is associative and commutative.
 ///
-/// Splittable, Weighable, TakesRounds, Hurried and Wired are optional.
+/// Splittable, Weighable, TakesRounds, Hurried, Wired and OnlyForWorkers are optional.
 template <class K>
 concept Kernel = requires(const K kernel, typename K::Task task, typename K::Result result,
                           std::uint64_t budget) {
@@ -60,5 +60,9 @@ concept Hurried = requires {
 /// Its tasks, results and rounds hold only what wire.hpp can carry, which is quicker than Boost.
 template <class K>
 concept Wired = K::is_wired;
+
+/// It is not made on a rank 0 that only schedules, since that takes long. Its weight() is static.
+template <class K>
+concept OnlyForWorkers = K::is_only_for_workers;
 
 }  // namespace tessarun::farm

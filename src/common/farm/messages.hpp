@@ -104,6 +104,7 @@ struct WorkerMap {
 
 // A round's broadcast is the serialised round, if there is one, followed by one of these marks.
 inline constexpr char round_follows = 'R';
+inline constexpr char interlude_follows = 'I';
 inline constexpr char farm_closes = 'C';
 
 [[nodiscard]] Bytes encode(const std::vector<Order>& orders);

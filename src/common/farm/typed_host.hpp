@@ -31,13 +31,23 @@ class TypedHost final : public KernelHost {
  public:
   using Task = typename K::Task;
 
-  TypedHost(typename K::Problem problem, Isa isa) : kernel_(make_kernel(std::move(problem), isa)) {}
+  /// `problem` is copied or moved only if the kernel is made.
+  template <class Problem>
+  TypedHost(Problem&& problem, Isa isa, bool has_workers = true) {
+    if (OnlyForWorkers<K> && !has_workers) return;
+    if constexpr (std::constructible_from<K, typename K::Problem, Isa>) {
+      kernel_ = std::make_unique<K>(std::forward<Problem>(problem), isa);
+    } else {
+      kernel_ = std::make_unique<K>(std::forward<Problem>(problem));
+    }
+  }
 
-  [[nodiscard]] const K& kernel() const { return kernel_; }
+  /// Null if it is OnlyForWorkers, and this rank has none.
+  [[nodiscard]] const K* kernel() const { return kernel_.get(); }
 
   void begin_round([[maybe_unused]] Bytes round) override {
     if constexpr (TakesRounds<K>) {
-      kernel_.begin_round(unpack<K, typename K::Round>(std::move(round)));
+      if (kernel_) kernel_->begin_round(unpack<K, typename K::Round>(std::move(round)));
     }
   }
 
@@ -52,7 +62,11 @@ class TypedHost final : public KernelHost {
 
   [[nodiscard]] TaskState state_of(const Task& task) const {
     TaskState state{pack<K>(task)};
-    if constexpr (Weighable<K>) state.weight = kernel_.weight(task);
+    if constexpr (OnlyForWorkers<K>) {
+      state.weight = K::weight(task);
+    } else if constexpr (Weighable<K>) {
+      state.weight = kernel_->weight(task);
+    }
     return state;
   }
 
@@ -64,12 +78,12 @@ class TypedHost final : public KernelHost {
     void load(Bytes task) override { task_ = unpack<K, Task>(std::move(task)); }
 
     bool advance(std::uint64_t budget) override {
-      return host_.kernel_.advance(task_, result_, budget);
+      return host_.kernel_->advance(task_, result_, budget);
     }
 
     std::optional<TaskState> split() override {
       if constexpr (Splittable<K>) {
-        if (const auto part = host_.kernel_.split(task_)) return host_.state_of(*part);
+        if (const auto part = host_.kernel_->split(task_)) return host_.state_of(*part);
       }
       return std::nullopt;
     }
@@ -84,15 +98,7 @@ class TypedHost final : public KernelHost {
     typename K::Result result_{};
   };
 
-  static K make_kernel(typename K::Problem&& problem, [[maybe_unused]] Isa isa) {
-    if constexpr (std::constructible_from<K, typename K::Problem, Isa>) {
-      return K(std::move(problem), isa);
-    } else {
-      return K(std::move(problem));
-    }
-  }
-
-  K kernel_;
+  std::unique_ptr<K> kernel_;
 };
 
 }  // namespace tessarun::farm

@@ -53,8 +53,10 @@ Bytes read_file(const fs::path& path, std::size_t max_bytes) {
     if (bytes > max_bytes)
       throw InputError(path, "the file is over the limit of " + size_text(max_bytes));
   };
-  if (fs::is_regular_file(path)) require_within_limit(fs::file_size(path));
+  const std::uintmax_t size = fs::is_regular_file(path) ? fs::file_size(path) : 0;
+  require_within_limit(size);
   Bytes content;
+  content.reserve(size);
   std::array<char, 1 << 16> block{};
   while (std::feof(file.get()) == 0) {
     const std::size_t count = std::fread(block.data(), 1, block.size(), file.get());

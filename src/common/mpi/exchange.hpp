@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <type_traits>
 
 #include "common/mpi/world.hpp"
 
@@ -20,6 +21,20 @@ class Exchange {
   /// To and from another rank, which must give the same length, and the same tag below 32767.
   void send(int rank, int tag, std::span<const std::uint8_t> bytes);
   void receive(int rank, int tag, std::span<std::uint8_t> bytes);
+
+  /// The same for plain values, with a tag that is an enumerator.
+  template <class Item>
+  requires std::is_trivially_copyable_v<Item>
+  void send_items(int rank, auto tag, std::span<Item> items) {
+    send(rank, static_cast<int>(tag),
+         {reinterpret_cast<const std::uint8_t*>(items.data()), items.size_bytes()});
+  }
+  template <class Item>
+  requires std::is_trivially_copyable_v<Item>
+  void receive_items(int rank, auto tag, std::span<Item> items) {
+    receive(rank, static_cast<int>(tag),
+            {reinterpret_cast<std::uint8_t*>(items.data()), items.size_bytes()});
+  }
 
   /// Collective: each value becomes its maximum over the ranks.
   void maximise(std::span<std::int64_t> values);

@@ -115,6 +115,8 @@ void World::find_nodes() const {
 
 void World::meet() const {
   if (size_ == 1) return;
+  // SMPI's non-blocking one lets a rank go as soon as rank 0 has come.
+  if (under_smpi) return CALL_MPI(MPI_Barrier, MPI_COMM_WORLD);
   MPI_Request request = MPI_REQUEST_NULL;
   CALL_MPI(MPI_Ibarrier, MPI_COMM_WORLD, &request);
   await_eagerly(request);
@@ -122,17 +124,23 @@ void World::meet() const {
 
 void World::broadcast(Bytes& bytes) const {
   if (size_ == 1) return;
-  // Only the length is awaited gently. Once it is here, rank 0 is sending the rest.
-  std::uint64_t length = bytes.size();
+  bytes.resize(broadcast_length(bytes.size()));
+  broadcast_content(bytes);
+}
+
+// Only the length is awaited gently. Once it is here, rank 0 is sending the rest.
+std::size_t World::broadcast_length(std::size_t length) const {
   MPI_Request request = MPI_REQUEST_NULL;
-  CALL_MPI(MPI_Ibcast, &length, 1, MPI_UINT64_T, 0, MPI_COMM_WORLD, &request);
-  {
-    const Stopwatch waiting(*this, rank_ == 0 ? &Profile::messages : &Profile::waits);
-    await(request);
-  }
+  CALL_MPI(MPI_Ibcast, &length, sizeof length, MPI_BYTE, 0, MPI_COMM_WORLD, &request);
+  const Stopwatch waiting(*this, rank_ == 0 ? &Profile::messages : &Profile::waits);
+  await(request);
+  return length;
+}
+
+void World::broadcast_content(std::span<char> bytes) const {
+  const std::size_t length = bytes.size();
   const Stopwatch moving(*this, &Profile::messages);
   profile_.traffic += rank_ == 0 ? Traffic{Traffic::several, length} : Traffic{0, 0, length};
-  bytes.resize(length);
   constexpr std::uint64_t long_bytes = 1 << 16;
   for (std::size_t offset = 0; offset < length; offset += largest_piece_bytes) {
     const auto count = static_cast<int>(std::min(largest_piece_bytes, length - offset));
@@ -142,6 +150,7 @@ void World::broadcast(Bytes& bytes) const {
     }
     for (MPI_Comm stage :
          nodes_&& length > long_bytes ? nodes_->stages() : std::vector<MPI_Comm>{MPI_COMM_WORLD}) {
+      MPI_Request request = MPI_REQUEST_NULL;
       CALL_MPI(MPI_Ibcast, &bytes[offset], count, MPI_BYTE, 0, stage, &request);
       await_eagerly(request);
     }

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -57,6 +58,9 @@ class World {
   /// Collective: gives every rank the `bytes` of rank 0. Ranks sleep while they wait for it. A long
   /// one crosses the network once for each node.
   void broadcast(Bytes& bytes) const;
+  /// Its two halves, for bytes that are to land in place.
+  [[nodiscard]] std::size_t broadcast_length(std::size_t length) const;
+  void broadcast_content(std::span<char> bytes) const;
 
   /// Collective: on rank 0, every rank's `bytes` in rank order. For small values.
   [[nodiscard]] std::vector<Bytes> gather(const Bytes& bytes) const;

@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "common/radiosity/problem.hpp"
+#include "common/radiosity/short_rgb.hpp"
+#include "common/system/pages.hpp"
 
 namespace tessarun::radiosity {
 
@@ -52,12 +54,14 @@ struct SourceChanges {
 
   std::vector<float> new_reaches;  ///< Of the elements that have been added, as leaves.
   std::vector<Split> splits;
-  std::vector<Rgb> reflected;  ///< Of all the leaves, in their order.
+  // Of all the leaves, in their order: one list or the other, or neither if all are dark.
+  std::vector<Rgb> reflected;
+  std::vector<ShortRgb> roughly_reflected;
   std::vector<HotSpot> hot_spots;
   bool wants_links = false;
 
   void serialize(auto& archive, unsigned /*version*/) {
-    serialize_raw(archive, new_reaches, splits, reflected, hot_spots, wants_links);
+    serialize_raw(archive, new_reaches, splits, reflected, roughly_reflected, hot_spots, wants_links);
   }
 };
 
@@ -82,6 +86,8 @@ struct Sources {
   }
 
   void apply(SourceChanges changes) {
+    make_room(forks, forks.size() + changes.new_reaches.size());
+    make_room(reflections, forks.size() + changes.new_reaches.size());
     for (const float reach : changes.new_reaches) {
       forks.push_back({.first = static_cast<ElementId>(forks.size())});
       reflections.push_back({.reach = reach});
@@ -90,12 +96,25 @@ struct Sources {
       forks[element] = fork;
       reflections[element].reach = reach;
     }
-    auto light = changes.reflected.begin();
-    for (ElementId id = 0; id < forks.size(); ++id) {
-      if (forks[id].first == id) reflections[id].reflected = *light++;
+    if (!changes.reflected.empty()) {
+      set_light([&](std::size_t leaf) { return changes.reflected[leaf]; });
+    } else if (!changes.roughly_reflected.empty()) {
+      set_light([&](std::size_t leaf) { return changes.roughly_reflected[leaf].full(); });
+    } else {
+      for (Reflection& reflection : reflections) reflection.reflected = {};
     }
     hot_spots = std::move(changes.hot_spots);
     wants_links = changes.wants_links;
+  }
+
+ private:
+  /// Inner elements get the next leaf's, which no ray reads; a branch would cost more.
+  void set_light(const auto& of_leaf) {
+    std::size_t leaves = 0;
+    for (ElementId id = 0; id < forks.size(); ++id) {
+      reflections[id].reflected = of_leaf(leaves);
+      leaves += forks[id].first == id ? 1 : 0;
+    }
   }
 };
 

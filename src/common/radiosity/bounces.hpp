@@ -1,68 +1,61 @@
 #pragma once
 
-#include "common/radiosity/solution_stats.hpp"
+#include <functional>
+#include <span>
+
+#include "common/radiosity/mesh/element_tree.hpp"
 #include "common/system/threads.hpp"
 
 namespace tessarun::radiosity {
 
-/// Carries a change of light through all further bounces, over the links of the first pass.
-class Bounces {
- public:
-  /// The solution's links must not change from here on.
-  Bounces(const Model& model, const Solution& solution, float base_area, Threads& threads);
+/// A leaf of the first pass. It has links, and stands for all that it has been split into since.
+struct Gatherer {
+  Rgb reflectance;  ///< Over the links.
+  float importance = 0;
+};
 
-  /// `change` is, by element, how much more each leaf reflects than the pass's rays saw. Adds what
-  /// follows from that to the illuminations. Returns false if the light does not die away.
-  /// `before` is of the light that the pass's rays saw, or null if this is the first.
-  bool follow(Solution& solution, std::vector<Rgb> change, const SolutionStats* before,
-              double tolerance) const;
+/// What one pass has done to a gatherer's light.
+struct Impulse {
+  Rgb reflected;
+  Rgb change;      ///< How much of that the pass's rays have not seen.
+  float dark = 0;  ///< Light well below this need not converge. Positive.
+};
 
- private:
-  /// A colour in one register. The fourth lane is unused.
-  using Quad = float __attribute__((vector_size(16)));
-
-  /// The upper halves of a Quad's floats. So many more elements stay in the cache, and the rounding
-  /// is far below the noise of the links.
-  using ShortQuad = std::uint16_t __attribute__((vector_size(8)));
-
-  struct Gatherer {
-    ElementId element;
-    std::uint32_t cluster;
-    float area;
-    float importance;
-    Rgb reflectance;
+/// Carries a change of light through all further bounces. Several ranks can share that, each with
+/// whole chunks of the gatherers; the result is the same however it is shared.
+struct Bounces {
+  struct Goal {
+    double unshot = 0;  ///< As a share of each surface's own light.
+    int most_steps = 0;
   };
 
-  struct Parent {
-    ElementId element;
-    ElementId first_child;
-    float first_share;
+  struct Result {
+    bool has_met_goal = false;
+    double share_gained = 0;  ///< In the mean over all surfaces, where noise cancels.
   };
 
-  /// The iteration's values, by gatherer.
-  struct Flow {
-    std::vector<Quad> reflected;
-    std::vector<Quad> unshot;
-    std::vector<Quad> arriving;
-    std::vector<Quad> gained;
-    std::vector<float> dark;      ///< Light well below this need not converge.
-    std::vector<ShortQuad> shot;  ///< By element.
-  };
+  /// `records` has one of `record_bytes` for each chunk. Gives the other ranks this one's, and
+  /// fills in theirs.
+  using Pool = std::function<void(std::span<std::uint8_t> records, std::size_t record_bytes)>;
 
-  void spread_over_clusters(Flow& flow) const;
-  [[nodiscard]] Flow start_flow(const Solution& solution, std::vector<Rgb> change) const;
-  void shoot(Flow& flow) const;
-  [[nodiscard]] Quad best_stride(const Flow& flow) const;
-  [[nodiscard]] double take_step(Flow& flow, Quad stride) const;
-  [[nodiscard]] double share_gained(const Flow& flow) const;
+  // Of the whole mesh, as it was in the first pass.
+  ElementId linked_elements = 0;
+  std::span<const ElementId> elements;  ///< By gatherer.
+  std::span<const Branch> branches;
 
-  std::vector<Gatherer> gatherers_;
-  std::vector<std::array<ElementId, samples_per_group>> sources_;  ///< By gatherer.
-  std::vector<Parent> parents_;                                    ///< Children first.
-  const Model& model_;
-  Threads& threads_;
-  std::uint32_t clusters_ = 0;
-  float highest_reflectance_ = 0;
+  // Of this rank's gatherers.
+  std::size_t first_chunk = 0;
+  std::span<const Gatherer> gatherers;
+  std::span<const Links> links;
+  std::span<const Impulse> impulses;
+
+  Goal goal;
+
+  /// Sets `gains` to the irradiance that this rank's gatherers gain. A lone rank needs no `pool`.
+  /// `await` is called once the working memory is ready; the lists need hold only their sizes until
+  /// it returns.
+  Result follow(std::span<Rgb> gains, Threads& threads, const Pool& pool = {},
+                const std::function<void()>& await = {}) const;
 };
 
 }  // namespace tessarun::radiosity

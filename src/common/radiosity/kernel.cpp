@@ -60,22 +60,4 @@ void Kernel::merge(Findings& findings, Findings other) {
   findings.rays += other.rays;
 }
 
-std::vector<Batch> in_batches(const Batch& whole, std::uint64_t samples) {
-  std::vector<Batch> batches;
-  const std::uint64_t patches = std::max<std::uint64_t>(samples / samples_per_group, 1);
-  for (std::uint64_t first = whole.first_patch; first < whole.end_patch; first += patches) {
-    const auto end = std::min<std::uint64_t>(first + patches, whole.end_patch);
-    batches.push_back({.first_patch = static_cast<std::uint32_t>(first),
-                       .end_patch = static_cast<std::uint32_t>(end)});
-  }
-  for (auto next = whole.receivers.begin(); next != whole.receivers.end();) {
-    const auto first = next;
-    for (std::uint64_t held = 0; held < samples && next != whole.receivers.end(); ++next) {
-      held += next->samples;
-    }
-    batches.push_back({{first, next}});
-  }
-  return batches;
-}
-
 }  // namespace tessarun::radiosity

@@ -14,6 +14,10 @@ class Kernel {
   using Task = Batch;
   using Result = Findings;
   static constexpr bool is_wired = true;
+  static constexpr bool is_only_for_workers = true;
+  // The last batches are small, so a split is seldom waited for.
+  static constexpr double slice_seconds = 0.008;
+  static constexpr double result_bytes = 1 << 20;
 
   explicit Kernel(Problem problem) : traced_(std::move(problem)), lights_(traced_.problem()) {}
 
@@ -31,8 +35,5 @@ class Kernel {
   SobolBlocks sobol_;
   Sources sources_;
 };
-
-/// Divides `whole` into batches of about `samples` each. A patch counts as a group of samples.
-[[nodiscard]] std::vector<Batch> in_batches(const Batch& whole, std::uint64_t samples);
 
 }  // namespace tessarun::radiosity

@@ -52,7 +52,9 @@ struct StoredLayout<radiosity::Points>
 template <>
 struct StoredLayout<radiosity::ElementTree>
     : Fields<&radiosity::ElementTree::points_, &radiosity::ElementTree::elements_,
-             &radiosity::ElementTree::forks_> {};
+             &radiosity::ElementTree::forks_> {
+  static void restore(radiosity::ElementTree& tree) { tree.list_branches(); }
+};
 template <>
 struct StoredLayout<radiosity::Solution>
     : Fields<&radiosity::Solution::tree, &radiosity::Solution::illuminations,

@@ -129,6 +129,9 @@ void add_faces(Model& model, std::span<const scene::Triangle> faces,
   }
   if (!is_first) pair_slab_faces(problem.panes, model.scale * model.unit_metres);
 
+  // With room for the backs.
+  make_room(model.triangles, faces.size());
+  make_room(problem.patches, faces.size());
   Variants halves(problem, scene::share_with_other_face);
   auto pane = problem.panes.begin();
   for (scene::Triangle face : faces) {
@@ -207,7 +210,8 @@ Model::Model(scene::Scene scene, const LightingOptions& lighting)
       mappings(std::move(scene.mappings)),
       unit_metres(scene.unit_metres) {
   exclude(scene, lighting.excluded);
-  std::ranges::stable_sort(scene.triangles, {}, &scene::Triangle::object);
+  if (!std::ranges::is_sorted(scene.triangles, {}, &scene::Triangle::object))
+    std::ranges::stable_sort(scene.triangles, {}, &scene::Triangle::object);
   objects = std::move(scene.objects);
   object_areas.resize(objects.size());
   backs.resize(objects.size(), no_element);

@@ -22,6 +22,12 @@ constexpr double most_new_in_base_leaves = 12;
 constexpr int grading_sweeps = 2;
 constexpr float smallest_graded_in_base_areas = 0.01F;
 
+struct Halving {
+  ElementId leaf;
+  Vector32 slope;
+  int times;
+};
+
 /// A leaf's area, or more for a long, thin one, whose light varies as that of a larger one does.
 float extent(const Element& element) {
   return std::max(element.area, element.longest_edge * element.longest_edge / 8);
@@ -55,12 +61,13 @@ int halvings_for(double excess) { return steps_below(excess, {1, 2, 8}); }
 
 /// A tilt that barely stands clear of the noise earns one halving only. Otherwise the children,
 /// whose samples are few, would be split by chance faster than they are cleared.
-int halvings_for_tilt(const SolutionStats& stats, ElementId leaf, const Solution& solution,
-                      float expected_variance) {
+int halvings_for_tilt(const SolutionStats& stats, ElementId leaf, const Solution& solution) {
   Illumination illumination = solution.illuminations[leaf];
-  if (illumination.samples == 0) return 0;
+  // The expected variance can only add to the noise.
+  if (illumination.samples == 0 || illumination.tilt_square() <= 2 * illumination.tilt_noise())
+    return 0;
   const float level = stats.level(leaf);
-  illumination.variance = std::max(illumination.variance, expected_variance * level * level);
+  illumination.variance = std::max(illumination.variance, stats.expected_variance(leaf) * level * level);
   const float tilt =
       std::sqrt(std::max(0.0F, illumination.tilt_square() - 2 * illumination.tilt_noise())) / level;
   const float size = std::sqrt(extent(solution.tree[leaf]) / solution.tree[leaf].base_area);
@@ -91,8 +98,7 @@ bool may_split(const Model& model, const Element& element) {
 /// The pieces of a sliver cover next to no area, so a crowd of slivers could want any number. Once
 /// they have had their share, those that are left stay as they are. In a scene with many faces the
 /// long ones go first, since they show as streaks.
-Solution halved_to_base(const Model& model, const Accuracy& accuracy, ElementTree tree,
-                        double focus_area) {
+void halve_to_base(const Model& model, const Accuracy& accuracy, ElementTree& tree) {
   const double most_elements = tree.size() + most_new_in_base_leaves * accuracy.base_leaves();
   const auto largest = [&](ElementId id) {
     return tree[id].base_area * std::numbers::sqrt2_v<float>;
@@ -114,17 +120,27 @@ Solution halved_to_base(const Model& model, const Accuracy& accuracy, ElementTre
       tree.set_base_area(id, extent(tree[id]));
     }
   }
-  std::vector<Illumination> illuminations(tree.size());
-  const ElementId size = tree.size();
-  return {.tree = std::move(tree),
-          .illuminations = std::move(illuminations),
-          .linked_elements = size,
-          .focus_area = focus_area};
+}
+
+/// The solution has no light yet.
+void finish_mesh(const Model& model, const Accuracy& accuracy, double focus_area, Solution& solution) {
+  halve_to_base(model, accuracy, solution.tree);
+  solution.linked_elements = solution.tree.size();
+  solution.focus_area = focus_area;
+  make_room(solution.illuminations, solution.tree.size());
+  solution.illuminations.resize(solution.tree.size());
 }
 
 }  // namespace
 
-Solution first_mesh(const Model& model, const Accuracy& accuracy, std::vector<Contact> contacts) {
+Solution uncut_mesh(const Model& model, const Accuracy& accuracy) {
+  const auto elements = 2 * model.triangles.size() + static_cast<std::size_t>(5 * accuracy.base_leaves());
+  Solution solution{.tree = ElementTree(model.triangles, elements)};
+  make_room(solution.illuminations, elements);
+  return solution;
+}
+
+Solution first_mesh(const Model& model, const Accuracy& accuracy, Solution uncut, std::vector<Contact> contacts) {
   constexpr double most_leaves_for_a_small_object = 128;
   constexpr double most_for_shadows_in_base_leaves = 40;
   // Lit backs, such as the outside of a room, must not coarsen the fronts.
@@ -133,7 +149,7 @@ Solution first_mesh(const Model& model, const Accuracy& accuracy, std::vector<Co
   const double per_object =
       std::min(accuracy.base_leaves() / 4 / static_cast<double>(model.backs.size()),
                most_leaves_for_a_small_object);
-  ElementTree tree(model.triangles);
+  ElementTree& tree = uncut.tree;
   for (ElementId id = 0; id < tree.size(); ++id) {
     const double for_object = model.object_areas[model.triangles[id].object] / per_object;
     tree.set_base_area(id, static_cast<float>(std::min(area / accuracy.base_leaves(), for_object)));
@@ -141,12 +157,13 @@ Solution first_mesh(const Model& model, const Accuracy& accuracy, std::vector<Co
   cut_along(tree, std::move(contacts), model.problem.finest_detail);
   if (!model.shadow_edges.empty()) {
     // Halved first, or many shadows side by side would make the trees deep.
-    tree = halved_to_base(model, accuracy, std::move(tree), area).tree;
+    halve_to_base(model, accuracy, tree);
     cut_along(tree, model.shadow_edges, 0,
               tree.size() +
                   static_cast<ElementId>(most_for_shadows_in_base_leaves * accuracy.base_leaves()));
   }
-  return halved_to_base(model, accuracy, std::move(tree), area);
+  finish_mesh(model, accuracy, area, uncut);
+  return uncut;
 }
 
 bool refocus(const Model& model, const Accuracy& accuracy, const std::vector<Links>& links,
@@ -160,34 +177,52 @@ bool refocus(const Model& model, const Accuracy& accuracy, const std::vector<Lin
     tree.set_base_area(leaf.receiver,
                        static_cast<float>(std::min<double>(base, tree[leaf.receiver].base_area)));
   }
-  solution = halved_to_base(model, accuracy, std::move(tree), enclosed_area);
+  finish_mesh(model, accuracy, enclosed_area, solution);
   return true;
 }
 
-void refine(const Model& model, const Accuracy& accuracy, const std::vector<NearShare>& near_shares,
-            Solution& solution) {
+void Refiner::refine(const Model& model, const Accuracy& accuracy,
+                     std::span<const NearShare> near_shares, Solution& solution, Threads& threads) {
   const ElementTree& tree = solution.tree;
-  const SolutionStats stats(model, solution, accuracy);
-  const std::vector<float> variances = stats.expected_variances();
+  const SolutionStats stats(model, solution, accuracy, threads);
   std::vector<std::uint64_t> near_units(tree.size());
   for (const auto [source, units] : near_shares) near_units[source] += units;
 
-  for (const ElementId leaf : stats.leaves()) {
-    if (!may_split(model, tree[leaf])) continue;
-    const double near_share = static_cast<double>(near_units[leaf]) * NearShare::unit;
-    const int times = std::max(halvings_for_tilt(stats, leaf, solution, variances[leaf]),
-                               halvings_for(near_share / most_near_share / accuracy.tolerance));
-    if (times > 0) halve_lit(solution, leaf, solution.relative_slope(model, leaf), times);
-  }
+  const double excess_per_unit = NearShare::unit / most_near_share / accuracy.tolerance;
+  std::vector<Halving> halvings;
+  threads.collect(stats.leaves().size(), halvings, [&](std::size_t index, auto& found) {
+    const ElementId leaf = stats.leaves()[index];
+    const int times = std::max(halvings_for_tilt(stats, leaf, solution),
+                               halvings_for(static_cast<double>(near_units[leaf]) * excess_per_unit));
+    if (times > 0 && may_split(model, tree[leaf]))
+      found.push_back({leaf, solution.relative_slope(model, leaf), times});
+  });
+  for (const auto& [leaf, slope, times] : halvings) halve_lit(solution, leaf, slope, times);
+  for (int sweep = 0; sweep < grading_sweeps; ++sweep) grade(model, solution, threads);
+}
 
-  for (int sweep = 0; sweep < grading_sweeps; ++sweep) {
-    for (const ElementId leaf : tree.leaves()) {
-      if (extent(tree[leaf]) > smallest_graded_in_base_areas * tree[leaf].base_area &&
-          may_split(model, tree[leaf]) && borders_on_detail(tree, leaf)) {
-        halve_lit(solution, leaf, solution.relative_slope(model, leaf), 1);
-      }
-    }
-  }
+/// A leaf that was left whole the last time is looked at again only if an edge has been divided
+/// from one of its corners.
+void Refiner::grade(const Model& model, Solution& solution, Threads& threads) {
+  const ElementTree& tree = solution.tree;
+  const std::span divisions(tree.points().divisions());
+  std::vector<std::uint8_t> is_touched(tree.points().size());
+  for (const auto& [from, to, inner] : divisions.subspan(graded_divisions_))
+    is_touched[from] = is_touched[to] = 1;
+
+  const std::vector<ElementId> leaves = tree.leaves();
+  std::vector<Halving> halvings;
+  threads.collect(leaves.size(), halvings, [&](std::size_t index, auto& found) {
+    const ElementId leaf = leaves[index];
+    const auto [a, b, c] = tree[leaf].corners;
+    if (leaf < graded_elements_ && (is_touched[a] | is_touched[b] | is_touched[c]) == 0) return;
+    if (extent(tree[leaf]) > smallest_graded_in_base_areas * tree[leaf].base_area &&
+        borders_on_detail(tree, leaf) && may_split(model, tree[leaf]))
+      found.push_back({leaf, solution.relative_slope(model, leaf), 1});
+  });
+  graded_elements_ = tree.size();
+  graded_divisions_ = divisions.size();
+  for (const auto& [leaf, slope, times] : halvings) halve_lit(solution, leaf, slope, times);
 }
 
 }  // namespace tessarun::radiosity

@@ -4,9 +4,11 @@
 
 namespace tessarun::radiosity {
 
-/// The mesh before any light is known: cut along the contacts, and halved down to the base areas.
-[[nodiscard]] Solution first_mesh(const Model& model, const Accuracy& accuracy,
-                                  std::vector<Contact> contacts);
+/// The patches alone, with room for about as many elements as first_mesh() makes.
+[[nodiscard]] Solution uncut_mesh(const Model& model, const Accuracy& accuracy);
+
+/// The mesh before any light is known: the `uncut` one, cut along the contacts, and halved down to the base areas.
+[[nodiscard]] Solution first_mesh(const Model& model, const Accuracy& accuracy, Solution uncut, std::vector<Contact> contacts);
 
 /// If the links show that most of the area is open, as the ground round a house is, makes the mesh
 /// finer where faces see each other, and returns true. The links must then be found again.
@@ -15,7 +17,18 @@ namespace tessarun::radiosity {
 
 /// Splits the leaves across which the light changes much, as at a shadow's edge, and those that
 /// give an object much of its light from close by.
-void refine(const Model& model, const Accuracy& accuracy, const std::vector<NearShare>& near_shares,
-            Solution& solution);
+class Refiner {
+ public:
+  /// The solution's tree may change in no other way from the first call on.
+  void refine(const Model& model, const Accuracy& accuracy, std::span<const NearShare> near_shares,
+              Solution& solution, Threads& threads);
+
+ private:
+  void grade(const Model& model, Solution& solution, Threads& threads);
+
+  // How far the tree had grown at the last grading. They only save time.
+  ElementId graded_elements_ = 0;
+  std::size_t graded_divisions_ = 0;
+};
 
 }  // namespace tessarun::radiosity

@@ -17,7 +17,8 @@ constexpr double inset = 2 * ray_gap;
 constexpr double hot_in_means = 16;
 constexpr std::size_t most_hot_spots = 4096;
 
-Receiver receiver_for(const Model& model, const Solution& solution, ElementId leaf) {
+Receiver receiver_for(const Model& model, const Solution& solution, const Backlog::Quota& quota) {
+  const ElementId leaf = quota.id;
   const auto [a, b, c] = solution.tree.corners_of(leaf);
   const Vector centre = (a + b + c) / 3;
   const double shrink = std::max(0.0, 1 - inset / solution.tree[leaf].clearance());
@@ -30,7 +31,22 @@ Receiver receiver_for(const Model& model, const Solution& solution, ElementId le
           .normal = normal,
           .reflectance = model.problem.material_of(patch).reflectance,
           .first_sample = solution.illuminations[leaf].samples,
-          .samples = samples_per_group};
+          .samples = quota.samples,
+          .share_per_brightness = quota.share_per_brightness};
+}
+
+/// `add_quota(leaf, quotas)` is called for each of the leaves.
+Backlog backlog_of(const Model& model, const Solution& solution, auto add_quota) {
+  std::vector<ElementId> leaves = solution.tree.leaves();
+  const std::size_t count = leaves.size();
+  return {count,
+          [leaves = std::move(leaves), add_quota](std::size_t begin, std::size_t end,
+                                                  std::vector<Backlog::Quota>& quotas) {
+            for (std::size_t index = begin; index < end; ++index) add_quota(leaves[index], quotas);
+          },
+          [&model, &solution](const Backlog::Quota& quota, Batch& batch) {
+            batch.receivers.push_back(receiver_for(model, solution, quota));
+          }};
 }
 
 /// Only a scene with many faces has any.
@@ -51,13 +67,11 @@ bool is_buried(const Model& model, const Solution& solution, const SolutionStats
 std::uint32_t round_samples(double wanted) {
   const auto count = static_cast<std::uint32_t>(std::max<double>(wanted, fewest_samples));
   const std::uint32_t step = std::max(std::bit_floor(count) / 4, samples_per_group);
-  return (count + step / 2) / step * step;
+  return (count + step / 2) & ~(step - 1);
 }
 
 std::vector<HotSpot> hot_spots_of(const Model& model, const Solution& solution,
                                   const SolutionStats& stats) {
-  // Light from faces and the sky is too soft to make any.
-  if (model.problem.suns.empty() && model.problem.lamps.empty()) return {};
   const ElementTree& tree = solution.tree;
   const auto brightness = [&](ElementId leaf) { return sum(solution.reflected(model, leaf)); };
   std::vector<ElementId> leaves = stats.leaves();
@@ -80,29 +94,21 @@ std::vector<HotSpot> hot_spots_of(const Model& model, const Solution& solution,
   return spots;
 }
 
-std::vector<Receiver> first_receivers(const Model& model, const Solution& solution) {
-  std::vector<Receiver> receivers;
-  for (const ElementId leaf : solution.tree.leaves()) {
+Backlog first_pass(const Model& model, const Solution& solution) {
+  return backlog_of(model, solution, [&](ElementId leaf, std::vector<Backlog::Quota>& quotas) {
     if (model.problem.reflects(solution.tree[leaf].patch))
-      receivers.push_back(receiver_for(model, solution, leaf));
-  }
-  return receivers;
+      quotas.push_back({leaf, samples_per_group});
+  });
 }
 
-std::vector<Receiver> later_receivers(const Model& model, const Solution& solution,
-                                      const SolutionStats& stats, std::uint32_t pass,
-                                      double effort) {
+Backlog later_pass(const Model& model, const Solution& solution, const SolutionStats& stats,
+                   std::uint32_t pass, double effort) {
   const Accuracy& accuracy = stats.accuracy();
-  const std::vector<float> variances = stats.expected_variances();
-  std::vector<Receiver> receivers;
-  receivers.reserve(stats.leaves().size());
-  for (const ElementId leaf : stats.leaves()) {
-    if (!model.problem.reflects(solution.tree[leaf].patch) ||
-        is_buried(model, solution, stats, leaf))
-      continue;
+  const double samples_per_variance =
+      share_of_variance_left / (accuracy.tolerance * accuracy.tolerance);
+  const auto add_quota = [&, samples_per_variance, pass, effort](ElementId leaf, std::vector<Backlog::Quota>& quotas) {
     // For a given number of rays, this makes the mean square error over the area least.
-    const double needed =
-        variances[leaf] * share_of_variance_left / (accuracy.tolerance * accuracy.tolerance);
+    const double needed = stats.expected_variance(leaf) * samples_per_variance;
     const double wanted = effort * std::min<double>(needed, accuracy.most_samples) *
                           std::sqrt(std::min(solution.tree[leaf].importance(), 1.0F));
     const std::uint32_t taken = solution.illuminations[leaf].samples;
@@ -111,17 +117,21 @@ std::vector<Receiver> later_receivers(const Model& model, const Solution& soluti
     const double chance = taken == 0 && (effort == 1 || leaf >= solution.linked_elements)
                               ? 1
                               : std::min((wanted - taken) / fewest_samples, 1.0);
-    if (KeyedRandom(model.problem.seed, {leaf, pass, 2}).unit() >= chance) continue;
+    if (KeyedRandom(model.problem.seed, {leaf, pass, 2}).unit() >= chance ||
+        !model.problem.reflects(solution.tree[leaf].patch) ||
+        is_buried(model, solution, stats, leaf))
+      return;
 
-    Receiver& receiver = receivers.emplace_back(receiver_for(model, solution, leaf));
-    receiver.samples = std::max(round_samples(wanted), taken + fewest_samples) - taken;
     // Such a leaf is one of a crowd, over which its vertices are averaged.
-    if (effort == 1 && wanted < samples_per_group && is_small(model, solution.tree[leaf]))
-      receiver.samples = samples_per_group;
-    if (effort < 1)
-      receiver.share_per_brightness = static_cast<float>(stats.share_per_brightness(leaf) / chance);
-  }
-  return receivers;
+    const bool is_in_crowd =
+        effort == 1 && wanted < samples_per_group && is_small(model, solution.tree[leaf]);
+    quotas.push_back(
+        {leaf,
+         is_in_crowd ? samples_per_group
+                     : std::max(round_samples(wanted), taken + fewest_samples) - taken,
+         effort < 1 ? static_cast<float>(stats.share_per_brightness(leaf) / chance) : 0});
+  };
+  return backlog_of(model, solution, add_quota);
 }
 
 }  // namespace tessarun::radiosity

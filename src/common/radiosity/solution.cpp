@@ -15,19 +15,15 @@ void Illumination::blend(const Estimate& estimate) {
 }
 
 Vector32 Solution::relative_slope(const Model& model, ElementId leaf) const {
-  const Illumination& illumination = illuminations[leaf];
-  const float brightness = sum(reflected(model, leaf));
-  if (illumination.samples == 0 || brightness <= 0 ||
-      illumination.tilt_square() <= illumination.tilt_noise())
-    return {};
+  const float scale = illuminations[leaf].tilt_scale(model.problem.material_of(tree[leaf].patch).reflectance);
+  if (scale == 0) return {};
   const auto [a, b, c] = tree.corners_of(leaf);
   const Vector normal = cross(b - a, c - a);
-  const auto [at_b, at_c] = illumination.tilt;
+  const auto [at_b, at_c] = illuminations[leaf].tilt;
   const Vector slope =
       (cross(c - a, normal) * (2 * at_b + at_c) + cross(normal, b - a) * (at_b + 2 * at_c)) /
       std::max(dot(normal, normal), 1e-100);
-  return (slope * ((1 - illumination.tilt_noise() / illumination.tilt_square()) / brightness))
-      .as<float>();
+  return (slope * scale).as<float>();
 }
 
 }  // namespace tessarun::radiosity

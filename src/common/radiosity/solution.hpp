@@ -25,6 +25,12 @@ struct Illumination {
     const auto count = static_cast<float>(std::max(samples, 2 * samples_per_group));
     return 2 * std::max(variance, spread * std::sqrt(2 * samples_per_group / count)) / count;
   }
+  /// What turns the tilt into a share of the mean, without the part that noise explains.
+  [[nodiscard]] float tilt_scale(Rgb reflectance) const {
+    const float clear = tilt_square() - tilt_noise();
+    const float brightness = dot(irradiance, reflectance);
+    return samples > 0 && clear > 0 && brightness > 0 ? clear / tilt_square() / brightness : 0;
+  }
 };
 
 /// All that the passes so far have found.
@@ -42,20 +48,15 @@ struct Solution {
     return illuminations[leaf].irradiance * model.problem.material_of(tree[leaf].patch).reflectance;
   }
 
+  /// Spares the copying as it grows to this many elements.
+  void reserve(std::size_t elements) {
+    tree.reserve(elements);
+    make_room(illuminations, elements);
+  }
+
   /// How fast the leaf's irradiance grows along its surface, as a share of its mean. What noise
   /// explains is left out.
   [[nodiscard]] Vector32 relative_slope(const Model& model, ElementId leaf) const;
 };
-
-/// Gives each inner element the mean of its children's values, by area.
-template <class Value>
-void pull_up(const ElementTree& tree, std::vector<Value>& values) {
-  for (ElementId id = tree.size(); id-- > 0;) {
-    if (tree.is_leaf(id)) continue;
-    const ElementId child = tree.first_child(id);
-    const float share = tree[child].area / (tree[child].area + tree[child + 1].area);
-    values[id] = values[child] * share + values[child + 1] * (1 - share);
-  }
-}
 
 }  // namespace tessarun::radiosity

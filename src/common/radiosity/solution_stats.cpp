@@ -1,56 +1,87 @@
 #include "common/radiosity/solution_stats.hpp"
 
+#include "common/math/weighted_mean.hpp"
+
 namespace tessarun::radiosity {
 namespace {
 
 constexpr float pull_of_surroundings = 0.7F;
 constexpr double smallest_sizeable_object = 0.002;
-constexpr double share_that_is_bright = 0.15;
-constexpr float white_over_bright = 1.8F;
-
-/// Of lights with their importance, brightest first.
-float bright_among(const std::vector<std::pair<float, float>>& lit) {
-  double weight = 0;
-  for (const auto& [light, importance] : lit) weight += importance;
-  weight *= share_that_is_bright;
-  for (const auto& [light, importance] : lit) {
-    if ((weight -= importance) <= 0) return light;
-  }
-  return lit.back().first;
-}
 
 }  // namespace
 
-SolutionStats::SolutionStats(const Model& model, const Solution& solution, const Accuracy& accuracy)
+SolutionStats::SolutionStats(const Model& model, const Solution& solution, const Accuracy& accuracy,
+                             Threads& threads)
     : model_(model),
       solution_(solution),
       accuracy_(accuracy),
+      threads_(threads),
       leaves_(solution.tree.leaves()),
       objects_(model.objects.size()),
-      levels_(solution.tree.size()) {
-  for (const ElementId leaf : leaves_) {
-    const Element& element = solution.tree[leaf];
-    const std::uint32_t object = model.triangles[element.patch].object;
-    const double share = element.area / model.object_areas[object] *
-                         model.problem.material_of(element.patch).coverage;
-    const Rgb reflected = solution.reflected(model, leaf);
-    const Rgb emission = model.problem.material_of(element.patch).emission;
-    objects_[object].reflected += reflected.as<double>() * share;
-    objects_[object].emitted += emission.as<double>() * share;
-    objects_[object].importance += element.importance();
-    levels_[leaf] = sum(reflected + emission);
-  }
+      levels_(solution.tree.size()),
+      variances_(solution.tree.size()) {
+  const std::vector<Row> rows = add_up_objects();
+  rate_objects();
+  expect_variances(rows);
+}
 
-  const double sizeable_area = smallest_sizeable_object * solution.focus_area;
+/// Neighbours in the list of leaves are mostly of one object and material, so they are summed in
+/// runs.
+std::vector<SolutionStats::Row> SolutionStats::add_up_objects() {
+  struct Run {
+    std::uint32_t object;
+    std::uint32_t material;
+    Quad light;  ///< The irradiance and then 1, each times the share of the object's area.
+    float importance;
+  };
+  const ElementTree& tree = solution_.tree;
+  std::vector<Row> rows(leaves_.size());
+  std::vector<Run> runs;
+  threads_.collect_chunks(leaves_.size(), runs, [&](std::size_t index, std::size_t end, auto& found) {
+    const auto kind_at = [&](std::size_t at) {
+      const scene::Triangle& face = model_.triangles[tree[leaves_[at]].patch];
+      return std::pair(face.object, face.material);
+    };
+    while (index < end) {
+      const auto [object, material] = kind_at(index);
+      const Rgb reflectance = model_.problem.materials[material].reflectance;
+      const float emitted = sum(model_.problem.materials[material].emission);
+      const auto share_per_area = static_cast<float>(1 / model_.object_areas[object]);
+      Run run{object, material, {}, 0};
+      for (; index < end && kind_at(index) == std::pair(run.object, run.material); ++index) {
+        const ElementId leaf = leaves_[index];
+        const Illumination& illumination = solution_.illuminations[leaf];
+        const Rgb irradiance = illumination.irradiance;
+        const float share = tree[leaf].area * share_per_area;
+        run.light += Quad{irradiance.x, irradiance.y, irradiance.z, 1} * share;
+        run.importance += tree[leaf].importance();
+        levels_[leaf] = dot(irradiance, reflectance) + emitted;
+        rows[index] = {run.object, share, illumination.variance};
+      }
+      found.push_back(run);
+    }
+  });
+  for (const Run& run : runs) {
+    const scene::Material& material = model_.problem.materials[run.material];
+    Object& object = objects_[run.object];
+    object.reflected += (rgb_of(run.light) * material.reflectance).as<double>() * material.coverage;
+    object.emitted += material.emission.as<double>() * (run.light[3] * material.coverage);
+    object.importance += run.importance;
+  }
+  return rows;
+}
+
+void SolutionStats::rate_objects() {
+  const double sizeable_area = smallest_sizeable_object * solution_.focus_area;
   double lit_importance = 0;
   double logarithms = 0;
   for (std::size_t index = 0; index < objects_.size(); ++index) {
     Object& object = objects_[index];
-    const double area = model.object_areas[index];
+    const double area = model_.object_areas[index];
     if (sum(object.reflected) <= 0) continue;
     object.share_per_power =
         1 / (std::max(area, sizeable_area) * sum(object.reflected + object.emitted));
-    if (index < model.backs.size()) {
+    if (index < model_.backs.size()) {
       const auto dark = static_cast<float>(nearly_black * sum(object.reflected));
       if (area >= sizeable_area && (dark_back_ == 0 || dark < dark_back_)) dark_back_ = dark;
     } else if (sum(object.reflected) < dark_back_) {
@@ -65,85 +96,57 @@ SolutionStats::SolutionStats(const Model& model, const Solution& solution, const
   for (std::size_t index = 0; index < objects_.size(); ++index) {
     const double usual = std::min(typical_brightness_, sum(objects_[index].reflected));
     objects_[index].darkness = static_cast<float>(nearly_black * usual) + 1e-18F +
-                               (index < model.backs.size() ? 0 : dark_back_);
+                               (index < model_.backs.size() ? 0 : dark_back_);
   }
-  for (const ElementId leaf : leaves_) levels_[leaf] += object_of(leaf).darkness;
 }
 
-std::vector<float> SolutionStats::expected_variances() const {
-  const ElementTree& tree = solution_.tree;
-  std::vector<float> variances(tree.size());
-  std::vector<double> by_object(model_.objects.size());
-  for (const ElementId leaf : leaves_) {
-    const std::uint32_t object = model_.triangles[tree[leaf].patch].object;
-    variances[leaf] = solution_.illuminations[leaf].variance / level(leaf) / level(leaf);
-    by_object[object] += variances[leaf] * tree[leaf].area / model_.object_areas[object];
-  }
-  pull_up(tree, variances);
-  const auto mix = [&](ElementId id, float around) {
-    variances[id] += (around - variances[id]) * pull_of_surroundings;
-  };
-  for (ElementId id = 0; id < tree.size(); ++id) {
-    if (tree[id].patch == id) mix(id, static_cast<float>(by_object[model_.triangles[id].object]));
-    if (tree.is_leaf(id)) continue;
-    mix(tree.first_child(id), variances[id]);
-    mix(tree.first_child(id) + 1, variances[id]);
-  }
-  return variances;
-}
-
-bool SolutionStats::backs_make_a_room() const {
-  const double widest_crevice = std::sqrt(solution_.focus_area) / 20;
-  double area = 0;
-  double enclosed = 0;
-  double reach = 0;
-  for (const Links& links : solution_.links) {
-    const Element& element = solution_.tree[links.receiver];
-    const std::uint32_t object = model_.triangles[element.patch].object;
-    if (object < model_.backs.size() || sum(mean_radiosity(object)) <= dark_back_) continue;
-    area += element.area;
-    enclosed += element.area * links.enclosure();
-    if (links.sources[0] != no_element)
-      reach += element.area * length(solution_.tree.centre_of(links.sources[0]) -
-                                     solution_.tree.centre_of(links.receiver));
-  }
-  // The insides of furniture and of thick walls are enclosed too, but they are narrow.
-  return enclosed > 0.8 * area && area > solution_.focus_area / 4 && reach > widest_crevice * area;
-}
-
-float SolutionStats::white() const {
-  std::vector<std::pair<float, float>> lit;
-  // One side counts, since daylight on the outside of a room is not its light.
-  const bool is_inside_out = backs_make_a_room();
-  for (const bool of_backs : {is_inside_out, !is_inside_out}) {
-    for (const ElementId leaf : leaves_) {
-      const Element& element = solution_.tree[leaf];
-      const float light = largest(solution_.reflected(model_, leaf));
-      if (light > 0 && (model_.problem.patches[element.patch].layer == Layer::back) == of_backs)
-        lit.emplace_back(light, element.importance());
+void SolutionStats::expect_variances(std::span<const Row> rows) {
+  using Run = std::pair<std::uint32_t, float>;
+  std::vector<Run> runs;
+  threads_.collect_chunks(rows.size(), runs, [&](std::size_t index, std::size_t end, auto& found) {
+    while (index < end) {
+      const std::uint32_t object = rows[index].object;
+      const float dark = objects_[object].darkness;
+      float mean = 0;
+      for (; index < end && rows[index].object == object; ++index) {
+        const float level = levels_[leaves_[index]] += dark;
+        const float variance = rows[index].variance / level / level;
+        variances_[leaves_[index]] = variance;
+        mean += variance * rows[index].share_of_object;
+      }
+      found.emplace_back(object, mean);
     }
-    if (!lit.empty()) break;
+  });
+  std::vector<float> by_object(objects_.size());
+  for (const auto& [object, mean] : runs) by_object[object] += mean;
+
+  pull_up(solution_.tree.branches(), variances_);
+  const auto mix = [&](ElementId id, float around) {
+    variances_[id] += (around - variances_[id]) * pull_of_surroundings;
+  };
+  for (ElementId patch = 0; patch < model_.triangles.size(); ++patch)
+    mix(patch, by_object[model_.triangles[patch].object]);
+  for (const auto& [parent, child, share] : solution_.tree.branches()) {
+    mix(child, variances_[parent]);
+    mix(child + 1, variances_[parent]);
   }
-  std::ranges::sort(lit, std::greater());
-  // Faces that are buried in others are nearly black, and may be most of a model.
-  if (!lit.empty() && model_.rules != scene::Rules::first) {
-    const float buried = bright_among(lit) / 100;
-    std::erase_if(lit, [&](const auto& leaf) { return leaf.first < buried; });
-  }
-  return lit.empty() ? 1 : white_over_bright * bright_among(lit);
 }
 
 double SolutionStats::remaining_error() const {
-  double total = 0;
-  double weights = 0;
-  for (const ElementId leaf : leaves_) {
-    const Illumination& illumination = solution_.illuminations[leaf];
-    const auto samples = static_cast<float>(std::max(illumination.samples, samples_per_group));
-    weights += solution_.tree[leaf].importance();
-    total += solution_.tree[leaf].importance() * std::sqrt(illumination.variance / samples) /
-             level(leaf);
-  }
-  return total / weights;
+  return threads_
+      .sum_chunks<WeightedMean<double>>(
+          leaves_.size(),
+          [&](std::size_t begin, std::size_t end) {
+            WeightedMean<double> mean;
+            for (const ElementId leaf : std::span(leaves_).subspan(begin, end - begin)) {
+              const Illumination& light = solution_.illuminations[leaf];
+              const auto samples = static_cast<float>(std::max(light.samples, samples_per_group));
+              mean.add(std::sqrt(light.variance / samples) / level(leaf),
+                       solution_.tree[leaf].importance());
+            }
+            return mean;
+          })
+      .value();
 }
 
 }  // namespace tessarun::radiosity

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/radiosity/solution.hpp"
+#include "common/system/threads.hpp"
 
 namespace tessarun::radiosity {
 
@@ -19,7 +20,7 @@ struct Accuracy {
 /// A look over a solution: the objects' means, and each leaf's measure against them.
 class SolutionStats {
  public:
-  SolutionStats(const Model& model, const Solution& solution, const Accuracy& accuracy);
+  SolutionStats(const Model& model, const Solution& solution, const Accuracy& accuracy, Threads& threads);
 
   [[nodiscard]] const Accuracy& accuracy() const { return accuracy_; }
   [[nodiscard]] const std::vector<ElementId>& leaves() const { return leaves_; }
@@ -48,12 +49,9 @@ class SolutionStats {
     return static_cast<float>(solution_.tree[leaf].area * object_of(leaf).share_per_power);
   }
 
-  /// By element, the relative variance of a sample, mixed with that of its ancestors and its
-  /// object. A leaf's own would starve the one whose samples missed a small, bright source.
-  [[nodiscard]] std::vector<float> expected_variances() const;
-
-  /// An exposure at which only the brightest of the surfaces that reflect burn out. Positive.
-  [[nodiscard]] float white() const;
+  /// The relative variance of a sample, mixed with that of the leaf's ancestors and its
+  /// object. Its own would starve the one whose samples missed a small, bright source.
+  [[nodiscard]] float expected_variance(ElementId leaf) const { return variances_[leaf]; }
 
   /// The relative noise that is left, in the mean by importance.
   [[nodiscard]] double remaining_error() const;
@@ -71,15 +69,25 @@ class SolutionStats {
     return objects_[model_.triangles[solution_.tree[leaf].patch].object];
   }
 
-  /// Whether the lit backs are the walls of a room, seen from within.
-  [[nodiscard]] bool backs_make_a_room() const;
+  /// What the variances need of a leaf, so that they need not look at the solution again.
+  struct Row {
+    std::uint32_t object;
+    float share_of_object;
+    float variance;
+  };
+
+  [[nodiscard]] std::vector<Row> add_up_objects();
+  void rate_objects();
+  void expect_variances(std::span<const Row> rows);
 
   const Model& model_;
   const Solution& solution_;
   Accuracy accuracy_;
+  Threads& threads_;
   std::vector<ElementId> leaves_;
   std::vector<Object> objects_;
-  std::vector<float> levels_;
+  std::vector<float> levels_;     ///< By element.
+  std::vector<float> variances_;  ///< By element.
   double typical_brightness_ = 0;
   float dark_back_ = 0;
 };

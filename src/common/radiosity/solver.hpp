@@ -2,9 +2,10 @@
 
 #include <optional>
 
-#include "common/radiosity/bounces.hpp"
+#include "common/radiosity/backlog.hpp"
+#include "common/radiosity/gatherers.hpp"
+#include "common/radiosity/refinement.hpp"
 #include "common/radiosity/sensors.hpp"
-#include "common/radiosity/source_feed.hpp"
 
 namespace tessarun::radiosity {
 
@@ -20,6 +21,18 @@ class Solver {
     /// Each sensor's replicates, and after them all, each sensor's direct light.
     std::vector<Illumination> readings;
     bool has_converged = true;
+  };
+
+  /// Other ranks that follow a pass's bounces. The members are called in turn, with rank 0's work
+  /// between them.
+  class Helpers {
+   public:
+    virtual ~Helpers() = default;
+    /// The impulses are not ready yet.
+    virtual void alert(const Bounces& bounces) = 0;
+    virtual void begin(const Bounces& bounces) = 0;
+    /// Fills in the `gains`, or returns nothing if the bounces are left to rank 0.
+    virtual std::optional<Bounces::Result> end(std::span<Rgb> gains) = 0;
   };
 
   Solver(const Model& model, Accuracy accuracy, std::vector<Sensor> sensors, int threads = 1);
@@ -38,7 +51,7 @@ class Solver {
   }
   /// Valid until the next absorb().
   [[nodiscard]] const SolutionStats& stats() const {
-    return stats_ ? *stats_ : stats_.emplace(model_, state_.solution, accuracy_);
+    return stats_ ? *stats_ : stats_.emplace(model_, state_.solution, accuracy_, *threads_);
   }
   /// For the work between rounds.
   [[nodiscard]] Threads& threads() const { return *threads_; }
@@ -46,20 +59,29 @@ class Solver {
   // The next round.
   /// Since the last call.
   [[nodiscard]] SourceChanges source_changes();
-  [[nodiscard]] Batch work() const;
+  /// Valid until the next absorb().
+  [[nodiscard]] Backlog work() const;
+  /// For all that the round may find.
+  void make_room_in(Findings& findings) const;
+  /// Does the part of absorb() that needs no findings, so that rank 0 can while the round runs.
+  void work_ahead();
 
   /// Takes all that the round found, and moves on to the next, unless it must be repeated.
-  void absorb(Findings findings);
+  void absorb(Findings findings, Helpers* helpers = nullptr);
 
  private:
-  void absorb_light(Findings findings);
+  [[nodiscard]] Sight sight() const;
+  Gatherers& gatherers();
+  void absorb_light(Findings findings, Helpers* helpers);
 
   const Model& model_;
   Accuracy accuracy_;
   std::vector<Sensor> sensors_;
   State state_;
   std::unique_ptr<Threads> threads_;
-  std::optional<Bounces> bounces_;
+  std::optional<Solution> uncut_mesh_;
+  std::optional<Gatherers> gatherers_;
+  Refiner refiner_;
   mutable std::optional<SolutionStats> stats_;
   SourceFeed feed_;
 };

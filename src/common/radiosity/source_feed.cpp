@@ -3,23 +3,38 @@
 #include <limits>
 
 namespace tessarun::radiosity {
+namespace {
 
-SourceChanges SourceFeed::changes_in(const Model& model, const Solution& solution) {
+// In an element's longest edges: within this a leaf is near, and beyond it an ancestor is small.
+constexpr float reach_of_leaf = 0.4F;
+constexpr float reach_of_ancestor = 1.5F;
+
+}  // namespace
+
+SourceChanges SourceFeed::changes_in(const Model& model, const Solution& solution, Sight sight,
+                                     Threads& threads) {
   const ElementTree& tree = solution.tree;
   SourceChanges changes;
   changes.new_reaches.reserve(tree.size() - known_);
-  changes.reflected.reserve(tree.size());
-  for (ElementId id = 0; id < tree.size(); ++id) {
-    const bool is_leaf = tree.is_leaf(id);
-    if (is_leaf) changes.reflected.push_back(solution.reflected(model, id));
-    if (id < known_ && tree.first_child(id) < known_) continue;
-    // Within half its size a leaf is near; an ancestor must be at most half as large as the ray.
-    const float reach = tree[id].is_divided != 0 ? std::numeric_limits<float>::max()
-                                                 : tree[id].longest_edge * (is_leaf ? 0.4F : 1.5F);
-    if (id >= known_) changes.new_reaches.push_back(reach);
-    if (!is_leaf) changes.splits.push_back({id, tree.forks()[id], reach});
+  for (ElementId id = known_; id < tree.size(); ++id)
+    changes.new_reaches.push_back(tree[id].longest_edge * reach_of_leaf);
+  const std::span<const Branch> branches = tree.branches(std::exchange(known_, tree.size()));
+  threads.tabulate(branches.size(), changes.splits, [&](std::size_t index) -> SourceChanges::Split {
+    const ElementId id = branches[index].parent;
+    return {id, tree.forks()[id],
+            tree[id].is_divided != 0 ? std::numeric_limits<float>::max()
+                                     : tree[id].longest_edge * reach_of_ancestor};
+  });
+  if (sight == Sight::none) return changes;
+
+  const std::vector<ElementId> leaves = tree.leaves();
+  const auto light = [&](std::size_t index) { return solution.reflected(model, leaves[index]); };
+  if (sight == Sight::exact) {
+    threads.tabulate(leaves.size(), changes.reflected, light);
+  } else {
+    threads.tabulate(leaves.size(), changes.roughly_reflected,
+                     [&](std::size_t index) { return ShortRgb::of(quad_of(light(index))); });
   }
-  known_ = tree.size();
   return changes;
 }
 

@@ -1,73 +1,27 @@
-// Turns the light of the leaves into light at vertices. The corners at each point of the conforming
-// mesh are grouped into fans, which end at creases and contacts. A fan takes the mean of its
-// leaves' linear fits, weighted by their angle, samples and nearness, and is then denoised.
-// Reflectance and emission are applied last, so a change of material stays sharp.
+// The corners at each point of the conforming mesh are grouped into fans, which end at creases and
+// contacts. A fan takes the mean of its leaves' linear fits, weighted by their angle, samples and
+// nearness, and is then denoised. It is of irradiance, which unlike radiosity runs on smoothly from
+// one material to the next.
 
 #include "common/radiosity/vertices.hpp"
 
-#include <utility>
-
-#include "common/radiosity/paints.hpp"
+#include "common/radiosity/exposure.hpp"
+#include "common/radiosity/mesh_builder.hpp"
 #include "common/scene/decals.hpp"
 
 namespace tessarun::radiosity {
 namespace {
 
-// Enough for a 24-bit depth buffer to tell two faces apart across the scene.
-constexpr double lift_of_overlays = 1e-4;
+/// Each part is times its weight, and the variance twice so.
+struct FanSum {
+  Quad light{};  ///< The irradiance, and then 1.
+  float relative_variance = 0;
 
-/// By fan, the mean of its leaves' linear fits at its point. It is of irradiance, which unlike
-/// radiosity runs on smoothly from one material to the next.
-std::vector<NoisyLight> light_by_fan(const Model& model, const Solution& solution,
-                                     const SolutionStats& stats, const std::vector<Facet>& facets,
-                                     const Fans& fans, Threads& threads) {
-  const ElementTree& tree = solution.tree;
-  const std::vector<float> variances = stats.expected_variances();
-  // By corner, each times its weight.
-  std::vector<std::pair<NoisyLight, float>> shares(3 * facets.size());
-  const auto find_shares = [&](std::size_t index) {
-    const auto& [corners, leaf] = facets[index];
-    const Illumination& illumination = solution.illuminations[leaf];
-    if (illumination.samples == 0) return;
-    const Vector32 slope = solution.relative_slope(model, leaf);
-    const Vector centre = tree.centre_of(leaf);
-    // The rays of a sliver along a wall may have started on either side of it.
-    const float trust = tree[leaf].clearance() > ray_gap ? 1 : 1e-6F;
-    std::array<Vector32, 3> sides;
-    for (int corner = 0; corner < 3; ++corner)
-      sides[corner] =
-          unit(tree.points()[corners[(corner + 1) % 3]] - tree.points()[corners[corner]])
-              .as<float>();
-    for (int corner = 0; corner < 3; ++corner) {
-      const Vector32 offset = (tree.points()[corners[corner]] - centre).as<float>();
-      const float angle = length(sides[corner] + sides[(corner + 2) % 3]) + 1e-3F;
-      const float weight =
-          trust * angle *
-          std::sqrt(static_cast<float>(illumination.samples) / (length(offset) + ray_gap));
-      shares[3 * index + corner] = {
-          {illumination.irradiance * (weight * std::max(0.0F, 1 + dot(slope, offset))),
-           weight * weight * variances[leaf] / static_cast<float>(illumination.samples)},
-          weight};
-    }
-  };
-  threads.run_chunks(facets.size(), [&](std::size_t begin, std::size_t end) {
-    for (std::size_t index = begin; index < end; ++index) find_shares(index);
-  });
-  std::vector<NoisyLight> sums(fans.count);
-  std::vector<float> weights(fans.count);
-  for (std::size_t corner = 0; corner < shares.size(); ++corner) {
-    const std::uint32_t fan = fans.of_corner[corner];
-    sums[fan].irradiance += shares[corner].first.irradiance;
-    sums[fan].relative_variance += shares[corner].first.relative_variance;
-    weights[fan] += shares[corner].second;
+  void operator+=(const FanSum& more) {
+    light += more.light;
+    relative_variance += more.relative_variance;
   }
-  for (std::size_t fan = 0; fan < sums.size(); ++fan) {
-    if (weights[fan] == 0) continue;
-    sums[fan] = {sums[fan].irradiance / weights[fan],
-                 sums[fan].relative_variance / weights[fan] / weights[fan]};
-  }
-  return sums;
-}
+};
 
 /// Whether the leaf emits, and lies in another face. A viewer would show both, flickering.
 bool is_overlay(const TracedScene& traced, const ElementTree& tree, ElementId leaf) {
@@ -81,150 +35,152 @@ bool is_overlay(const TracedScene& traced, const ElementTree& tree, ElementId le
          dot(problem.patches[hit->triangle].normal, normal) > 0;
 }
 
-/// By patch, whether it is part of a surface with holes, and lies in another face.
-std::vector<bool> decals_of(const Model& model, const TracedScene& traced) {
+/// Whether the patch is part of a surface with holes, and lies in another face.
+bool is_decal(const Model& model, const TracedScene& traced, std::uint32_t patch) {
   const Problem& problem = traced.problem();
-  const auto corners_of = [&](std::uint32_t patch) { return problem.patches[patch].corners; };
-  const auto has_holes = [&](std::uint32_t patch) {
-    const std::uint32_t mapping = model.triangles[patch].mapping;
-    return problem.material_of(patch).coverage < 1 ||
+  const auto corners_of = [&](std::uint32_t other) { return problem.patches[other].corners; };
+  const auto has_holes = [&](std::uint32_t other) {
+    const std::uint32_t mapping = model.triangles[other].mapping;
+    return problem.material_of(other).coverage < 1 ||
            (mapping != scene::no_mapping && model.surfaces[model.mappings[mapping].surface].alpha);
   };
-  std::vector<bool> decals(problem.patches.size());
-  for (std::uint32_t patch = 0; patch < decals.size(); ++patch) {
-    const auto is_ground = [&](std::uint32_t other) {
-      return !has_holes(other) || problem.patches[other].area > 1.5F * problem.patches[patch].area;
-    };
-    decals[patch] = has_holes(patch) &&
-                    is_decal(traced.opaque(), corners_of(patch), ray_gap, corners_of, is_ground);
+  const auto is_ground = [&](std::uint32_t other) {
+    return !has_holes(other) || problem.patches[other].area > 1.5F * problem.patches[patch].area;
+  };
+  return has_holes(patch) &&
+         scene::is_decal(traced.opaque(), corners_of(patch), ray_gap, corners_of, is_ground);
+}
+
+}  // namespace
+
+bool Vertices::work_ahead() {
+  if (facets_.empty()) {
+    facets_ = conforming_facets(solution_.tree, threads_);
+  } else if (!fan_finder_) {
+    fan_finder_.emplace(model_, traced_, solution_, facets_, threads_);
+  } else if (bearings_.empty()) {
+    make_room(bearings_, facets_.size());
+    threads_.tabulate(facets_.size(), bearings_,
+                      [this](std::size_t facet) { return bearings_of(facets_[facet]); });
+  } else if (is_lifted_.empty()) {
+    find_lifted();
   }
-  return decals;
+  return is_lifted_.empty();
+}
+
+std::array<Vertices::Bearing, 3> Vertices::bearings_of(const Facet& facet) const {
+  const ElementTree& tree = solution_.tree;
+  const auto [a, b, c] = tree.corners_of(facet.leaf);
+  const Vector normal = cross(b - a, c - a);
+  const double square = std::max(dot(normal, normal), 1e-100);
+  const Vector towards_b = cross(c - a, normal) / square;
+  const Vector towards_c = cross(normal, b - a) / square;
+  // The rays of a sliver along a wall may have started on either side of it.
+  const float trust = tree[facet.leaf].clearance() > ray_gap ? 1 : 1e-6F;
+  const auto point = [&](int corner) { return tree.points()[facet.corners[corner % 3]]; };
+  std::array<Vector32, 3> sides;
+  for (int corner = 0; corner < 3; ++corner)
+    sides[corner] = unit(point(corner + 1) - point(corner)).as<float>();
+  std::array<Bearing, 3> bearings{};
+  for (int corner = 0; corner < 3; ++corner) {
+    const Vector offset = point(corner) - (a + b + c) / 3;
+    const auto u = static_cast<float>(dot(offset, towards_b));
+    const auto v = static_cast<float>(dot(offset, towards_c));
+    const float angle = length(sides[corner] + sides[(corner + 2) % 3]) + 1e-3F;
+    bearings[corner] = {trust * angle / std::sqrt(length(offset.as<float>()) + ray_gap),
+                        {2 * u + v, u + 2 * v}};
+  }
+  return bearings;
+}
+
+void Vertices::find_lifted() {
+  std::vector<std::uint8_t> decals;
+  threads_.tabulate(model_.triangles.size(), decals,
+                    [&](std::size_t patch) { return is_decal(model_, traced_, static_cast<std::uint32_t>(patch)); });
+  threads_.tabulate(facets_.size(), is_lifted_, [&](std::size_t index) {
+    const Facet& facet = facets_[index];
+    return decals[facet.patch] != 0 || is_overlay(traced_, solution_.tree, facet.leaf);
+  });
+}
+
+std::vector<NoisyLight> Vertices::light_by_fan(const SolutionStats& stats, const Fans& fans) const {
+  struct Fit {
+    Rgb irradiance;
+    float weight;
+    std::array<float, 2> relative_tilt;
+    float relative_variance;  ///< Of the mean.
+  };
+  const auto fit_of = [&](const Facet& facet) -> Fit {
+    const ElementId leaf = facet.leaf;
+    const Illumination& light = solution_.illuminations[leaf];
+    if (light.samples == 0) return {};
+    const float scale = light.tilt_scale(model_.problem.material_of(facet.patch).reflectance);
+    const auto samples = static_cast<float>(light.samples);
+    return {light.irradiance,
+            std::sqrt(samples),
+            {light.tilt[0] * scale, light.tilt[1] * scale},
+            stats.expected_variance(leaf) / samples};
+  };
+  std::vector<FanSum> sums(fans.count);
+  fans.add_up(sums, threads_, [&](std::size_t facet) {
+    // The facets are in another order than their leaves.
+    const ElementId ahead = facets_[std::min(facet + 16, facets_.size() - 1)].leaf;
+    __builtin_prefetch(&solution_.illuminations[ahead].irradiance);
+    __builtin_prefetch(&solution_.illuminations[ahead].spread);
+    const Fit fit = fit_of(facets_[facet]);
+    std::array<FanSum, 3> parts;
+    for (std::size_t corner = 0; corner < 3; ++corner) {
+      const auto& [own_weight, per_tilt] = bearings_[facet][corner];
+      const float weight = own_weight * fit.weight;
+      const float rise = per_tilt[0] * fit.relative_tilt[0] + per_tilt[1] * fit.relative_tilt[1];
+      parts[corner] = {quad_of(fit.irradiance) * (weight * std::max(0.0F, 1 + rise)) +
+                           Quad{0, 0, 0, weight},
+                       weight * weight * fit.relative_variance};
+    }
+    return parts;
+  });
+  std::vector<NoisyLight> lights;
+  threads_.tabulate(sums.size(), lights, [&](std::size_t fan) -> NoisyLight {
+    const float weight = sums[fan].light[3];
+    if (weight == 0) return {};
+    return {rgb_of(sums[fan].light) / weight, sums[fan].relative_variance / weight / weight};
+  });
+  return lights;
 }
 
 /// By patch: all but the backs that no light reached.
-std::vector<bool> patches_to_write(const Model& model, const Solution& solution,
-                                   const SolutionStats& stats) {
-  const Problem& problem = model.problem;
+std::vector<bool> Vertices::patches_to_write(const SolutionStats& stats) const {
+  const Problem& problem = model_.problem;
   std::vector<bool> is_written(problem.patches.size());
-  for (const ElementId leaf : stats.leaves()) {
-    const std::uint32_t patch = solution.tree[leaf].patch;
+  for (const auto& [corners, leaf, patch] : facets_) {
+    if (is_written[patch]) continue;
     // A black face gathers no light, so nothing says that its back is unlit.
-    const bool is_unlit = problem.reflects(patch) && !problem.emits(patch) &&
-                          !stats.is_lit(sum(solution.reflected(model, leaf)));
-    if (!is_unlit || problem.patches[patch].layer != Layer::back) is_written[patch] = true;
+    is_written[patch] = problem.patches[patch].layer != Layer::back || !problem.reflects(patch) ||
+                        problem.emits(patch) || stats.is_lit(sum(solution_.reflected(model_, leaf)));
   }
   return is_written;
 }
 
-/// Gives a fan one vertex for each run of facets that look alike there.
-class MeshBuilder {
- public:
-  MeshBuilder(const Model& model, std::span<const NoisyLight> light_by_fan, scene::LitMesh& mesh)
-      : model_(model),
-        light_(light_by_fan),
-        mesh_(mesh),
-        painter_(model, mesh),
-        latest_(light_by_fan.size()) {}
-
-  /// Facets come in the order of their objects. The corners are in unit space.
-  void add(std::uint32_t patch, const std::array<Vector, 3>& corners,
-           std::span<const std::uint32_t> fans, Rgb irradiance) {
-    const std::uint32_t object = model_.triangles[patch].object;
-    if (std::exchange(last_object_, object) != object)
-      mesh_.objects.push_back({model_.objects[object]});
-    ++mesh_.objects.back().face_count;
-    const Painter::Coat coat = painter_.coat_of(patch, irradiance);
-    mesh_.styles.push_back({.paint = coat.paint,
-                            .is_back = model_.is_back(patch),
-                            .is_faint = !model_.problem.material_of(patch).is_drawn()});
-    mesh_.faces.push_back({vertex_at(corners[0], fans[0], coat),
-                           vertex_at(corners[1], fans[1], coat),
-                           vertex_at(corners[2], fans[2], coat)});
+scene::LitMesh Vertices::lit_mesh(const SolutionStats& stats) && {
+  while (work_ahead()) {
   }
-
-  void finish() {
-    if (std::ranges::all_of(mesh_.styles, &scene::LitMesh::Style::is_faint)) {
-      for (scene::LitMesh::Style& style : mesh_.styles) style.is_faint = false;
-    }
-    painter_.add_glass();
-    if (!mesh_.paints.empty()) return;
-    mesh_.radiosity = std::exchange(mesh_.paint_light, {});
-    mesh_.places = {};
-  }
-
- private:
-  struct Vertex {
-    std::uint32_t index = no_element;
-    Painter::Coat coat;
-  };
-
-  [[nodiscard]] bool serves(const Vertex& vertex, const Painter::Coat& coat,
-                            const Painter::PaintedPoint& point) const {
-    if (vertex.index == no_element || vertex.coat.paint != coat.paint) return false;
-    const scene::Triangle& one = model_.triangles[vertex.coat.patch];
-    const scene::Triangle& other = model_.triangles[coat.patch];
-    const auto is_near = [](float a, float b) { return std::abs(a - b) < 1e-5F; };
-    return one.object == other.object && one.material == other.material &&
-           std::ranges::equal(mesh_.places[vertex.index], point.place, is_near);
-  }
-
-  std::uint32_t vertex_at(Vector corner, std::uint32_t fan, const Painter::Coat& coat) {
-    const Vector position = model_.to_scene_space(corner);
-    const Rgb irradiance = light_[fan].irradiance;
-    const Painter::PaintedPoint point = painter_.at(coat, position, irradiance);
-    Vertex& vertex = latest_[fan];
-    if (serves(vertex, coat, point)) return vertex.index;
-    vertex = {static_cast<std::uint32_t>(mesh_.positions.size()), coat};
-    const scene::Material& material = model_.problem.material_of(coat.patch);
-    mesh_.positions.push_back(position);
-    mesh_.radiosity.push_back((material.emission + material.reflectance * irradiance) *
-                              material.drawn_share());
-    mesh_.illuminance.push_back(model_.problem.reflects(coat.patch) ? luminance(irradiance)
-                                                                    : scene::LitMesh::not_measured);
-    mesh_.places.push_back(point.place);
-    mesh_.paint_light.push_back(point.light);
-    return vertex.index;
-  }
-
-  const Model& model_;
-  std::span<const NoisyLight> light_;
-  scene::LitMesh& mesh_;
-  Painter painter_;
-  std::vector<Vertex> latest_;  ///< By fan.
-  std::uint32_t last_object_ = no_element;
-};
-
-}  // namespace
-
-scene::LitMesh lit_mesh_of(const Model& model, const TracedScene& traced, const Solution& solution,
-                           const SolutionStats& stats, FanFinder& fan_finder, Threads& threads) {
-  const ElementTree& tree = solution.tree;
-  const std::vector<Facet>& facets = fan_finder.facets();
-  const Fans fans = fan_finder.finish(threads);
-  std::vector<NoisyLight> light = light_by_fan(model, solution, stats, facets, fans, threads);
-  denoise(light, fans.of_corner, static_cast<float>(stats.accuracy().tolerance));
+  const Fans fans = std::move(fan_finder_.value()).find(threads_);
+  fan_finder_.reset();
+  std::vector<NoisyLight> light = light_by_fan(stats, fans);
+  bearings_ = decltype(bearings_)();  // The mesh can use the memory.
+  denoise(light, fans, static_cast<float>(stats.accuracy().tolerance), threads_);
 
   scene::LitMesh mesh;
-  mesh.up = model.problem.up.as<double>();
-  mesh.sky = model.problem.sky;
-  mesh.white = stats.white();
-  mesh.unit_metres = model.unit_metres;
-  mesh.faces.reserve(facets.size());
-  mesh.styles.reserve(facets.size());
-  const std::vector<bool> decals = decals_of(model, traced);
-  MeshBuilder builder(model, light, mesh);
-  const std::vector<bool> is_written = patches_to_write(model, solution, stats);
-  for (std::size_t index = 0; index < facets.size(); ++index) {
-    const auto& [corners, leaf] = facets[index];
-    const std::uint32_t patch = tree[leaf].patch;
-    if (!is_written[patch]) continue;
-    const Vector lift = decals[patch] || is_overlay(traced, tree, leaf)
-                            ? unit(model.triangles[patch].span()) * lift_of_overlays
-                            : Vector{};
-    const auto& points = tree.points();
-    builder.add(
-        patch, {points[corners[0]] + lift, points[corners[1]] + lift, points[corners[2]] + lift},
-        std::span(fans.of_corner).subspan(3 * index, 3), solution.illuminations[leaf].irradiance);
+  mesh.up = model_.problem.up.as<double>();
+  mesh.sky = model_.problem.sky;
+  mesh.white = white_of(model_, solution_, stats);
+  mesh.unit_metres = model_.unit_metres;
+  MeshBuilder builder(model_, solution_, light, facets_.size(), mesh);
+  const std::vector<bool> is_written = patches_to_write(stats);
+  for (std::size_t index = 0; index < facets_.size(); ++index) {
+    if (!is_written[facets_[index].patch]) continue;
+    builder.add(facets_[index], std::span(fans.of_corner).subspan(3 * index).first<3>(),
+                is_lifted_[index] != 0);
   }
   builder.finish();
   return mesh;

@@ -2,8 +2,6 @@
 
 #include <filesystem>
 
-#include "common/farm/executor.hpp"
-#include "common/math/random.hpp"
 #include "common/system/clock.hpp"
 
 namespace tessarun::render {
@@ -74,7 +72,7 @@ bool Kernel::advance(Task& task, Result& result, std::uint64_t budget) const {
 
 bool Kernel::advance_whole_frame(Task& task, Result& result) const {
   // Nobody waits on such a frame, so its slices can be long.
-  constexpr double seconds = farm::Pace{}.slice_seconds;
+  constexpr double seconds = 0.01;
   if (!task.progress)
     task.progress = std::make_shared<WholeFrame>(problem_.geometry, problem_.shading, problem_.spec,
                                                  task.view, rays_.borrow(task.view.parts));
@@ -82,26 +80,6 @@ bool Kernel::advance_whole_frame(Task& task, Result& result) const {
   result.frames[task.first] =
       std::exchange(task.progress, {})->finish(task.first, writes_files_ ? task.file : "");
   return true;
-}
-
-double Kernel::estimate_seconds(View view) const {
-  constexpr int most_tiles = 32;
-  constexpr double enough_seconds = 0.05;
-  const auto rays = rays_.borrow(view.parts);
-  const Frame frame(std::move(view));
-  std::array<char, std::size_t{3} * tile_pixels> srgb{};
-  LightList lights;
-  const double start = steady_seconds();
-  double pixels = 0;
-  for (int sample = 0;
-       sample < most_tiles && (sample == 0 || steady_seconds() < start + enough_seconds);
-       ++sample) {
-    const Rect tile = tiles_.rect_of(static_cast<int>(KeyedRandom(sample).next() % tiles_.cells()));
-    renderer_.draw({problem_.geometry, *rays, problem_.shading, frame}, tile, {tile, srgb.data()},
-                   lights);
-    pixels += static_cast<double>(tile.pixels());
-  }
-  return (steady_seconds() - start) * static_cast<double>(tiles_.frame().pixels()) / pixels;
 }
 
 void Kernel::draw(Rect band, Result& result) const {

@@ -103,6 +103,7 @@ class Kernel {
   };
 
   static constexpr bool is_wired = true;
+  static constexpr bool is_only_for_workers = true;
   static constexpr double slice_seconds = 50e-6;
   static constexpr double result_bytes = 48e3;
 
@@ -112,8 +113,6 @@ class Kernel {
 
   /// The unit of the budget is a tile.
   bool advance(Task& task, Result& result, std::uint64_t budget) const;
-  /// Roughly how long one worker would take to draw it, from a few of its tiles.
-  [[nodiscard]] double estimate_seconds(View view) const;
   [[nodiscard]] static std::optional<Task> split(Task& task);
   [[nodiscard]] static double weight(const Task& task);
   static void merge(Result& result, Result other);

@@ -10,12 +10,11 @@ namespace tessarun::scene {
 namespace {
 
 /// The boxes of all but one in 50, and of all but one in 3, of the vertices on each side.
-std::array<Bounds, 2> inner_boxes(std::span<const Vector> vertices) {
-  const auto count = std::ssize(vertices);
+std::array<Bounds, 2> inner_boxes(std::ptrdiff_t count, const CoordinateOf& coordinate_of) {
   std::array<std::array<double, 3>, 4> sides{};
   std::vector<double> values(count);
   for (int axis = 0; axis < 3; ++axis) {
-    std::ranges::transform(vertices, values.begin(), [&](Vector at) { return at[axis]; });
+    for (std::size_t vertex = 0; vertex < values.size(); ++vertex) values[vertex] = coordinate_of(vertex, axis);
     // Each search leaves the later ones a part of the values.
     const auto ranked = [&](std::ptrdiff_t first, std::ptrdiff_t rank, std::ptrdiff_t end) {
       std::nth_element(values.begin() + first, values.begin() + rank, values.begin() + end);
@@ -33,8 +32,12 @@ std::array<Bounds, 2> inner_boxes(std::span<const Vector> vertices) {
 }  // namespace
 
 Bounds core_of(std::span<const Vector> vertices) {
-  TESSARUN_EXPECTS(!vertices.empty());
-  const auto [most, half] = inner_boxes(vertices);
+  return core_of(vertices.size(), [&](std::size_t vertex, int axis) { return vertices[vertex][axis]; });
+}
+
+Bounds core_of(std::size_t vertices, const CoordinateOf& coordinate_of) {
+  TESSARUN_EXPECTS(vertices > 0);
+  const auto [most, half] = inner_boxes(static_cast<std::ptrdiff_t>(vertices), coordinate_of);
   if (half.diagonal() == 0 || half.diagonal() > most.diagonal() / 12) return most;
   const Vector margin = (half.high - half.low) * 0.7;
   return {half.low - margin, half.high + margin};

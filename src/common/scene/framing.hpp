@@ -2,6 +2,7 @@
 
 // For choosing cameras.
 
+#include <functional>
 #include <span>
 
 #include "common/scene/camera.hpp"
@@ -13,6 +14,8 @@ inline constexpr double outdoor_fov_degrees = 40;
 
 /// Where the detail is, which leaves out a wide, plain ground. Requires a vertex.
 [[nodiscard]] Bounds core_of(std::span<const Vector> vertices);
+using CoordinateOf = std::function<double(std::size_t vertex, int axis)>;
+[[nodiscard]] Bounds core_of(std::size_t vertices, const CoordinateOf& coordinate_of);
 
 /// A box as one who stands upright sees it: its centre, and from there to three of its sides.
 struct Room {

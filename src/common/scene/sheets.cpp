@@ -4,6 +4,7 @@
 #include <bit>
 #include <boost/pending/disjoint_sets.hpp>
 
+#include "common/math/buckets.hpp"
 #include "common/math/random.hpp"
 
 namespace tessarun::scene {
@@ -15,12 +16,28 @@ std::uint64_t key_of(Vector32 point) {
   return KeyedRandom(x, {y, z}).next();
 }
 
+using Edge = std::pair<std::uint64_t, std::uint32_t>;
+
+/// The keys are spread evenly, so their top bits leave few to compare.
+void sort_hashed(std::vector<Edge>& edges) {
+  const int bits = static_cast<int>(std::bit_width(edges.size() / 4 + 1));
+  const Buckets buckets(static_cast<std::uint32_t>(edges.size()), std::size_t{1} << bits,
+                        [&](std::uint32_t edge) { return edges[edge].first >> (64 - bits); });
+  std::vector<Edge> sorted;
+  sorted.reserve(edges.size());
+  for (std::size_t bucket = 0; bucket < buckets.size(); ++bucket) {
+    for (const std::uint32_t edge : buckets[bucket]) sorted.push_back(edges[edge]);
+    std::sort(sorted.end() - std::ssize(buckets[bucket]), sorted.end());
+  }
+  edges = std::move(sorted);
+}
+
 }  // namespace
 
 Sheets::Sheets(std::span<const Corners32> triangles) {
   const auto count = static_cast<std::uint32_t>(triangles.size());
   // An edge sorts just before the same edge the other way round.
-  std::vector<std::pair<std::uint64_t, std::uint32_t>> edges;
+  std::vector<Edge> edges;
   edges.reserve(3 * triangles.size());
   for (std::uint32_t triangle = 0; triangle < count; ++triangle) {
     std::uint64_t from = key_of(triangles[triangle][2]);
@@ -30,7 +47,7 @@ Sheets::Sheets(std::span<const Corners32> triangles) {
       from = to;
     }
   }
-  std::ranges::sort(edges);
+  sort_hashed(edges);
   boost::disjoint_sets_with_storage<> sets(count);
   std::vector<std::uint8_t> joined_edges(count);
   for (std::size_t index = 1; index < edges.size(); ++index) {

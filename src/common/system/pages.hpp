@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <utility>
+#include <vector>
 
 namespace tessarun {
 
@@ -44,5 +45,21 @@ class PagedArray {
  private:
   Pages pages_;
 };
+
+/// Advises that this range is to come in huge pages, and its first `wanted_bytes` now. Each is quicker
+/// than a fault for every page.
+void prepare_memory(void* start, std::size_t bytes, std::size_t wanted_bytes);
+
+/// Unless there is room for `count` items, makes room for twice as many. What lies beyond `count`
+/// takes no memory until it is filled.
+template <class Item>
+void make_room(std::vector<Item>& items, std::size_t count) {
+  if (count <= items.capacity()) return;
+  std::vector<Item> larger;
+  larger.reserve(2 * count);
+  prepare_memory(larger.data(), larger.capacity() * sizeof(Item), count * sizeof(Item));
+  larger.assign(items.begin(), items.end());
+  items.swap(larger);
+}
 
 }  // namespace tessarun

@@ -103,11 +103,13 @@ std::unique_ptr<Threads> Threads::make(Threading threading, int count) {
 }
 
 void Threads::run(int jobs, const std::function<void(int, int)>& work) {
-  if (jobs <= 1 || count_ == 1) {
-    for (int job = 0; job < jobs; ++job) work(job, 0);
-    return;
+  int done = 0;
+  for (bool is_alone = poll_ || jobs == 1; done < jobs && (is_alone || count_ == 1); ++done) {
+    work(done, 0);
+    is_alone = poll_ && poll_();
   }
-  std::atomic<int> next_job = 0;
+  if (done == jobs) return;
+  std::atomic<int> next_job = done;
   std::atomic_flag has_failed;
   std::exception_ptr failure;
   on_each([&](int thread) {
@@ -122,7 +124,7 @@ void Threads::run(int jobs, const std::function<void(int, int)>& work) {
 
 void Threads::run_chunks(std::size_t count,
                          const std::function<void(std::size_t, std::size_t)>& work) {
-  run(static_cast<int>((count + chunk_size - 1) / chunk_size), [&](int chunk, int /*thread*/) {
+  run(static_cast<int>(chunks_in(count)), [&](int chunk, int /*thread*/) {
     work(chunk * chunk_size, std::min((chunk + 1) * chunk_size, count));
   });
 }

@@ -11,6 +11,7 @@ namespace tessarun::master {
 namespace {
 
 constexpr double watch_interval_seconds = 0.05;
+constexpr double poll_interval_seconds = 0.0005;
 // Orders go out at least this often, however many reports are waiting.
 constexpr std::size_t most_messages_between_orders = 64;
 constexpr std::size_t most_bytes_between_orders = 1 << 18;
@@ -34,27 +35,51 @@ Dispatcher::~Dispatcher() noexcept(false) {
   context_.world.broadcast(announcement);
 }
 
-void Dispatcher::announce(Bytes& round) {
+void Dispatcher::broadcast(Bytes& bytes, char mark) {
   if (context_.world.size() == 1) return;
-  bytes_sent_ += round.size() * (context_.world.size() - 1);
-  round.push_back(farm::round_follows);
-  context_.world.broadcast(round);
-  round.pop_back();
+  bytes_sent_ += bytes.size() * (context_.world.size() - 1);
+  bytes.push_back(mark);
+  context_.world.broadcast(bytes);
+  bytes.pop_back();
 }
+
+void Dispatcher::announce(Bytes& round) { broadcast(round, farm::round_follows); }
+
+void Dispatcher::call_interlude(Bytes order) { broadcast(order, farm::interlude_follows); }
 
 Ending Dispatcher::run(Scheduler& scheduler, double deadline, const Hooks& hooks) {
   std::optional<Ending> early_ending;
   double next_watch = context_.world.now() + watch_interval_seconds;
   const auto is_over = [&] { return scheduler.is_over() && !workers_.is_winding_up(); };
-  for (bool has_chore = hooks.chore != nullptr;;) {
+  // Returns whether there was anything to do.
+  const auto schedule = [&] {
     const bool heard = collect_reports(scheduler);
-    if (is_over()) break;
+    if (is_over()) return true;
     if (!early_ending) early_ending = reason_to_stop(deadline, hooks, next_watch);
     if (early_ending) scheduler.cancel();
     const bool has_added = hooks.add_task && top_up(scheduler, hooks.add_task);
-    send(scheduler.take_orders());
-    has_chore = has_chore && !early_ending && hooks.chore();
-    if (!workers_.run_slice() && !has_chore && !heard && !has_added && !is_over()) {
+    send(scheduler.take_orders(has_added));
+    return heard || has_added;
+  };
+  const auto catch_up = [&] {
+    while (schedule() && !is_over() && scheduler.has_idle_workers()) {
+    }
+  };
+  double next_poll = 0;
+  const Poll poll = [&] {
+    if (steady_seconds() >= next_poll) {
+      catch_up();
+      next_poll = steady_seconds() + poll_interval_seconds;
+    }
+    return !scheduler.has_idle_workers();
+  };
+  for (bool has_chore = hooks.chore != nullptr;;) {
+    const bool was_busy = schedule();
+    if (is_over()) break;
+    // Workers that wait for their first tasks come before the chore.
+    const bool is_behind = was_busy && scheduler.has_idle_workers();
+    has_chore = has_chore && !early_ending && (is_behind || hooks.chore(poll));
+    if (!workers_.run_slice() && !has_chore && !was_busy && !is_over()) {
       mailbox_.wait(early_ending ? never : std::min(deadline, next_watch), workers_.doorbell());
     }
   }

@@ -27,13 +27,20 @@ class Dispatcher {
   /// Sets the workers going on the tasks so far, of which there must be one.
   void give_head_start(Scheduler& scheduler) { send(scheduler.take_orders()); }
 
+  /// Collective, between rounds: the other ranks hand `order` to their worker::Interlude.
+  void call_interlude(Bytes order);
+
+  /// Keeps the round going during a chore, and costs little if it is called too often. Returns
+  /// whether all workers are busy.
+  using Poll = std::function<bool()>;
+
   struct Hooks {
     /// Called some 20 times a second. Cancels the round by returning false.
     std::function<bool()> carry_on;
     /// Called while the workers lack tasks. Returns whether it had one. May be empty.
     std::function<bool()> add_task;
     /// Called between polls until it returns false. May be empty.
-    std::function<bool()> chore;
+    std::function<bool(const Poll&)> chore;
   };
 
   /// Runs the announced round to its end. `deadline` is a time of mpi::World::now().
@@ -42,6 +49,7 @@ class Dispatcher {
   [[nodiscard]] std::uint64_t bytes_sent() const { return bytes_sent_; }
 
  private:
+  void broadcast(Bytes& bytes, char mark);
   /// Asks the hooks only once `next_watch` has come, and then moves it on.
   [[nodiscard]] std::optional<Ending> reason_to_stop(double deadline, const Hooks& hooks,
                                                      double& next_watch) const;

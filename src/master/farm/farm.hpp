@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "common/farm/typed_host.hpp"
+#include "common/mpi/broadcast_stream.hpp"
 #include "common/mpi/heartbeat.hpp"
 #include "master/farm/dispatcher.hpp"
 
@@ -27,8 +28,8 @@ class Farm {
     [[nodiscard]] double remaining_weight() const { return ledger_.weight(); }
     [[nodiscard]] std::vector<Task> remaining() const {
       std::vector<Task> tasks;
-      for (const auto& [id, task] : ledger_.tasks())
-        tasks.push_back(farm::unpack<K, Task>(task.bytes));
+      for (const farm::TaskId id : ledger_.ids())
+        tasks.push_back(farm::unpack<K, Task>(ledger_.tasks().at(id).bytes));
       return tasks;
     }
 
@@ -54,9 +55,9 @@ class Farm {
     /// Makes tasks as the workers ask for them, or nothing if it has none just now. The run is
     /// complete once it has none and none is under way.
     std::function<std::optional<Task>()> next_task{};
-    /// Rank 0's own work, a few milliseconds at a time between polls. Returns whether any is left,
-    /// though the run does not wait for that.
-    std::function<bool()> chore{};
+    /// A step of rank 0's own work, which polls as it goes. Returns whether any is left, though the
+    /// run does not wait for that.
+    std::function<bool(const Dispatcher::Poll&)> chore{};
     /// In the place of the farm's.
     std::optional<Policy> policy{};
     /// Sees each part of the result, and may change it, before it is merged.
@@ -69,8 +70,12 @@ class Farm {
     std::vector<Task> remaining{};
   };
 
-  Farm(const worker::Context& context, const typename K::Problem& problem, Policy policy = {})
-      : Farm(mpi::Phase(context.world, "distribute"), context, problem, policy) {}
+  /// `meanwhile` is rank 0's own preparation, done while the other ranks make their kernels.
+  template <std::convertible_to<typename K::Problem> Problem = typename K::Problem>
+  Farm(const worker::Context& context, Problem&& problem, Policy policy = {},
+       const std::function<void()>& meanwhile = {})
+      : Farm(mpi::Phase(context.world, "distribute"), context, std::forward<Problem>(problem),
+             policy, meanwhile) {}
 
   Outcome run(std::vector<Task> tasks, Control control = {}) requires(!farm::TakesRounds<K>) {
     return run_round({}, std::move(tasks), std::move(control));
@@ -82,27 +87,38 @@ class Farm {
     return run_round(farm::pack<K>(round), std::move(tasks), std::move(control));
   }
 
+  /// Collective, between runs: the other ranks hand `order` to their worker::Interlude.
+  void call_interlude(Bytes order) { dispatcher_.call_interlude(std::move(order)); }
+
   /// Summed over the runs so far.
   [[nodiscard]] const FarmStats& stats() const { return stats_; }
 
   /// All that has passed between ranks in the runs so far.
   [[nodiscard]] std::uint64_t bytes_sent() const { return dispatcher_.bytes_sent(); }
 
-  /// This rank's.
-  [[nodiscard]] const K& kernel() const { return host_.kernel(); }
+  /// This rank's, or null; see farm::OnlyForWorkers.
+  [[nodiscard]] const K* kernel() const { return host_.kernel(); }
 
  private:
-  Farm(const mpi::Phase& /*distributing*/, const worker::Context& context,
-       const typename K::Problem& problem, Policy policy)
-      : policy_(policy), host_(shared(context, problem), context.isa), dispatcher_(context, host_) {
+  template <class Problem>
+  Farm(const mpi::Phase& /*distributing*/, const worker::Context& context, Problem&& problem,
+       Policy policy, const std::function<void()>& meanwhile)
+      : policy_(policy),
+        host_(distribute(context, std::forward<Problem>(problem), meanwhile)),
+        dispatcher_(context, host_) {
     stats_.workers.resize(context.crew.workers());
   }
 
-  static const typename K::Problem& shared(const worker::Context& context,
-                                           const typename K::Problem& problem) {
-    Bytes bytes = context.world.size() > 1 ? to_bytes(problem) : Bytes{};
-    context.world.broadcast(bytes);
-    return problem;  // NOLINT(bugprone-return-const-ref-from-parameter)
+  template <class Problem>
+  static farm::TypedHost<K> distribute(const worker::Context& context, Problem&& problem,
+                                       const std::function<void()>& meanwhile) {
+    if (context.world.size() > 1) {
+      mpi::BroadcastStream stream(context.world);
+      write_archive<typename K::Problem>(stream, problem);
+      stream.flush();
+    }
+    if (meanwhile) meanwhile();
+    return {std::forward<Problem>(problem), context.isa, context.crew.workers_on(0) > 0};
   }
 
   Outcome run_round(Bytes round, std::vector<Task> tasks, Control control) {

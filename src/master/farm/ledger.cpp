@@ -1,12 +1,13 @@
 #include "master/farm/ledger.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
 namespace tessarun::master {
 
 farm::TaskId Ledger::add(farm::TaskState task) {
-  tasks_.emplace_hint(tasks_.end(), next_id_, std::move(task));
+  tasks_.emplace(next_id_, std::move(task));
   return next_id_++;
 }
 
@@ -19,6 +20,14 @@ std::vector<farm::TaskId> Ledger::apply(farm::Report report) {
   std::vector<farm::TaskId> added;
   for (farm::TaskState& task : report.split_off) added.push_back(add(std::move(task)));
   return added;
+}
+
+std::vector<farm::TaskId> Ledger::ids() const {
+  std::vector<farm::TaskId> ids;
+  ids.reserve(tasks_.size());
+  for (const auto& [id, task] : tasks_) ids.push_back(id);
+  std::ranges::sort(ids);
+  return ids;
 }
 
 // Summed afresh: weights span so many magnitudes that a running total would drown in rounding.

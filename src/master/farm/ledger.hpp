@@ -1,7 +1,7 @@
 #pragma once
 
 #include <functional>
-#include <map>
+#include <unordered_map>
 
 #include "common/farm/messages.hpp"
 
@@ -21,14 +21,17 @@ class Ledger {
   /// Returns the ids given to the tasks that were split off.
   std::vector<farm::TaskId> apply(farm::Report report);
 
-  [[nodiscard]] const std::map<farm::TaskId, farm::TaskState>& tasks() const { return tasks_; }
+  [[nodiscard]] const std::unordered_map<farm::TaskId, farm::TaskState>& tasks() const { return tasks_; }
+
+  /// In the order in which they were added.
+  [[nodiscard]] std::vector<farm::TaskId> ids() const;
 
   /// Takes time in proportion to the tasks.
   [[nodiscard]] double weight() const;
 
  private:
   MergeResult merge_result_;
-  std::map<farm::TaskId, farm::TaskState> tasks_;
+  std::unordered_map<farm::TaskId, farm::TaskState> tasks_;
   farm::TaskId next_id_ = 0;
 };
 

@@ -27,7 +27,10 @@ Scheduler::Scheduler(Policy policy, std::vector<Entry> entries, Ledger::MergeRes
     : policy_(policy),
       ledger_(std::move(merge_result)),
       stats_(stats),
-      workers_(stats.workers.size()) {
+      workers_(stats.workers.size()),
+      idle_(workers_.size()),
+      prefetching_(workers_.size()),
+      donors_(workers_.size()) {
   TESSARUN_EXPECTS(!workers_.empty());
   for (std::size_t index = 0; index < entries.size(); ++index) {
     WorkerId owner = entries[index].preferred_worker;
@@ -38,35 +41,30 @@ Scheduler::Scheduler(Policy policy, std::vector<Entry> entries, Ledger::MergeRes
     queue.push_back(ledger_.add(std::move(entries[index].task)));
   }
   for (WorkerId id = 0; id < std::ssize(workers_); ++id) {
-    add_to_lists(id);
+    place_in_lists(id);
     grant_reserved(id);
   }
 }
 
-void Scheduler::add_to_lists(WorkerId id) {
+void Scheduler::place_in_lists(WorkerId id) {
   const Worker& worker = workers_[id];
-  if (worker.wants_work && room_of(worker) > 0) {
-    (worker.tasks_held == 0 ? idle_ : prefetching_).emplace(worker.last_grant, id);
-  }
-  if (worker.tasks_held > 0 && !worker.asked_to_split && !worker.refused_split) {
-    donors_.emplace(worker.weight_held, id);
-  }
-  if (worker.asked_to_split) ++splits_requested_;
-}
-
-void Scheduler::remove_from_lists(WorkerId id) {
-  idle_.erase({workers_[id].last_grant, id});
-  prefetching_.erase({workers_[id].last_grant, id});
-  donors_.erase({workers_[id].weight_held, id});
-  if (workers_[id].asked_to_split) --splits_requested_;
+  const auto key_if = [](bool is_listed, auto key) {
+    return is_listed ? std::optional(key) : std::nullopt;
+  };
+  const bool is_waiting = worker.wants_work && room_of(worker) > 0;
+  idle_.set(id, key_if(is_waiting && worker.tasks_held == 0, worker.last_grant));
+  prefetching_.set(id, key_if(is_waiting && worker.tasks_held > 0, worker.last_grant));
+  donors_.set(id, key_if(worker.tasks_held > 0 && !worker.asked_to_split && !worker.refused_split,
+                         -worker.weight_held));
 }
 
 /// Every change to a worker goes through here, which keeps the lists in step with it.
 template <class Change>
 void Scheduler::update(WorkerId id, Change change) {
-  remove_from_lists(id);
+  if (workers_[id].asked_to_split) --splits_requested_;
   change(workers_[id]);
-  add_to_lists(id);
+  if (workers_[id].asked_to_split) ++splits_requested_;
+  place_in_lists(id);
 }
 
 void Scheduler::receive(farm::Report report) {
@@ -97,7 +95,7 @@ void Scheduler::receive(farm::Report report) {
   if (!cancelled_) grant_reserved(id);
 }
 
-std::vector<Order> Scheduler::take_orders() {
+std::vector<Order> Scheduler::take_orders(bool more_may_come) {
   if (stopped_) return {};
   if (cancelled_ || ledger_.tasks().empty()) {
     stopped_ = true;
@@ -109,7 +107,7 @@ std::vector<Order> Scheduler::take_orders() {
     }
   } else {
     grant_from_queue();
-    if (policy_.schedule == Schedule::split) request_splits();
+    if (policy_.schedule == Schedule::split && !more_may_come) request_splits();
   }
   return std::exchange(orders_, {});
 }
@@ -140,9 +138,9 @@ void Scheduler::grant_reserved(WorkerId id) {
 }
 
 void Scheduler::grant_from_queue() {
-  while (!idle_.empty() && !queue_.empty()) grant(idle_.begin()->second, queue_, batch_size());
+  while (!idle_.empty() && !queue_.empty()) grant(idle_.first(), queue_, batch_size());
   while (!prefetching_.empty() && queue_.size() > wanted_reserve()) {
-    grant(prefetching_.begin()->second, queue_,
+    grant(prefetching_.first(), queue_,
           std::min(batch_size(), queue_.size() - wanted_reserve()));
   }
 }
@@ -150,7 +148,7 @@ void Scheduler::grant_from_queue() {
 // One request for each task that is lacking, so that a dry queue does not flood the master.
 void Scheduler::request_splits() {
   while (!donors_.empty() && queue_.size() + splits_requested_ < idle_.size() + wanted_reserve()) {
-    const WorkerId donor = donors_.begin()->second;
+    const WorkerId donor = donors_.first();
     orders_.push_back({donor, Order::Kind::split, {}});
     update(donor, [](Worker& worker) { worker.asked_to_split = true; });
   }

@@ -2,12 +2,12 @@
 
 #include <deque>
 #include <functional>
-#include <set>
 #include <utility>
 #include <vector>
 
 #include "master/farm/ledger.hpp"
 #include "master/farm/policy.hpp"
+#include "master/farm/worker_queue.hpp"
 
 namespace tessarun::master {
 
@@ -42,13 +42,17 @@ class Scheduler {
     return !cancelled_ && !stopped_ && queue_.size() < idle_.size() + prefetching_.size();
   }
 
+  /// Whether any worker holds no task.
+  [[nodiscard]] bool has_idle_workers() const { return !idle_.empty(); }
+
   void receive(farm::Report report);
 
   /// Ends the round early. What is unfinished stays in the ledger.
   void cancel() { cancelled_ = true; }
 
   /// The orders that the events so far call for. Each worker must get its own in sequence.
-  [[nodiscard]] std::vector<farm::Order> take_orders();
+  /// No task is split while `more_may_come`.
+  [[nodiscard]] std::vector<farm::Order> take_orders(bool more_may_come = false);
 
   /// Every worker has sent its last report or needs none, so no report is in flight.
   [[nodiscard]] bool is_over() const { return last_reports_ == workers_.size(); }
@@ -67,12 +71,11 @@ class Scheduler {
   };
 
   /// By Worker::last_grant, so that no worker starves while tasks are scarce.
-  using WaitingList = std::set<std::pair<std::uint64_t, farm::WorkerId>>;
+  using WaitingList = WorkerQueue<std::uint64_t>;
 
   template <class Change>
   void update(farm::WorkerId id, Change change);
-  void add_to_lists(farm::WorkerId id);
-  void remove_from_lists(farm::WorkerId id);
+  void place_in_lists(farm::WorkerId id);
 
   void grant(farm::WorkerId id, std::deque<farm::TaskId>& from, std::size_t count);
   void grant_reserved(farm::WorkerId id);
@@ -89,7 +92,7 @@ class Scheduler {
   std::deque<farm::TaskId> queue_;
   WaitingList idle_;         ///< They hold nothing.
   WaitingList prefetching_;  ///< Busy, and asking for their next batch.
-  std::set<std::pair<double, farm::WorkerId>, std::greater<>> donors_;  ///< By weight held.
+  WorkerQueue<double> donors_;  ///< By the weight held, negated.
   std::vector<farm::Order> orders_;
   std::uint64_t grants_ = 0;
   std::size_t splits_requested_ = 0;

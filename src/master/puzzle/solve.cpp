@@ -154,8 +154,8 @@ class PuzzleSolver final : public ResumableDriver {
                                {input_.puzzle, method_, part_ ? 1 : job.options.seed, input_.hints},
                                {.schedule = Schedule::on_demand});
     if (!plan().trees.empty()) return;
-    auto sampled = farm.run(farm.kernel().tasks());
-    begin_search(job, farm.kernel().best_plan(std::move(sampled.result), sampled.remaining));
+    auto sampled = farm.run(farm.kernel()->tasks());
+    begin_search(job, farm.kernel()->best_plan(std::move(sampled.result), sampled.remaining));
   }
 
   void begin_search(const Job& job, puzzle::Plan chosen) {

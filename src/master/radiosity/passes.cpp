@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "common/mpi/heartbeat.hpp"
 #include "common/text/text.hpp"
 
 namespace tessarun::master {
@@ -10,10 +11,14 @@ namespace {
 using radiosity::Batch;
 using Phase = radiosity::Solver::Phase;
 
-// In samples: from a fraction of a millisecond to some tens.
-constexpr double smallest_batch = 2048;
-constexpr double largest_batch = 131072;
-constexpr double batches_per_worker = 12;
+// In samples: from a millisecond to some tens.
+constexpr std::uint64_t smallest_batch = 4096;
+constexpr std::uint64_t largest_batch = 131072;
+// Rank 0 takes about as long as this many samples to serve one batch, with time to spare.
+constexpr std::uint64_t samples_to_serve = 160;
+constexpr double batches_left_per_worker = 4;
+// With this many, rank 0's own time counts for little against that of the job's end.
+constexpr int fewest_workers_for_speculation = 8;
 
 }  // namespace
 
@@ -22,17 +27,24 @@ Passes::Passes(const Job& job, const RadiosityOptions& options, const radiosity:
     : job_(job),
       options_(options),
       solver_(solver),
-      farm_(job.context, model.problem, {.tasks_in_flight = options.batches_in_flight}) {
+      team_(job.context.world, solver.threads().count(),
+            [this](Bytes order) { farm_.call_interlude(std::move(order)); }),
+      farm_(job.context, model.problem, {.tasks_in_flight = options.batches_in_flight},
+            [&solver] { solver.work_ahead(); }) {
   work_.result = std::move(findings);
   work_.tasks = std::move(batches);
+  if (!work_.tasks.empty()) backlog_.emplace();
+  for (const Batch& batch : work_.tasks) resumed_samples_ += radiosity::Kernel::weight(batch);
 }
 
 Resumable Passes::resumable() {
   const auto progress = [this]() -> Progress::Reading {
-    const double left = work_.remaining_weight();
+    const double unsent = backlog_ ? backlog_->samples() : 0;
+    const double sent = resumed_samples_ + (backlog_ ? backlog_->samples_taken() : 0);
+    const double out = work_.remaining_weight();
     return {.unit = "samples",
-            .done = samples_ - left,
-            .remaining = left,
+            .done = sent - out,
+            .remaining = out + unsent,
             .note = fmt::format("in pass {}", solver_.state().round)};
   };
   return {.is_finished = [this] { return solver_.phase() == Phase::done; },
@@ -41,61 +53,106 @@ Resumable Passes::resumable() {
           .progress = progress};
 }
 
-radiosity::SourceChanges Passes::plan() {
+radiosity::SourceChanges Passes::source_changes() {
   const mpi::Phase phase = job_.phase("plan");
-  if (work_.tasks.empty()) {
-    const Batch work = solver_.work();
-    const double share =
-        radiosity::Kernel::weight(work) / (batches_per_worker * job_.context.crew.workers());
-    const auto size = static_cast<std::uint64_t>(std::clamp(share, smallest_batch, largest_batch));
-    work_.tasks = in_batches(work, options_.batch_size > 0 ? options_.batch_size : size);
-  }
-  for (const Batch& batch : work_.tasks) samples_ += radiosity::Kernel::weight(batch);
   return solver_.source_changes();
+}
+
+void Passes::plan() {
+  const mpi::Phase phase = job_.phase("plan");
+  backlog_ = solver_.work();
+}
+
+/// Guided self-scheduling: batches shrink with what is left.
+Batch Passes::take_batch(radiosity::Backlog& backlog) const {
+  if (options_.batch_size > 0) return backlog.take(options_.batch_size);
+  const int workers = job_.context.crew.workers();
+  const auto share =
+      static_cast<std::uint64_t>(backlog.samples() / batches_left_per_worker / workers);
+  return backlog.take(
+      std::min(std::max({share, smallest_batch, samples_to_serve * workers}), largest_batch));
+}
+
+// The round is planned while the other ranks take in its sources.
+std::optional<Batch> Passes::next_batch() {
+  if (!backlog_) plan();
+  if (backlog_.value().is_empty()) return std::nullopt;
+  return take_batch(backlog_.value());
+}
+
+bool Passes::work_ahead(const Dispatcher::Poll& poll) {
+  const Threads::Interleaved interleaved(solver_.threads(), poll);
+  while (backlog_ && backlog_->plan_more()) poll();
+  log_last_pass();
+  solver_.work_ahead();
+  if (solver_.phase() != Phase::gathering || options_.outputs.empty()) return false;
+  return vertices().work_ahead() ||
+         (job_.context.crew.workers() >= fewest_workers_for_speculation && vertices().speculate());
 }
 
 Ending Passes::take_round(RoundLoop& loop) {
   const std::uint64_t rays_before = work_.result.rays;
-  Farm<radiosity::Kernel>::Control control;
-  if (solver_.phase() == Phase::gathering && !options_.outputs.empty())
-    control.chore = [this] { return fan_finder().work_ahead(); };
-  const Ending ending = work_.run(farm_, loop, std::move(control), plan());
+  solver_.make_room_in(work_.result);
+  const Ending ending =
+      work_.run(farm_, loop,
+                {.next_task = [this] { return next_batch(); },
+                 .chore = [this](const Dispatcher::Poll& poll) { return work_ahead(poll); }},
+                source_changes());
   rays_ += work_.result.rays - rays_before;
-  samples_ = 0;
-  if (ending == Ending::complete) update();
+  // A round can be cut short just as its last batch comes in.
+  if (work_.tasks.empty() && backlog_ && backlog_->is_empty()) update();
   loop.restart_progress();
-  return ending;
+  if (mpi::lost_rank()) {
+    loop.poll();
+    throw mpi::RankLost();
+  }
+  return solver_.phase() == Phase::done ? Ending::complete : ending;
 }
 
 void Passes::update() {
   const mpi::Phase phase = job_.phase("update");
+  log_last_pass();
   const bool was_of_sensors = solver_.is_at_sensors();
-  const auto rays = static_cast<double>(work_.result.rays);
-  solver_.absorb(std::exchange(work_.result, {}));
-  if (was_of_sensors || solver_.phase() == Phase::links || job_.options.quiet) return;
+  const std::uint64_t rays = work_.result.rays;
+  backlog_.reset();
+  resumed_samples_ = 0;
+  solver_.absorb(std::exchange(work_.result, {}), &team_);
+  if (!was_of_sensors && solver_.phase() != Phase::links && !job_.options.quiet)
+    rays_of_last_pass_ = rays;
+  if (solver_.phase() == Phase::done) log_last_pass();
+}
+
+/// Its figures take a look over the mesh, which the workers need not wait for.
+void Passes::log_last_pass() {
+  const std::optional<std::uint64_t> rays = std::exchange(rays_of_last_pass_, {});
+  if (!rays) return;
   const radiosity::SolutionStats& stats = solver_.stats();
   job_.log.info(fmt::format("pass {}: {} rays, {}, {:.1f}% noise in each",
-                            solver_.state().round - 1, with_si_prefix(rays),
+                            solver_.state().round - 1, with_si_prefix(static_cast<double>(*rays)),
                             counted(stats.leaves().size(), "element"),
                             100 * stats.remaining_error()));
 }
 
-radiosity::FanFinder& Passes::fan_finder() {
-  return fan_finder_ ? *fan_finder_
-                     : fan_finder_.emplace(solver_.model(), farm_.kernel().traced(),
-                                           solver_.state().solution);
+radiosity::Vertices& Passes::vertices() {
+  if (vertices_) return *vertices_;
+  const radiosity::Kernel* const kernel = farm_.kernel();
+  return vertices_.emplace(
+      solver_.model(),
+      kernel != nullptr ? kernel->traced() : traced_.emplace(solver_.model().problem),
+      solver_.state().solution, solver_.threads());
 }
 
 scene::LitMesh Passes::lit_mesh() {
   const mpi::Phase phase = job_.phase("vertices");
-  return lit_mesh_of(solver_.model(), farm_.kernel().traced(), solver_.state().solution,
-                     solver_.stats(), fan_finder(), solver_.threads());
+  return std::move(vertices()).lit_mesh(solver_.stats());
 }
 
 void Passes::write(std::streambuf& file) const {
-  write_stored(file, farm_.kernel().traced().problem().isa, solver_.phase() == Phase::done,
-               solver_.state(), work_.found(), work_.remaining(), solver_.model().lit_backs,
-               cpu_makers(job_.machines));
+  std::vector<Batch> batches = work_.remaining();
+  for (radiosity::Backlog rest = backlog_.value_or(radiosity::Backlog{}); !rest.is_empty();)
+    batches.push_back(take_batch(rest));
+  write_stored(file, solver_.model().problem.isa, solver_.phase() == Phase::done, solver_.state(),
+               work_.found(), batches, solver_.model().lit_backs, cpu_makers(job_.machines));
 }
 
 }  // namespace tessarun::master

@@ -134,10 +134,10 @@ void warn_of_lost_light(const radiosity::Solver& solver, Log& log) {
   }
 }
 
-void write_meshes(const RadiosityOptions& options, scene::LitMesh mesh, Isa isa, Outcome& outcome) {
+void write_meshes(const RadiosityOptions& options, scene::LitMesh mesh, Isa isa, Threads& threads, Outcome& outcome) {
   std::optional<scene::Camera> camera = options.camera;
   if (camera) camera->up = mesh.up;
-  const auto view = [&] { return camera ? *camera : camera.emplace(overview_of(mesh, isa)); };
+  const auto view = [&] { return camera ? *camera : camera.emplace(overview_of(mesh, isa, threads)); };
   // Finding a view takes a ray tree, which a job that wants only numbers is spared.
   const auto has_view = [&](const std::filesystem::path& path) {
     return options.camera || extension_of(path) != ".ply";
@@ -156,9 +156,9 @@ void write_meshes(const RadiosityOptions& options, scene::LitMesh mesh, Isa isa,
       } else if (extension == ".html") {
         write_page(path, mesh, options.subject.scene_file.filename().string(), view());
       } else if (extension == ".png") {
-        write_preview(path, mesh, view(), options.preview_width, options.preview_height, isa);
+        write_preview(path, mesh, view(), options.preview_width, options.preview_height, isa, threads);
       } else {
-        write_ply(path, mesh);
+        write_ply(path, mesh, threads);
       }
     });
   }
@@ -183,12 +183,12 @@ void report_work(const Job& job, const Passes& passes, Outcome& outcome) {
   const auto rays = static_cast<double>(passes.rays());
   outcome.work = {{"rays", passes.rays()},
                   {"batches", batches},
-                  {"bytes_sent", passes.farm().bytes_sent()},
+                  {"bytes_sent", passes.bytes_sent()},
                   {"phase_seconds", Json::object(phase_seconds)},
                   {"serial_share", serial_share}};
   outcome.summary.emplace_back(
       "rays", fmt::format("{}, at {} a second, with {} sent", passes.rays(),
-                          with_si_prefix(rays / seconds), size_text(passes.farm().bytes_sent())));
+                          with_si_prefix(rays / seconds), size_text(passes.bytes_sent())));
   outcome.summary.emplace_back(
       "phases", fmt::format("{}; {:.0f}% serial", fmt::join(texts, ", "), 100 * serial_share));
 }

@@ -102,7 +102,7 @@ class RadiositySolver final : public ResumableDriver {
       warn_of_lost_light(*solver_, job.log);
       report_light(options_, *model_, *solver_, outcome);
       if (!survey_.sensors.empty()) report_survey(outcome);
-      write_meshes(options_, std::move(mesh), model_->problem.isa, outcome);
+      write_meshes(options_, std::move(mesh), model_->problem.isa, solver_->threads(), outcome);
     }
     report_work(job, passes, outcome);
     add_farm_figures(outcome, passes.farm().stats(), job.context.crew);

@@ -95,7 +95,7 @@ class CostCollector final : public ResumableDriver {
 
     RenderFarm farm(job.context,
                     input_.problem(image::Format::none, isa_for_rays(job, std::nullopt)),
-                    {.schedule = Schedule::on_demand});
+                    {.schedule = Schedule::on_demand}, [this] { input_.sequence().prepare(); });
     const auto progress = [&]() -> Progress::Reading {
       const auto done = static_cast<double>(frames.size());
       return {.unit = "frames",

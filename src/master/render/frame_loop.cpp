@@ -42,7 +42,8 @@ FrameLoop::FrameLoop(const Job& job, const RenderInput& input, const Balancing& 
       tiles_(input.tiles()),
       state_(std::move(start.state)),
       farm_(job.context, input.problem(writer.spec().format, state_.ray_isa),
-            policy_for(balancing, writer.spec(), job.context.crew)),
+            policy_for(balancing, writer.spec(), job.context.crew),
+            [this] { sequence_.prepare(); }),
       splitter_(balancing.split, tiles_, job.context.crew.workers(),
                 balancing.model ? &*balancing.model : nullptr),
       trainer_(balancing.model ? 0 : state_.frames - state_.round),
@@ -79,7 +80,7 @@ void FrameLoop::plan_round() {
   plan_.reset();
   if (!is_draining_)
     is_draining_ = (state_.round - first_planned_) % frames_between_choices == 0 &&
-                   in_flight_.pay_off(farm_, state_.round);
+                   in_flight_.pay_off(state_.round);
   if (is_draining_) return;
   is_planning_ = true;
   if (draws()) {

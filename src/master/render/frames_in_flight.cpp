@@ -37,10 +37,10 @@ FramesInFlight::FramesInFlight(const Job& job, const render::FrameSequence& sequ
 // A split frame costs some imbalance, and rank 0's time for its pixels and its messages. Whole
 // frames leave each worker idle for half a frame at the end. The constants are of the simulated
 // cluster.
-bool FramesInFlight::pay_off(const RenderFarm& farm, int first) const {
+bool FramesInFlight::pay_off(int first) const {
   const int frames = sequence_.frames() - first;
   if (window_ <= 1 || frames <= 1) return false;
-  const double seconds_each = farm.kernel().estimate_seconds(sequence_.setup(first).view);
+  const double seconds_each = sequence_.estimate_seconds(first, job_.context.isa);
   if (seconds_each > longest_whole_frame_seconds) return false;
   const int workers = job_.context.crew.workers();
   const int lanes = std::min(workers, window_);

@@ -15,7 +15,7 @@ class FramesInFlight {
                  int most);
 
   /// Whether the film from frame `first` would be done sooner this way than in split frames.
-  [[nodiscard]] bool pay_off(const RenderFarm& farm, int first) const;
+  [[nodiscard]] bool pay_off(int first) const;
 
   /// Draws the film from frame `first`, and gives each frame to the writer and then its pixels'
   /// hash to `take`, in their order. A stop drops those that follow a gap.

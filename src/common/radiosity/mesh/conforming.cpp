@@ -5,6 +5,8 @@
 
 #include "common/radiosity/mesh/conforming.hpp"
 
+#include <numeric>
+
 namespace tessarun::radiosity {
 namespace {
 
@@ -18,7 +20,7 @@ void add_facet(const Points& points, const Facet& facet, std::vector<Facet>& fac
     const std::optional<PointId> foot = points.inside(from, to);
     if (!foot || length(points[to] - points[from]) <= longest) continue;
     longest = length(points[to] - points[from]);
-    parts = {{{{apex, from, *foot}, facet.leaf}, {{apex, *foot, to}, facet.leaf}}};
+    parts = {{{{apex, from, *foot}, facet.leaf, facet.patch}, {{apex, *foot, to}, facet.leaf, facet.patch}}};
   }
   if (longest < 0) {
     facets.push_back(facet);
@@ -27,21 +29,35 @@ void add_facet(const Points& points, const Facet& facet, std::vector<Facet>& fac
   for (const Facet& part : parts) add_facet(points, part, facets);
 }
 
-void add_element(const ElementTree& tree, ElementId id, std::vector<Facet>& facets) {
-  if (tree.is_leaf(id)) {
-    add_facet(tree.points(), {tree[id].corners, id}, facets);
-    return;
+/// Depth first, so that neighbours in the list are mostly neighbours on the surface.
+std::vector<ElementId> leaves_by_patch(const ElementTree& tree) {
+  const std::span<const Branch> branches = tree.branches();
+  std::vector<std::uint32_t> counts(tree.size(), 1);
+  for (std::size_t index = branches.size(); index-- > 0;) {
+    const auto [parent, child, share] = branches[index];
+    counts[parent] = counts[child] + counts[child + 1];
   }
-  add_element(tree, tree.first_child(id), facets);
-  add_element(tree, tree.first_child(id) + 1, facets);
+  std::vector<std::uint32_t> places(tree.size());
+  std::exclusive_scan(counts.begin(), counts.end() - 2 * std::ssize(branches), places.begin(), 0U);
+  for (const auto& [parent, child, share] : branches) {
+    places[child] = places[parent];
+    places[child + 1] = places[parent] + counts[child];
+  }
+  std::vector<ElementId> leaves(tree.leaf_count());
+  for (const ElementId leaf : tree.leaves()) leaves[places[leaf]] = leaf;
+  return leaves;
 }
 
 }  // namespace
 
-std::vector<Facet> conforming_facets(const ElementTree& tree) {
+std::vector<Facet> conforming_facets(const ElementTree& tree, Threads& threads) {
+  const std::vector<ElementId> leaves = leaves_by_patch(tree);
   std::vector<Facet> facets;
-  for (ElementId id = 0; id < tree.size() && tree[id].patch == id; ++id)
-    add_element(tree, id, facets);
+  make_room(facets, leaves.size());
+  threads.collect(leaves.size(), facets, [&](std::size_t index, auto& found) {
+    const Element& element = tree[leaves[index]];
+    add_facet(tree.points(), {element.corners, leaves[index], element.patch}, found);
+  });
   return facets;
 }
 

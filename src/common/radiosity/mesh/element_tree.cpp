@@ -1,5 +1,6 @@
 #include "common/radiosity/mesh/element_tree.hpp"
 
+#include <bit>
 #include <cassert>
 
 #include "common/scene/weld.hpp"
@@ -11,10 +12,11 @@ constexpr double halving_slack = 0.17;
 
 }  // namespace
 
-ElementTree::ElementTree(std::span<const scene::Triangle> patches) {
+ElementTree::ElementTree(std::span<const scene::Triangle> patches, std::size_t expected_elements) {
   const scene::Weld weld(static_cast<std::uint32_t>(3 * patches.size()), [&](std::uint32_t corner) {
     return patches[corner / 3].corners[corner % 3];
   });
+  reserve(expected_elements);
   for (const scene::Triangle& patch : patches) {
     std::array<PointId, 3> corners{};
     for (int corner = 0; corner < 3; ++corner) {
@@ -29,6 +31,7 @@ void ElementTree::add(std::array<PointId, 3> corners, std::uint32_t patch) {
   const Vector ab = points_[corners[1]] - points_[corners[0]];
   const Vector ac = points_[corners[2]] - points_[corners[0]];
   const double longest = std::sqrt(std::max({dot(ab, ab), dot(ac, ac), dot(ac - ab, ac - ab)}));
+  if (size() % 64 == 0) inner_bits_.push_back(0);
   forks_.push_back({.first = size()});
   // Areas are weights and divisors, so none may vanish.
   const float area = std::max(static_cast<float>(length(cross(ab, ac)) / 2), 1e-30F);
@@ -38,11 +41,40 @@ void ElementTree::add(std::array<PointId, 3> corners, std::uint32_t patch) {
                        .longest_edge = static_cast<float>(longest)});
 }
 
-std::vector<ElementId> ElementTree::leaves() const {
-  std::vector<ElementId> found;
-  found.reserve(size());
+void ElementTree::reserve(std::size_t elements) {
+  make_room(elements_, elements);
+  make_room(forks_, elements);
+  make_room(branches_, elements / 2);
+  points_.reserve(elements / 3);
+}
+
+void ElementTree::note_branch(ElementId parent) {
+  const ElementId child = first_child(parent);
+  const float area = elements_[child].area;
+  branches_.push_back({parent, child, area / (area + elements_[child + 1].area)});
+  inner_bits_[parent / 64] |= std::uint64_t{1} << parent % 64;
+}
+
+void ElementTree::list_branches() {
+  branches_.clear();
+  inner_bits_.assign((size() + 63) / 64, 0);
   for (ElementId id = 0; id < size(); ++id) {
-    if (is_leaf(id)) found.push_back(id);
+    if (forks_.at(id).first > id && first_child(id) < size() - 1) note_branch(id);
+  }
+  std::ranges::sort(branches_, {}, &Branch::first_child);
+}
+
+std::span<const Branch> ElementTree::branches(ElementId first_child) const {
+  return {std::ranges::lower_bound(branches_, first_child, {}, &Branch::first_child),
+          branches_.end()};
+}
+
+std::vector<ElementId> ElementTree::leaves() const {
+  std::vector<ElementId> found(leaf_count());
+  auto next = found.begin();
+  for (ElementId word = 0; word < inner_bits_.size(); ++word) {
+    for (auto bits = ~inner_bits_[word]; bits != 0 && next != found.end(); bits &= bits - 1)
+      *next++ = 64 * word + std::countr_zero(bits);
   }
   return found;
 }
@@ -76,6 +108,7 @@ ElementId ElementTree::split(ElementId leaf, int corner, double fraction, double
   add({apex, from, foot}, parent.patch);
   add({apex, foot, to}, parent.patch);
   elements_[first].base_area = elements_[first + 1].base_area = parent.base_area;
+  note_branch(leaf);
   return first;
 }
 

@@ -25,19 +25,29 @@ struct Element {
   [[nodiscard]] float clearance() const { return 2 * area / (3 * longest_edge + 1e-30F); }
 };
 
+/// An element that has been split.
+struct Branch {
+  ElementId parent = 0;
+  ElementId first_child = 0;
+  float first_share = 0;  ///< Of the parent's area.
+};
+
 /// A binary tree of triangles for each patch. Element p is patch p, and children come after their
-/// parents, so one loop forwards pushes values down and one loop backwards pulls them up.
+/// parents, so one loop forwards over the branches pushes values down, and one backwards pulls them up.
 class ElementTree {
  public:
   ElementTree() = default;
-  explicit ElementTree(std::span<const scene::Triangle> patches);
+  ElementTree(std::span<const scene::Triangle> patches, std::size_t expected_elements);
 
   [[nodiscard]] ElementId size() const { return static_cast<ElementId>(elements_.size()); }
   [[nodiscard]] const Element& operator[](ElementId id) const { return elements_[id]; }
   [[nodiscard]] bool is_leaf(ElementId id) const { return forks_[id].first == id; }
   /// The second child is the next element.
   [[nodiscard]] ElementId first_child(ElementId id) const { return forks_[id].first; }
+  [[nodiscard]] std::size_t leaf_count() const { return size() - branches_.size(); }
   [[nodiscard]] std::vector<ElementId> leaves() const;
+  /// In the order of their children, as far as those are `first_child` or later.
+  [[nodiscard]] std::span<const Branch> branches(ElementId first_child = 0) const;
   [[nodiscard]] std::array<Vector, 3> corners_of(ElementId id) const;
   [[nodiscard]] Vector centre_of(ElementId id) const;
   [[nodiscard]] const std::vector<Fork>& forks() const { return forks_; }
@@ -50,6 +60,9 @@ class ElementTree {
   /// Across its longest edge, at a neighbour's point if one is near the middle.
   ElementId halve(ElementId leaf);
 
+  /// Spares the copying as it grows to this many elements.
+  void reserve(std::size_t elements);
+
   void set_base_area(ElementId id, float area) { elements_[id].base_area = area; }
   void mark_divided(ElementId id) { elements_[id].is_divided = 1; }
 
@@ -58,11 +71,25 @@ class ElementTree {
   friend struct tessarun::StoredLayout;
 
   void add(std::array<PointId, 3> corners, std::uint32_t patch);
+  void note_branch(ElementId parent);
+  /// Makes the branches and the leaves' bits, which are not stored.
+  void list_branches();
 
   Points points_;
   std::vector<Element> elements_;
   std::vector<Fork> forks_;
+  std::vector<Branch> branches_;
+  std::vector<std::uint64_t> inner_bits_;  ///< By element; set for all but leaves.
 };
+
+/// Gives each of these parents the mean of its children's values, by area.
+template <class Value>
+void pull_up(std::span<const Branch> branches, std::vector<Value>& values) {
+  for (std::size_t index = branches.size(); index-- > 0;) {
+    const auto [parent, child, share] = branches[index];
+    values[parent] = values[child] * share + values[child + 1] * (1 - share);
+  }
+}
 
 /// Cuts the patches along their contacts, so that no leaf has light on one side of a wall and
 /// darkness on the other. The longest go first, until the tree has `most_elements`. For

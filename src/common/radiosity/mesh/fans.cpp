@@ -1,6 +1,8 @@
 #include "common/radiosity/mesh/fans.hpp"
 
-#include <boost/pending/disjoint_sets.hpp>
+#include <numeric>
+
+#include "common/math/buckets.hpp"
 
 namespace tessarun::radiosity {
 namespace {
@@ -54,96 +56,113 @@ struct Crossing {
 
 }  // namespace
 
-FanFinder::FanFinder(const Model& model, const TracedScene& traced, const Solution& solution)
-    : model_(model),
-      traced_(traced),
-      solution_(solution),
-      facets_(conforming_facets(solution.tree)),
-      edges_(static_cast<std::uint32_t>(3 * facets_.size()), solution.tree.points().size(),
-             [this](std::uint32_t edge) {
-               return std::max(point_at(edge), point_at(next_corner(edge)));
-             }),
-      seams_(3 * facets_.size(), no_element) {}
-
-bool FanFinder::work_ahead() {
-  const std::size_t end = std::min(points_done_ + 512, edges_.size());
-  find_seams(std::exchange(points_done_, end), end);
-  return end < edges_.size();
+FanFinder::FanFinder(const Model& model, const TracedScene& traced, const Solution& solution,
+                     std::span<const Facet> facets, Threads& threads)
+    : model_(model), traced_(traced), solution_(solution), facets_(facets) {
+  const auto corners = static_cast<std::uint32_t>(3 * facets.size());
+  threads.tabulate(corners, seams_, [&](std::size_t index) {
+    const auto edge = static_cast<std::uint32_t>(index);
+    return std::max(point_at(edge), point_at(next_corner(edge)));
+  });
+  const Buckets by_later_end(corners, solution.tree.points().size(),
+                             [&](std::uint32_t edge) { return seams_[edge]; });
+  seams_.assign(corners, no_element);
+  threads.run_chunks(by_later_end.size(), [&](std::size_t begin, std::size_t end) {
+    std::vector<std::pair<PointId, std::uint32_t>> edges;
+    for (std::size_t point = begin; point < end; ++point) {
+      edges.clear();
+      for (const std::uint32_t edge : by_later_end[point])
+        edges.emplace_back(std::min(point_at(edge), point_at(next_corner(edge))), edge);
+      find_seams(edges);
+    }
+  });
+  leads_.resize(corners);
+  std::iota(leads_.begin(), leads_.end(), 0);
 }
 
-void FanFinder::find_seams(std::size_t first_point, std::size_t end_point) {
+void FanFinder::find_seams(std::vector<std::pair<PointId, std::uint32_t>>& edges) {
   const Points& points = solution_.tree.points();
   const std::vector<Patch>& patches = traced_.problem().patches;
-  std::vector<std::pair<PointId, std::uint32_t>> edges;
-  for (std::size_t point = first_point; point < end_point; ++point) {
-    edges.clear();
-    for (const std::uint32_t edge : edges_[point])
-      edges.emplace_back(std::min(point_at(edge), point_at(next_corner(edge))), edge);
-    std::ranges::sort(edges);
-    for (auto one = edges.begin(); one != edges.end(); ++one) {
-      const std::uint32_t start = one->second;
-      for (auto other = one + 1; other != edges.end() && other->first == one->first; ++other) {
-        const std::uint32_t end = other->second;
-        const Vector from = points[point_at(start)];
-        const Vector to = points[point_at(end)];
-        if (point_at(start) == point_at(end) ||
-            is_crease(model_, patch_at(start), patch_at(end), (from + to) / 2))
-          continue;
-        // The ends of so short an edge may lie on either side of a wall.
-        if (length(to - from) >= 4 * ray_gap &&
-            Crossing(from, to, patches[patch_at(start)].normal, patches[patch_at(end)].normal)
-                .is_open(traced_))
-          seams_[start] = end;
-        break;
-      }
+  std::ranges::sort(edges);
+  for (auto one = edges.begin(); one != edges.end(); ++one) {
+    const std::uint32_t start = one->second;
+    for (auto other = one + 1; other != edges.end() && other->first == one->first; ++other) {
+      const std::uint32_t end = other->second;
+      const Vector from = points[point_at(start)];
+      const Vector to = points[point_at(end)];
+      if (point_at(start) == point_at(end) ||
+          is_crease(model_, patch_at(start), patch_at(end), (from + to) / 2))
+        continue;
+      // The ends of so short an edge may lie on either side of a wall.
+      if (length(to - from) >= 4 * ray_gap &&
+          Crossing(from, to, patches[patch_at(start)].normal, patches[patch_at(end)].normal)
+              .is_open(traced_))
+        seams_[start] = end;
+      break;
     }
   }
 }
 
-Fans FanFinder::finish(Threads& threads) {
-  threads.run_chunks(edges_.size() - points_done_, [&](std::size_t begin, std::size_t end) {
-    find_seams(points_done_ + begin, points_done_ + end);
-  });
-  points_done_ = edges_.size();
+bool FanFinder::ends_shade(std::uint32_t seam) const {
+  const Points& points = solution_.tree.points();
+  const std::vector<Patch>& patches = traced_.problem().patches;
+  return Crossing(points[point_at(seam)], points[point_at(seams_[seam])],
+                  patches[patch_at(seam)].normal, patches[patch_at(seams_[seam])].normal)
+      .ends_shade(traced_);
+}
 
-  std::vector<float> lights;
-  lights.reserve(facets_.size());
-  for (const Facet& facet : facets_)
-    lights.push_back(sum(solution_.illuminations[facet.leaf].irradiance));
-  const auto corners = static_cast<std::uint32_t>(seams_.size());
-  std::vector<std::uint32_t> joins = seams_;
-  threads.run_chunks(corners, [&](std::size_t first, std::size_t last) {
-    for (auto start = static_cast<std::uint32_t>(first); start < last; ++start) {
-      const std::uint32_t end = joins[start];
-      // Rays look for the end of a shade only where the light steps.
-      if (end == no_element || std::max(lights[start / 3], lights[end / 3]) <=
-                                   1.5F * std::min(lights[start / 3], lights[end / 3]))
-        continue;
-      const Points& points = solution_.tree.points();
-      const std::vector<Patch>& patches = traced_.problem().patches;
-      if (Crossing(points[point_at(start)], points[point_at(end)], patches[patch_at(start)].normal,
-                   patches[patch_at(end)].normal)
-              .ends_shade(traced_))
-        joins[start] = no_element;
+bool FanFinder::light_steps_at(std::uint32_t seam) const {
+  const auto light_at = [&](std::uint32_t edge) {
+    return sum(solution_.illuminations[facets_[edge / 3].leaf].irradiance);
+  };
+  const auto [darker, brighter] = std::minmax({light_at(seam), light_at(seams_[seam])});
+  return brighter > 1.5F * darker;
+}
+
+void FanFinder::join_across(std::uint32_t seam) {
+  const auto join = [this](std::uint32_t one, std::uint32_t other) {
+    while (leads_[one] != one) one = leads_[one] = leads_[leads_[one]];
+    while (leads_[other] != other) other = leads_[other] = leads_[leads_[other]];
+    leads_[std::max(one, other)] = std::min(one, other);
+  };
+  join(seam, next_corner(seams_[seam]));
+  join(next_corner(seam), seams_[seam]);
+}
+
+bool FanFinder::speculate() {
+  constexpr std::size_t edges_at_a_time = 4096;
+  for (const std::size_t end = std::min(speculated_ + edges_at_a_time, seams_.size());
+       speculated_ < end; ++speculated_) {
+    if (seams_[speculated_] == no_element) continue;
+    if (ends_shade(speculated_)) {
+      shade_ends_.push_back(speculated_);
+    } else {
+      join_across(speculated_);
     }
-  });
-  std::vector<std::uint8_t> ranks(corners);
-  std::vector<std::uint32_t> parents(corners);
-  std::iota(parents.begin(), parents.end(), 0);
-  boost::disjoint_sets sets(ranks.data(), parents.data());
-  for (std::uint32_t start = 0; start < corners; ++start) {
-    if (joins[start] == no_element) continue;
-    sets.union_set(start, next_corner(joins[start]));
-    sets.union_set(next_corner(start), joins[start]);
   }
+  return speculated_ < seams_.size();
+}
 
-  std::vector<std::uint32_t> fan_of_set(corners, no_element);
-  Fans fans;
-  fans.of_corner.reserve(corners);
-  for (std::uint32_t corner = 0; corner < corners; ++corner) {
-    std::uint32_t& fan = fan_of_set[sets.find_set(corner)];
-    if (fan == no_element) fan = fans.count++;
-    fans.of_corner.push_back(fan);
+Fans FanFinder::find(Threads& threads) && {
+  // A seam parts two fans where the light steps and a shade ends.
+  std::vector<std::uint32_t> joins = std::move(shade_ends_);
+  std::erase_if(joins, [this](std::uint32_t seam) { return light_steps_at(seam); });
+  threads.collect(seams_.size() - speculated_, joins, [this](std::size_t index, auto& found) {
+    const auto seam = static_cast<std::uint32_t>(speculated_ + index);
+    if (seams_[seam] != no_element && !(light_steps_at(seam) && ends_shade(seam)))
+      found.push_back(seam);
+  });
+  for (const std::uint32_t seam : joins) join_across(seam);
+
+  Fans fans{.of_corner = std::move(leads_), .first_of_chunk = {}};
+  std::vector<std::uint32_t>& numbers = fans.of_corner;
+  for (std::uint32_t corner = 0; corner < numbers.size(); ++corner) {
+    if (corner % (3 * Threads::chunk_size) == 0) fans.first_of_chunk.push_back(fans.count);
+    const std::uint32_t lead = numbers[corner];
+    // Without a branch, which could not be foreseen.
+    numbers[corner] = fans.count;
+    numbers[corner] = numbers[lead];
+    fans.count += lead == corner ? 1 : 0;
   }
   return fans;
 }

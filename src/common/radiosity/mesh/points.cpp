@@ -1,6 +1,15 @@
 #include "common/radiosity/mesh/points.hpp"
 
+#include "common/system/pages.hpp"
+
 namespace tessarun::radiosity {
+
+void Points::reserve(std::size_t points) {
+  make_room(positions_, points);
+  make_room(divisions_, points);
+  make_room(latest_from_, points);
+  make_room(earlier_, points);
+}
 
 PointId Points::add(Vector position) {
   positions_.push_back(position);

@@ -16,9 +16,19 @@ using PointId = std::uint32_t;
 /// independently; this is how each finds the other's points.
 class Points {
  public:
+  struct Division {
+    PointId from;
+    PointId to;
+    PointId inner;
+  };
+
   [[nodiscard]] Vector operator[](PointId point) const { return positions_[point]; }
   [[nodiscard]] std::size_t size() const { return positions_.size(); }
 
+  /// In the order in which they were made.
+  [[nodiscard]] const std::vector<Division>& divisions() const { return divisions_; }
+
+  void reserve(std::size_t points);
   PointId add(Vector position);
 
   /// A point of the edge within `slack` of `fraction`: one that is there already, or a new one.
@@ -30,12 +40,6 @@ class Points {
  private:
   template <class>
   friend struct tessarun::StoredLayout;
-
-  struct Division {
-    PointId from;
-    PointId to;
-    PointId inner;
-  };
 
   static constexpr std::uint32_t none = UINT32_MAX;
 

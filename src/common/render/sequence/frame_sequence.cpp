@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include "common/io/files.hpp"
+#include "common/math/random.hpp"
 #include "common/render/tiles/renderer.hpp"
 #include "common/scene/files/scene_file.hpp"
 #include "common/store/archive.hpp"
+#include "common/system/clock.hpp"
 #include "common/text/errors.hpp"
 #include "common/text/text.hpp"
 
@@ -61,10 +63,7 @@ Bytes keyframes_of(const scene::Rig& rig) {
 }  // namespace
 
 FrameSequence::FrameSequence(const RenderScene& scene, SequenceOptions options)
-    : scene_(scene),
-      options_(std::move(options)),
-      probe_(scene),
-      step_seconds_(1 / options_.frames_per_second) {
+    : scene_(scene), options_(std::move(options)), step_seconds_(1 / options_.frames_per_second) {
   choose_path();
   choose_lighting();
 }
@@ -87,9 +86,6 @@ void FrameSequence::choose_path() {
   } else if (path.empty() || path == "orbit" || path == "fly") {
     if (options_.frames == 0 && scene_.rig.duration() > 0) fit_frames_to(0, scene_.rig.duration());
     if (options_.frames == 0) options_.frames = default_frames;
-    path_ = path == "fly"
-                ? fly_path(probe_, options_.seed)
-                : orbit_path(probe_, options_.frames, 1.0 * options_.width / options_.height);
   } else {
     follow_waypoints();
   }
@@ -170,10 +166,10 @@ void FrameSequence::choose_lighting() {
     options_.ambient = options_.lights > 0 || scene_.has_lights() ? 0.03 : 0.8;
   if (options_.white == 0) options_.white = is_baked ? scene_.white : measure_white();
   const auto white = static_cast<float>(options_.white);
-  procedural_lights_ = ProceduralLights(probe_, options_.lights, options_.seed, white);
+  const Vector aside = scene::Room({{}, {}}, scene_.up).heading(0.5, 0);
   shading_ = {.gain = static_cast<float>(std::exp2(options_.exposure_stops)) / white,
               .ambient = static_cast<float>(options_.ambient) * white,
-              .ambient_source = unit(scene_.up + probe_.room().heading(0.5, 0) * 0.4).as<float>(),
+              .ambient_source = unit(scene_.up + aside * 0.4).as<float>(),
               .up = scene_.up.as<float>(),
               .background = is_baked ? scene_.sky : night_sky * white,
               .samples = options_.samples,
@@ -190,14 +186,15 @@ double FrameSequence::measure_white() const {
   std::vector<float> levels;
   LightList lights;
   for (int index = 0; index < views; ++index) {
-    View view = setup(index * (options_.frames - 1) / (views - 1)).view;
+    View view = view_with_own_lights(index * (options_.frames - 1) / (views - 1));
+    drop_unseen_lights(view, options_.width, options_.height);
     view.lens.across = view.lens.across * (static_cast<float>(options_.width) / side);
     view.lens.down = view.lens.down * (static_cast<float>(options_.height) / side);
     std::ranges::fill(view.parts, Transform{});  // The probe's parts are at rest.
     const Frame frame(std::move(view));
     std::array<char, std::size_t{3} * side * side> srgb{};
     std::array<float, srgb.size()> linear{};
-    portable_renderer().draw({scene_.geometry, probe_.rays(), shading, frame}, {0, 0, side, side},
+    portable_renderer().draw({scene_.geometry, probe().rays(), shading, frame}, {0, 0, side, side},
                              {{0, 0, side, side}, srgb.data(), linear.data()}, lights);
     for (std::size_t at = 0; at < linear.size(); at += 3) {
       if (const float level = largest(Rgb{linear[at], linear[at + 1], linear[at + 2]});
@@ -211,6 +208,10 @@ double FrameSequence::measure_white() const {
 }
 
 Camera FrameSequence::camera_at(int frame) const {
+  if (!path_)
+    path_ = options_.path == "fly"
+                ? fly_path(probe(), options_.seed)
+                : orbit_path(probe(), options_.frames, 1.0 * options_.width / options_.height);
   Camera camera = path_(frame);
   if (options_.fov_degrees > 0) camera.vertical_fov_degrees = options_.fov_degrees;
   return camera;
@@ -238,13 +239,41 @@ View FrameSequence::view_with_own_lights(int frame) const {
   return view;
 }
 
+void FrameSequence::prepare() const { static_cast<void>(setup(0)); }
+
 FrameSetup FrameSequence::setup(int frame) const {
   const Camera camera = camera_at(frame);
   View view = view_with_own_lights(frame);
-  procedural_lights_.add_lights(time_of(frame), view.lights);
-  const ViewFeatures view_features = view_features_of(camera, view.lights, probe_.room());
+  if (!procedural_lights_)
+    procedural_lights_.emplace(probe(), options_.lights, options_.seed,
+                               static_cast<float>(options_.white));
+  procedural_lights_->add_lights(time_of(frame), view.lights);
+  const ViewFeatures view_features = view_features_of(camera, view.lights, probe().room());
   drop_unseen_lights(view, options_.width, options_.height);
   return {std::move(view), view_features};
+}
+
+double FrameSequence::estimate_seconds(int frame, Isa isa) const {
+  constexpr int most_tiles = 32;
+  constexpr double enough_seconds = 0.05;
+  View view = setup(frame).view;
+  std::ranges::fill(view.parts, Transform{});
+  const Frame at_rest(std::move(view));
+  const Grid tiles{options_.width, options_.height};
+  const TileRenderer renderer = renderer_for(shading_.method, isa);
+  std::array<char, std::size_t{3} * tile_side * tile_side> srgb{};
+  LightList lights;
+  const double start = steady_seconds();
+  double pixels = 0;
+  for (int sample = 0;
+       sample < most_tiles && (sample == 0 || steady_seconds() < start + enough_seconds);
+       ++sample) {
+    const Rect tile = tiles.rect_of(static_cast<int>(KeyedRandom(sample).next() % tiles.cells()));
+    renderer.draw({scene_.geometry, probe().rays(), shading_, at_rest}, tile, {tile, srgb.data()},
+                  lights);
+    pixels += static_cast<double>(tile.pixels());
+  }
+  return (steady_seconds() - start) * static_cast<double>(tiles.frame().pixels()) / pixels;
 }
 
 Bytes FrameSequence::keyframes() const { return path_keyframes_ + keyframes_of(scene_.rig); }

@@ -39,6 +39,7 @@ struct FrameSetup {
 };
 
 /// Decides what each frame shows: its camera, its lights and the places of the moving parts.
+/// It is for one thread, since what takes rays is left until it is needed.
 class FrameSequence {
  public:
   /// The scene must outlive it. Throws InputError.
@@ -52,8 +53,14 @@ class FrameSequence {
   [[nodiscard]] double white() const { return options_.white; }
   [[nodiscard]] const Shading& shading() const { return shading_; }
 
+  /// Does what takes rays now, as while the other ranks build their ray trees.
+  void prepare() const;
+
   /// Depends on the frame's number alone.
   [[nodiscard]] FrameSetup setup(int frame) const;
+
+  /// Roughly how long one worker would take to draw it, from a few of its tiles.
+  [[nodiscard]] double estimate_seconds(int frame, Isa isa) const;
 
   /// With all that was left open chosen.
   [[nodiscard]] const SequenceOptions& options() const { return options_; }
@@ -72,6 +79,9 @@ class FrameSequence {
   void follow_viewpoint(scene::Rig rig, const std::filesystem::path& file);
   void fit_frames_to(double start_seconds, double end_seconds);
   void choose_lighting();
+  [[nodiscard]] const SceneProbe& probe() const {
+    return probe_ ? *probe_ : probe_.emplace(scene_);
+  }
   [[nodiscard]] double measure_white() const;
   [[nodiscard]] scene::Camera camera_at(int frame) const;
 
@@ -80,13 +90,13 @@ class FrameSequence {
 
   const RenderScene& scene_;
   SequenceOptions options_;
-  SceneProbe probe_;
-  Path path_;
+  mutable std::optional<SceneProbe> probe_;
+  mutable Path path_;  ///< Empty until a generated one is needed.
   Bytes path_keyframes_;
   std::vector<std::filesystem::path> side_files_;
   double start_seconds_ = 0;
   double step_seconds_;
-  ProceduralLights procedural_lights_;
+  mutable std::optional<ProceduralLights> procedural_lights_;
   Shading shading_;
 };
 

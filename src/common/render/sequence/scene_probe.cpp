@@ -14,15 +14,13 @@ bool is_enclosed(const scene::RayScene& rays, const scene::Room& room) {
   return enclosed >= 3;
 }
 
-std::vector<Vector> vertices_of(const Geometry& geometry,
-                                const std::function<bool(std::size_t)>& counts) {
-  std::vector<Vector> vertices;
-  vertices.reserve(3 * geometry.triangles.size());
+scene::Bounds bounds_of_faces(const Geometry& geometry, const auto& counts) {
+  scene::Bounds bounds;
   for (std::size_t face = 0; face < geometry.triangles.size(); ++face) {
-    for (int corner = 0; corner < 3 && counts(face); ++corner)
-      vertices.push_back(geometry.triangles[face][corner].as<double>());
+    if (!counts(face)) continue;
+    for (const Vector32 corner : geometry.triangles[face]) bounds.include(corner.as<double>());
   }
-  return vertices;
+  return bounds;
 }
 
 void include_movement(const RenderScene& scene, scene::Bounds& bounds) {
@@ -45,16 +43,16 @@ void include_movement(const RenderScene& scene, scene::Bounds& bounds) {
 /// space above a lone floor.
 scene::Bounds subject_of(const RenderScene& scene, const scene::RayScene& rays) {
   const Geometry& geometry = scene.geometry;
-  const std::vector<Vector> all = vertices_of(geometry, [](std::size_t) { return true; });
-  scene::Bounds context = bounds_of(all);
+  scene::Bounds context = bounds_of_faces(geometry, [](std::size_t) { return true; });
   if (!is_enclosed(rays, {context, scene.up})) {
     const double ground_area = 0.01 * context.diagonal() * context.diagonal();
-    const std::vector<Vector> standing = vertices_of(geometry, [&](std::size_t face) {
+    const scene::Bounds standing = bounds_of_faces(geometry, [&](std::size_t face) {
       return geometry.facets[face].area < ground_area ||
              std::abs(dot(geometry.facets[face].normal.as<double>(), scene.up)) < 0.99;
     });
-    if (!standing.empty()) context = bounds_of(standing);
-    const scene::Bounds core = scene::core_of(all);
+    if (standing.low.x <= standing.high.x) context = standing;
+    const scene::Bounds core = scene::core_of(3 * geometry.triangles.size(), [&](std::size_t corner, int axis) {
+ return geometry.triangles[corner / 3][corner % 3][axis]; });
     if (core.diagonal() < context.diagonal() / (geometry.is_baked ? 1.5 : 20)) context = core;
     include_movement(scene, context);
   }

@@ -1,6 +1,6 @@
 add_library(scene_exports STATIC
   glb.cpp glb_materials.cpp overview.cpp page.cpp placement.cpp ply.cpp preview.cpp)
-target_link_libraries(scene_exports PUBLIC image materials PRIVATE page rays)
+target_link_libraries(scene_exports PUBLIC image materials threads PRIVATE page rays)
 
 find_file(TESSARUN_THREE_JS three.min.js PATHS $ENV{CONDA_PREFIX}/share/threejs/build /usr/share/javascript/three
   DOC "three.js, for HTML pages")

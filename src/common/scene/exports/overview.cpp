@@ -3,6 +3,7 @@
 #include <limits>
 #include <map>
 #include <numbers>
+#include <utility>
 
 #include "common/scene/exports/exports.hpp"
 #include "common/scene/exports/placement.hpp"
@@ -139,7 +140,7 @@ class ViewRater {
 
 }  // namespace
 
-Camera overview_of(const LitMesh& mesh, Isa isa) {
+Camera overview_of(const LitMesh& mesh, Isa isa, Threads& threads) {
   const Room whole(bounds_of(mesh), mesh.up);
   Camera best = whole.seen_from(0, 0, aspect);
   if (mesh.faces.empty()) return best;
@@ -153,16 +154,18 @@ Camera overview_of(const LitMesh& mesh, Isa isa) {
   add_views_from_inside(room, cameras);
 
   const ViewRater rater(mesh, core, isa);
+  std::vector<double> scores(cameras.size());
+  threads.run(static_cast<int>(cameras.size()), [&](int view, int /*thread*/) {
+    const bool is_inside = std::cmp_greater_equal(view, from_outside);
+    if (!is_inside || rater.is_indoors(cameras[view].position))
+      scores[view] = rater.score(cameras[view]) * (is_inside ? 0.8 : 1);
+  });
   double best_score = 0;
-  for (const Camera& camera : cameras) {
-    const bool is_inside = &camera >= cameras.data() + from_outside;
-    if (is_inside && !rater.is_indoors(camera.position)) continue;
+  for (std::size_t view = 0; view < cameras.size(); ++view) {
     // The margin settles near ties in favour of the plainer views, which come first.
-    if (const double score = rater.score(camera) * (is_inside ? 0.8 : 1);
-        score > 1.02 * best_score) {
-      best = camera;
-      best_score = score;
-    }
+    if (scores[view] <= 1.02 * best_score) continue;
+    best = cameras[view];
+    best_score = scores[view];
   }
   return best;
 }

@@ -19,7 +19,10 @@ Bounds bounds_of(const LitMesh& mesh) {
 bool fits_floats(const LitMesh& mesh) {
   const Bounds whole = bounds_of(mesh);
   if (rounding_within(whole) > 1e-6 * whole.diagonal()) return false;
+  const double surely_large = 100 * rounding_within(whole);
   return std::ranges::none_of(mesh.faces, [&](LitMesh::Face face) {
+    const Vector edge = mesh.positions[face[1]] - mesh.positions[face[0]];
+    if (dot(edge, edge) > 3 * surely_large * surely_large) return false;
     const Bounds bounds = bounds_of(corners_of(mesh, face));
     const double size = largest(bounds.high - bounds.low);
     return size > 0 && rounding_within(bounds) > 1e-2 * size;

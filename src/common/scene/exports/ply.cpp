@@ -9,7 +9,30 @@
 namespace tessarun::scene {
 namespace {
 
-constexpr std::size_t block_bytes = 1 << 16;
+/// Copies the value's bytes, and moves on past them.
+void put(char*& next, const auto& value) {
+  std::memcpy(next, &value, sizeof value);
+  next += sizeof value;
+}
+
+/// `encode(item, next)` puts at most `most_bytes`. Only a block for each thread is held at a time.
+void write_items(OutputFile& file, std::size_t count, std::size_t most_bytes, Threads& threads,
+                 const auto& encode) {
+  constexpr std::size_t block_items = 8192;
+  std::vector<Bytes> blocks(threads.count());
+  for (std::size_t first = 0; first < count; first += blocks.size() * block_items) {
+    threads.run(threads.count(), [&](int place, int /*thread*/) {
+      Bytes& block = blocks[place];
+      block.resize(block_items * most_bytes);
+      char* next = block.data();
+      const std::size_t begin = first + place * block_items;
+      for (std::size_t item = begin; item < std::min(begin + block_items, count); ++item)
+        encode(item, next);
+      block.resize(next - block.data());
+    });
+    for (const Bytes& block : blocks) file.write(block);
+  }
+}
 
 std::string header_of(const LitMesh& mesh, std::string_view coordinate_type) {
   const Vector up = mesh.up + Vector{};  // Turns -0 into 0.
@@ -33,34 +56,28 @@ std::string header_of(const LitMesh& mesh, std::string_view coordinate_type) {
 
 }  // namespace
 
-void write_ply(const std::filesystem::path& path, const LitMesh& mesh) {
+void write_ply(const std::filesystem::path& path, const LitMesh& mesh, Threads& threads) {
   const bool floats = fits_floats(mesh);
   OutputFile file(path);
-  Bytes block = header_of(mesh, floats ? "float" : "double");
-  const auto write_if_full = [&] {
-    if (block.size() < block_bytes) return;
-    file.write(block);
-    block.clear();
-  };
-  for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+  file.write(header_of(mesh, floats ? "float" : "double"));
+  const auto encode_vertex = [&](std::size_t vertex, char*& next) {
     if (floats) {
-      append_binary(block, mesh.positions[vertex].as<float>());
+      put(next, mesh.positions[vertex].as<float>());
     } else {
-      append_binary(block, mesh.positions[vertex]);
+      put(next, mesh.positions[vertex]);
     }
-    append_binary(block, mesh.radiosity[vertex]);
+    put(next, mesh.radiosity[vertex]);
     const Rgb shown = mesh.radiosity[vertex] / mesh.white;
-    append_binary(block, std::array{image::srgb_byte(shown.x), image::srgb_byte(shown.y),
-                                    image::srgb_byte(shown.z)});
-    write_if_full();
-  }
-  for (std::size_t face = 0; face < mesh.faces.size(); ++face) {
-    if (mesh.style_of(face).is_faint) continue;
-    append_binary(block, std::uint8_t{3});
-    append_binary(block, mesh.faces[face]);
-    write_if_full();
-  }
-  file.write(block);
+    put(next, std::array{image::srgb_byte(shown.x), image::srgb_byte(shown.y),
+                         image::srgb_byte(shown.z)});
+  };
+  const auto encode_face = [&](std::size_t face, char*& next) {
+    if (mesh.style_of(face).is_faint) return;
+    put(next, std::uint8_t{3});
+    put(next, mesh.faces[face]);
+  };
+  write_items(file, mesh.positions.size(), sizeof(Vector) + sizeof(Rgb) + 3, threads, encode_vertex);
+  write_items(file, mesh.faces.size(), 1 + sizeof(LitMesh::Face), threads, encode_face);
   file.commit();
 }
 

@@ -139,13 +139,14 @@ float white_for(const LitMesh& mesh, const Camera& camera, Isa isa) {
 }
 
 void write_preview(const std::filesystem::path& path, const LitMesh& mesh, const Camera& camera,
-                   int width, int height, Isa isa) {
+                   int width, int height, Isa isa, Threads& threads) {
   TESSARUN_EXPECTS(width > 0 && height > 0);
   const PixelRays pixel_rays(camera, width, height);
   const Sight sight(mesh, camera.position, pixel_rays, isa);
   image::ColourImage picture{width, height, {}};
-  picture.pixels.reserve(std::size_t{3} * width * height);
-  for (int y = 0; y < height; ++y) {
+  picture.pixels.resize(std::size_t{3} * width * height);
+  threads.run(height, [&](int y, int /*thread*/) {
+    std::size_t next = std::size_t{3} * width * y;
     for (int x = 0; x < width; x += pixels_per_packet) {
       RTCRayHit16 packet = packet_at(pixel_rays, x, y);
       sight.rays().intersect(packet, RayScene::Rays::coherent);
@@ -156,11 +157,11 @@ void write_preview(const std::filesystem::path& path, const LitMesh& mesh, const
           total += toned(sight.light_along(packet, pixel * samples_per_pixel + sample));
         }
         for (int channel = 0; channel < 3; ++channel) {
-          picture.pixels.push_back(image::srgb_byte(total[channel] / samples_per_pixel));
+          picture.pixels[next++] = image::srgb_byte(total[channel] / samples_per_pixel);
         }
       }
     }
-  }
+  });
   write_file(path, image::encode_png(picture));
 }
 

@@ -65,6 +65,8 @@ class SceneBuilder {
   /// All the names given with one `remark` share a note: "remark: 'a', 'b' and 7 more".
   void note(std::string_view remark, std::string_view name);
 
+  /// Spares the copying as it grows to this many triangles.
+  void reserve(std::size_t count) { scene_.triangles.reserve(std::min<std::size_t>(count, most_triangles)); }
   /// Throws InputError if `count` exceeds most_triangles.
   void require_room_for(double count) const;
 

@@ -40,6 +40,7 @@ class ObjReader {
   Scene finish() && {
     MaterialLibrary library(file_, libraries_, builder_);
     const bool has_tints = decode_tints();
+    builder_.reserve(indices_.size() - std::min(2 * face_sizes_.size(), indices_.size()));
     std::size_t first = 0;
     for (std::size_t face = 0; const FaceRun& run : runs_) {
       if (face == run.end_face) continue;
