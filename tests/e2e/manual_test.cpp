@@ -45,11 +45,7 @@ TEST(Manual, TheManPageHasEveryCommandAndCommonFlag) {
 
 TEST(Manual, AnInstalledCopyRunsTheDemoAfterAMove) {
   const Scratch scratch;
-  const std::string build = fs::path(TESSARUN_PROGRAM).parent_path();
-  ASSERT_EQ(Running({"--install", build, "--prefix", scratch.path("first")}, alone, CMAKE_PROGRAM)
-                .wait()
-                .exit_code,
-            0);
+  ASSERT_TRUE(install_to(scratch.path("first")));
   fs::rename(scratch.path("first"), scratch.path("my prefix"));
 
   const Finished demo = run_in_shell("'my prefix/bin/tessarun-demo'", scratch.path());

@@ -128,6 +128,12 @@ void expect_refusal(const Words& arguments, const std::string& cause, int ranks)
   EXPECT_EQ(finished.errors.find(cause), finished.errors.rfind(cause)) << finished.errors;
 }
 
+bool install_to(const std::string& prefix) {
+  const std::string build = std::filesystem::path(TESSARUN_PROGRAM).parent_path();
+  return Running({"--install", build, "--prefix", prefix}, alone, CMAKE_PROGRAM).wait().exit_code ==
+         0;
+}
+
 Finished run_in_shell(const std::string& line, const std::string& folder) {
   return Running({"-c", R"(cd "$1" && mpirun() { command "$TESSARUN_MPIRUN" "$@"; } && )" + line,
                   "bash", folder},

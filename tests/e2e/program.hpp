@@ -64,6 +64,9 @@ nlohmann::json record_of(const Words& arguments, int ranks = alone, int exit_cod
 /// Expects exit code 2, nothing on standard output, and `cause` exactly once on standard error.
 void expect_refusal(const Words& arguments, const std::string& cause, int ranks = alone);
 
+/// Installs this build there. Returns whether that succeeded.
+[[nodiscard]] bool install_to(const std::string& prefix);
+
 /// In `folder`, with the build's own launcher as mpirun.
 Finished run_in_shell(const std::string& line, const std::string& folder);
 

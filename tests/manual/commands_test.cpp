@@ -41,10 +41,7 @@ Words commands_in(const std::string& page) {
 TEST(Manual, EveryCommandRunsWithAnInstalledCopy) {
   const Scratch scratch;
   const fs::path build = fs::path(TESSARUN_PROGRAM).parent_path();
-  ASSERT_EQ(Running({"--install", build, "--prefix", scratch.path("prefix")}, alone, CMAKE_PROGRAM)
-                .wait()
-                .exit_code,
-            0);
+  ASSERT_TRUE(install_to(scratch.path("prefix")));
   fs::create_directory_symlink(build, scratch.path("build"));
   fs::create_directory_symlink(scratch.path("prefix/share/tessarun/configs"),
                                scratch.path("configs"));

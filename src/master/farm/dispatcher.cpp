@@ -48,55 +48,55 @@ void Dispatcher::announce(Bytes& round) { broadcast(round, farm::round_follows);
 void Dispatcher::call_interlude(Bytes order) { broadcast(order, farm::interlude_follows); }
 
 Ending Dispatcher::run(Scheduler& scheduler, double deadline, const Hooks& hooks) {
-  std::optional<Ending> early_ending;
-  double next_watch = context_.world.now() + watch_interval_seconds;
-  const auto is_over = [&] { return scheduler.is_over() && !workers_.is_winding_up(); };
-  // Returns whether there was anything to do.
-  const auto schedule = [&] {
-    const bool heard = collect_reports(scheduler);
-    if (is_over()) return true;
-    if (!early_ending) early_ending = reason_to_stop(deadline, hooks, next_watch);
-    if (early_ending) scheduler.cancel();
-    const bool has_added = hooks.add_task && top_up(scheduler, hooks.add_task);
-    send(scheduler.take_orders(has_added));
-    return heard || has_added;
-  };
-  const auto catch_up = [&] {
-    while (schedule() && !is_over() && scheduler.has_idle_workers()) {
-    }
-  };
-  double next_poll = 0;
-  const Poll poll = [&] {
-    if (steady_seconds() >= next_poll) {
-      catch_up();
-      next_poll = steady_seconds() + poll_interval_seconds;
-    }
-    return !scheduler.has_idle_workers();
-  };
+  Round round{scheduler, hooks, deadline, context_.world.now() + watch_interval_seconds};
+  const Poll poll = [&] { return poll_during_chore(round); };
   for (bool has_chore = hooks.chore != nullptr;;) {
-    const bool was_busy = schedule();
-    if (is_over()) break;
+    const bool was_busy = schedule(round);
+    if (is_over(round)) break;
     // Workers that wait for their first tasks come before the chore.
     const bool is_behind = was_busy && scheduler.has_idle_workers();
-    has_chore = has_chore && !early_ending && (is_behind || hooks.chore(poll));
-    if (!workers_.run_slice() && !has_chore && !was_busy && !is_over()) {
-      mailbox_.wait(early_ending ? never : std::min(deadline, next_watch), workers_.doorbell());
+    has_chore = has_chore && !round.early_ending && (is_behind || hooks.chore(poll));
+    if (!workers_.run_slice() && !has_chore && !was_busy && !is_over(round)) {
+      mailbox_.wait(round.early_ending ? never : std::min(deadline, round.next_watch),
+                    workers_.doorbell());
     }
   }
   mailbox_.flush();
-  const bool may_have_more = hooks.add_task && early_ending;
+  const bool may_have_more = hooks.add_task && round.early_ending;
   return scheduler.ledger().tasks().empty() && !may_have_more ? Ending::complete
-                                                              : early_ending.value();
+                                                              : round.early_ending.value();
 }
 
-std::optional<Ending> Dispatcher::reason_to_stop(double deadline, const Hooks& hooks,
-                                                 double& next_watch) const {
+bool Dispatcher::is_over(const Round& round) const {
+  return round.scheduler.is_over() && !workers_.is_winding_up();
+}
+
+bool Dispatcher::schedule(Round& round) {
+  const bool heard = collect_reports(round.scheduler);
+  if (is_over(round)) return true;
+  if (!round.early_ending) round.early_ending = reason_to_stop(round);
+  if (round.early_ending) round.scheduler.cancel();
+  const bool has_added = round.hooks.add_task && top_up(round.scheduler, round.hooks.add_task);
+  send(round.scheduler.take_orders(has_added));
+  return heard || has_added;
+}
+
+bool Dispatcher::poll_during_chore(Round& round) {
+  if (steady_seconds() >= round.next_poll) {
+    while (schedule(round) && !is_over(round) && round.scheduler.has_idle_workers()) {
+    }
+    round.next_poll = steady_seconds() + poll_interval_seconds;
+  }
+  return !round.scheduler.has_idle_workers();
+}
+
+std::optional<Ending> Dispatcher::reason_to_stop(Round& round) const {
   const double now = context_.world.now();
   if (other_rank_signalled_ || stop_signal_received()) return Ending::signal;
-  if (now >= deadline) return Ending::time_limit;
-  if (now < next_watch) return std::nullopt;
-  if (!hooks.carry_on()) return Ending::cancelled;
-  next_watch = context_.world.now() + watch_interval_seconds;
+  if (now >= round.deadline) return Ending::time_limit;
+  if (now < round.next_watch) return std::nullopt;
+  if (!round.hooks.carry_on()) return Ending::cancelled;
+  round.next_watch = context_.world.now() + watch_interval_seconds;
   return std::nullopt;
 }
 

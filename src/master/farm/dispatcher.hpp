@@ -49,10 +49,22 @@ class Dispatcher {
   [[nodiscard]] std::uint64_t bytes_sent() const { return bytes_sent_; }
 
  private:
+  struct Round {
+    Scheduler& scheduler;
+    const Hooks& hooks;
+    double deadline;
+    double next_watch;
+    double next_poll = 0;  ///< By steady_seconds(), whose reading lets no simulated rank run.
+    std::optional<Ending> early_ending{};
+  };
+
   void broadcast(Bytes& bytes, char mark);
+  [[nodiscard]] bool is_over(const Round& round) const;
+  /// Takes reports and gives orders, once. Returns whether there was anything to do.
+  bool schedule(Round& round);
+  bool poll_during_chore(Round& round);
   /// Asks the hooks only once `next_watch` has come, and then moves it on.
-  [[nodiscard]] std::optional<Ending> reason_to_stop(double deadline, const Hooks& hooks,
-                                                     double& next_watch) const;
+  [[nodiscard]] std::optional<Ending> reason_to_stop(Round& round) const;
   /// Returns whether there were any.
   bool collect_reports(Scheduler& scheduler);
   void send(std::vector<farm::Order> orders);

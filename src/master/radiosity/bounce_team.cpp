@@ -18,8 +18,8 @@ constexpr int most_members = 4;
 int BounceTeam::members_for(std::size_t gatherers) const {
   // That many threads are as quick, and send nothing.
   if (threads_ > most_members) return 0;
-  return static_cast<int>(std::min<std::size_t>(gatherers / gatherers_per_member,
-                                                std::min(world_.size() - 1, most_members)));
+  const auto wanted = static_cast<int>(gatherers / gatherers_per_member);
+  return std::min({wanted, world_.size() - 1, most_members});
 }
 
 void BounceTeam::attempt(const std::function<void()>& step) {

@@ -32,29 +32,30 @@ Words items_of(const std::string& list) {
   return items;
 }
 
-Option counts_option(std::string name, std::vector<int>& counts, int highest, std::string help) {
-  return {.names = std::move(name),
-          .value_name = "N,N...",
-          .help = std::move(help),
-          .set =
-              [&counts, highest](const std::string& text) {
-                for (const std::string& item : items_of(text))
-                  counts.push_back(static_cast<int>(parse_integer(item, 1, highest)));
-              },
-          .repeats = true};
+/// Takes a list of what the option of `make(value)` takes.
+template <class Value>
+Option list_of(std::vector<Value>& values, const auto& make) {
+  const auto latest = std::make_shared<Value>();
+  Option option = make(*latest);
+  option.value_name = fmt::format("{0},{0}...", option.value_name);
+  option.set = [set = option.set, latest, &values](const std::string& text) {
+    for (const std::string& item : items_of(text)) {
+      set(item);
+      values.push_back(*latest);
+    }
+  };
+  option.repeats = true;
+  return option;
 }
 
-Option amounts_option(std::string name, std::vector<double>& amounts, double lowest,
-                      std::string help) {
-  return {.names = std::move(name),
-          .value_name = "X,X...",
-          .help = std::move(help),
-          .set =
-              [&amounts, lowest](const std::string& text) {
-                for (const std::string& item : items_of(text))
-                  amount_option("", amounts.emplace_back(), lowest, 1e6, "").set(item);
-              },
-          .repeats = true};
+Option counts_option(const char* name, std::vector<int>& counts, int highest, const char* help) {
+  return list_of(counts, [=](int& count) { return integer_option(name, count, 1, highest, help); });
+}
+
+Option amounts_option(const char* name, std::vector<double>& amounts, double lowest,
+                      const char* help) {
+  return list_of(amounts,
+                 [=](double& amount) { return amount_option(name, amount, lowest, 1e6, help); });
 }
 
 /// One value goes into `condition`. With several, each point that sends messages has a copy for

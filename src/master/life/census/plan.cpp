@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <ranges>
+#include <boost/algorithm/string/split.hpp>
 
 #include "common/life/census/apgcode.hpp"
 #include "common/life/census/kernel.hpp"
@@ -26,9 +26,8 @@ constexpr life::Coord widest_file = 100'000'000;
 
 std::vector<std::string> parted_by_commas(const std::string& text) {
   std::vector<std::string> items;
-  for (const auto& item : std::views::split(text, ','))
-    items.emplace_back(item.begin(), item.end());
-  return items.empty() ? std::vector{text} : items;
+  boost::split(items, text, [](char letter) { return letter == ','; });
+  return items;
 }
 
 /// A grid such as :T20,20 has a comma of its own, and so does a rule such as
