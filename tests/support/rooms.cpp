@@ -13,7 +13,7 @@ void add_triangle(scene::Scene& scene, Vector a, Vector b, Vector c) {
 }
 
 radiosity::Model model_of(const Rooms& rooms, const BakeSettings& settings) {
-  radiosity::Model model(rooms.scene, settings.lighting);
+  radiosity::Model model(rooms.scene, settings.lighting, settings.threads);
   model.problem.method = settings.method;
   model.problem.isa = supported_isas().back();
   return model;

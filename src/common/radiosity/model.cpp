@@ -166,9 +166,10 @@ void add_backs(Model& model) {
 }
 
 /// Adds what rays from the lights find: the lit backs, and the edges of the suns' shadows.
-void survey_light(Model& model, const LightingOptions& lighting) {
+void survey_light(Model& model, const LightingOptions& lighting, int threads) {
   const TracedScene traced(model.problem);
-  const std::vector<ShadowEdge> edges = find_shadow_edges(traced);
+  const std::vector<ShadowEdge> edges =
+      find_shadow_edges(traced, *Threads::make(Threading::threads, threads));
   if (!lighting.two_sided)
     model.lit_backs = lighting.lit_backs ? *lighting.lit_backs : find_lit_backs(traced, edges);
   const auto fronts = static_cast<std::uint32_t>(model.triangles.size());
@@ -203,7 +204,7 @@ void darken_twins(Model& model) {
 
 }  // namespace
 
-Model::Model(scene::Scene scene, const LightingOptions& lighting)
+Model::Model(scene::Scene scene, const LightingOptions& lighting, int threads)
     : rules(lighting.rules),
       is_two_sided(lighting.two_sided),
       surfaces(std::move(scene.surfaces)),
@@ -254,7 +255,7 @@ Model::Model(scene::Scene scene, const LightingOptions& lighting)
   if (sum(lighting.sky) > 0 || !lighting.suns.empty()) check_up(*this);
   if (is_current) {
     problem.finest_detail = finest_detail_of(problem);
-    survey_light(*this, lighting);
+    survey_light(*this, lighting, threads);
     for (const std::uint32_t patch : emitters_on_emitters(*this))
       problem.patches[patch].layer = Layer::on_emitter;
   }

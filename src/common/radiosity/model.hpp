@@ -47,7 +47,7 @@ struct Model {
   double unit_metres = 1;  ///< Of the scene's own coordinates.
 
   /// Throws InputError if an excluded name is unknown, or nothing is left to light or to light it.
-  Model(scene::Scene scene, const LightingOptions& lighting);
+  Model(scene::Scene scene, const LightingOptions& lighting, int threads = 1);
 
   [[nodiscard]] bool is_back(std::uint32_t patch) const {
     return is_two_sided ? patch % 2 == 1 : problem.patches[patch].layer == Layer::back;

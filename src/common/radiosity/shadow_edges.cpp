@@ -147,16 +147,16 @@ void trace_from_junction(const TracedScene& traced, Vector32 to_sun, Vector32 ju
 
 }  // namespace
 
-std::vector<ShadowEdge> find_shadow_edges(const TracedScene& traced) {
+std::vector<ShadowEdge> find_shadow_edges(const TracedScene& traced, Threads& threads) {
   const Problem& problem = traced.problem();
   std::vector<ShadowEdge> found;
   for (const Sun& sun : problem.suns) {
-    for (std::uint32_t patch = 0; patch < problem.patches.size(); ++patch) {
-      visit_edges(problem, patch, sun.direction, [&](const Edge& edge) {
-        for (const Vector32 end : EdgeTracer(traced, sun.direction, edge, found).run())
-          trace_from_junction(traced, sun.direction, end, found);
+    threads.collect(problem.patches.size(), found, [&](std::size_t patch, auto& edges) {
+      visit_edges(problem, static_cast<std::uint32_t>(patch), sun.direction, [&](const Edge& edge) {
+        for (const Vector32 end : EdgeTracer(traced, sun.direction, edge, edges).run())
+          trace_from_junction(traced, sun.direction, end, edges);
       });
-    }
+    });
   }
   std::ranges::stable_sort(found, std::greater(), [](const ShadowEdge& edge) {
     return length(edge.line.to - edge.line.from);

@@ -4,6 +4,7 @@
 
 #include "common/radiosity/batch.hpp"
 #include "common/radiosity/gather/traced_scene.hpp"
+#include "common/system/threads.hpp"
 
 namespace tessarun::radiosity {
 
@@ -14,6 +15,7 @@ struct ShadowEdge {
 };
 
 /// The longest lines along which a sun's light ends on a patch that reflects.
-[[nodiscard]] std::vector<ShadowEdge> find_shadow_edges(const TracedScene& traced);
+[[nodiscard]] std::vector<ShadowEdge> find_shadow_edges(const TracedScene& traced,
+                                                        Threads& threads);
 
 }  // namespace tessarun::radiosity

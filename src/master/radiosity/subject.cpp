@@ -99,7 +99,7 @@ scene::Scene Subject::read(const Job& job) {
 
 radiosity::Model Subject::model_of(scene::Scene scene, const Job& job) const {
   try {
-    radiosity::Model model(std::move(scene), lighting);
+    radiosity::Model model(std::move(scene), lighting, threads_between_rounds(job));
     for (const std::string& warning : model.warnings) job.log.warn(warning);
     model.problem.seed = job.options.seed;
     return model;

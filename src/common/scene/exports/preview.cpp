@@ -135,7 +135,11 @@ float white_for(const LitMesh& mesh, const Camera& camera, Isa isa) {
   if (levels.size() < width) return mesh.white;
   std::ranges::sort(levels);
   const float white = 1.5F * levels[levels.size() * 85 / 100];
-  return white > 1.5F * mesh.white || white < mesh.white / 2.5F ? white : mesh.white;
+  // It takes over by degrees, or noise could tip a picture from one exposure to the other.
+  const float stops = std::log2(white / mesh.white);
+  const float share =
+      std::clamp(stops > 0 ? (stops - 0.3F) / 0.3F : (-stops - 0.9F) / 0.4F, 0.0F, 1.0F);
+  return mesh.white * std::exp2(share * stops);
 }
 
 void write_preview(const std::filesystem::path& path, const LitMesh& mesh, const Camera& camera,
