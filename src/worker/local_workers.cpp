@@ -77,7 +77,8 @@ LocalWorkers::LocalWorkers(const Context& context, const farm::KernelHost& host)
   if (world.rank() == 0 && context.crew.workers() > 1)
     main_pace.slice_seconds = std::min(main_pace.slice_seconds, longest_slice_of_master_seconds);
   if (world.rank() != 0 || context.crew.master_computes)
-    main_runner_.emplace(runner(first_helper_++, [&world] { return world.now(); }, main_pace));
+    main_runner_.emplace(runner(
+        first_helper_++, [&world] { return world.now(); }, main_pace));
   for (farm::WorkerId id = first_helper_; id < context.crew.first_worker[world.rank() + 1]; ++id)
     helpers_.push_back(std::make_unique<Helper>(*this, runner(id, steady_seconds, host.pace())));
 }

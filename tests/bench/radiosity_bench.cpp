@@ -36,8 +36,8 @@ void compare_kernels() {
     problem.method = method;
     problem.isa = isa;
     radiosity::Kernel kernel(problem);
-    kernel.begin_round(
-        radiosity::SourceFeed().changes_in(bake.model, bake.solver.state().solution, radiosity::Sight::exact, bake.solver.threads()));
+    kernel.begin_round(radiosity::SourceFeed().changes_in(
+        bake.model, bake.solver.state().solution, radiosity::Sight::exact, bake.solver.threads()));
     radiosity::Batch work = first_pass(bake.model, bake.solver.state().solution).take();
     for (radiosity::Receiver& receiver : work.receivers) receiver.samples = 64;
     radiosity::Findings findings;

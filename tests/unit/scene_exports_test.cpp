@@ -78,7 +78,9 @@ class SceneExports : public testing::Test {
     write_preview(path_, mesh, camera, 21, 10, Isa::portable, *threads_);
     return image::decode_colour_png(read_file(path_));
   }
-  [[nodiscard]] Camera overview(const LitMesh& mesh) const { return overview_of(mesh, Isa::portable, *threads_); }
+  [[nodiscard]] Camera overview(const LitMesh& mesh) const {
+    return overview_of(mesh, Isa::portable, *threads_);
+  }
 
  private:
   std::unique_ptr<Threads> threads_ = Threads::make(Threading::threads, 3);

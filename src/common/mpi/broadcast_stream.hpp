@@ -6,8 +6,8 @@
 
 namespace tessarun::mpi {
 
-/// What rank 0 writes with sputn(), all other ranks must read with sgetn(). A long run of bytes goes
-/// from where it lies to where it is wanted, so no rank holds a second copy. Needs two ranks.
+/// What rank 0 writes with sputn(), all other ranks must read with sgetn(). A long run of bytes
+/// goes from where it lies to where it is wanted, so no rank holds a second copy. Needs two ranks.
 class BroadcastStream final : public std::streambuf {
  public:
   explicit BroadcastStream(const World& world) : world_(world) {}

@@ -28,7 +28,8 @@ Backlog Backlog::of_patches(std::span<const Patch> patches) {
   return {patches.size(),
           [=](std::size_t begin, std::size_t end, std::vector<Quota>& quotas) {
             for (auto patch = static_cast<std::uint32_t>(begin); patch < end; ++patch) {
-              const auto groups = static_cast<std::uint32_t>(1 + patches[patch].area * groups_per_area);
+              const auto groups =
+                  static_cast<std::uint32_t>(1 + patches[patch].area * groups_per_area);
               quotas.push_back({patch, groups * samples_per_group});
             }
           },

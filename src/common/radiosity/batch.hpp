@@ -61,7 +61,8 @@ struct SourceChanges {
   bool wants_links = false;
 
   void serialize(auto& archive, unsigned /*version*/) {
-    serialize_raw(archive, new_reaches, splits, reflected, roughly_reflected, hot_spots, wants_links);
+    serialize_raw(archive, new_reaches, splits, reflected, roughly_reflected, hot_spots,
+                  wants_links);
   }
 };
 

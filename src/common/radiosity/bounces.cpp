@@ -39,7 +39,8 @@ class Iteration {
     fill(volleys_, [this](std::size_t begin, std::size_t end, Volley& volley) {
       for (std::size_t index = begin; index < end; ++index) {
         const Impulse& impulse = bounces_.impulses[index];
-        flows_[index] = {.reflected = quad_of(impulse.reflected), .unshot = quad_of(impulse.change)};
+        flows_[index] = {.reflected = quad_of(impulse.reflected),
+                         .unshot = quad_of(impulse.change)};
         volley.shots[index - begin] = ShortRgb::of(flows_[index].unshot);
       }
     });
@@ -191,7 +192,8 @@ class Iteration {
 
 }  // namespace
 
-Bounces::Result Bounces::follow(std::span<Rgb> gains, Threads& threads, const Pool& pool, const std::function<void()>& await) const {
+Bounces::Result Bounces::follow(std::span<Rgb> gains, Threads& threads, const Pool& pool,
+                                const std::function<void()>& await) const {
   Iteration iteration(*this, threads, pool);
   if (await) await();
   iteration.start();

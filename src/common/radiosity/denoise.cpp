@@ -35,7 +35,8 @@ Quad weights_of(const Value& a, const Value& b, const Value& c, float harmless) 
   const Quad likeness = 1 - step * step * (4 / largest_step / largest_step / noise);
   using Mask = decltype(likeness > 0);
   const Mask mixes = (likeness > 0) & (start > 0) & (end > 0);
-  return std::bit_cast<Quad>(std::bit_cast<Mask>(likeness * likeness * (0.5F / (noise + harmless))) & mixes);
+  return std::bit_cast<Quad>(
+      std::bit_cast<Mask>(likeness * likeness * (0.5F / (noise + harmless))) & mixes);
 }
 
 }  // namespace

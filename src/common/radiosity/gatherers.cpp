@@ -46,7 +46,8 @@ Gatherers::Gatherers(const Model& model, Solution& solution, float base_area, Th
       solution_(solution),
       threads_(threads),
       base_area_(base_area),
-      branches_(solution.tree.branches().begin(), solution.tree.branches().end() - std::ssize(later_branches())),
+      branches_(solution.tree.branches().begin(),
+                solution.tree.branches().end() - std::ssize(later_branches())),
       elements_(solution.links.size()),
       impulses_(solution.links.size(), {.dark = least_dark}) {
   threads.tabulate(elements_.size(), gatherers_, [&](std::size_t index) -> Gatherer {
@@ -154,7 +155,8 @@ void Gatherers::spread_over_clusters() {
 
 void Gatherers::add(std::span<const Rgb> gains) {
   light_.assign(solution_.tree.size(), {});
-  threads_.run_each(gains.size(), [&](std::size_t index) { light_[elements_[index]] = gains[index]; });
+  threads_.run_each(gains.size(),
+                    [&](std::size_t index) { light_[elements_[index]] = gains[index]; });
   for (const auto& [parent, child, share] : later_branches())
     light_[child] = light_[child + 1] = light_[parent];
   const std::vector<ElementId> leaves = solution_.tree.leaves();

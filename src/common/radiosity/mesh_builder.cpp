@@ -64,7 +64,8 @@ std::uint32_t MeshBuilder::vertex_at(PointId point, Vector lift, std::uint32_t f
   const Painter::PaintedPoint painted = painter_.at(coat_, position, irradiance);
   Vertex& vertex = latest_[fan];
   const auto is_near = [](float a, float b) { return std::abs(a - b) < 1e-5F; };
-  if (vertex.look == look_ && std::ranges::equal(mesh_.places[vertex.index], painted.place, is_near))
+  if (vertex.look == look_ &&
+      std::ranges::equal(mesh_.places[vertex.index], painted.place, is_near))
     return vertex.index;
   vertex = {static_cast<std::uint32_t>(mesh_.positions.size()), look_};
   const scene::Material& material = model_.problem.material_of(coat_.patch);

@@ -5,12 +5,12 @@
 
 namespace tessarun::radiosity {
 
-/// Gives a fan one vertex for each run of facets that look alike there. Reflectance and emission are
-/// applied only now, so a change of material stays sharp.
+/// Gives a fan one vertex for each run of facets that look alike there. Reflectance and emission
+/// are applied only now, so a change of material stays sharp.
 class MeshBuilder {
  public:
-  MeshBuilder(const Model& model, const Solution& solution, std::span<const NoisyLight> light_by_fan,
-              std::size_t facets, scene::LitMesh& mesh);
+  MeshBuilder(const Model& model, const Solution& solution,
+              std::span<const NoisyLight> light_by_fan, std::size_t facets, scene::LitMesh& mesh);
 
   /// Facets come in the order of their patches. A lifted one is set off from the face it lies in.
   void add(const Facet& facet, std::span<const std::uint32_t, 3> fans, bool is_lifted);

@@ -67,7 +67,8 @@ int halvings_for_tilt(const SolutionStats& stats, ElementId leaf, const Solution
   if (illumination.samples == 0 || illumination.tilt_square() <= 2 * illumination.tilt_noise())
     return 0;
   const float level = stats.level(leaf);
-  illumination.variance = std::max(illumination.variance, stats.expected_variance(leaf) * level * level);
+  illumination.variance =
+      std::max(illumination.variance, stats.expected_variance(leaf) * level * level);
   const float tilt =
       std::sqrt(std::max(0.0F, illumination.tilt_square() - 2 * illumination.tilt_noise())) / level;
   const float size = std::sqrt(extent(solution.tree[leaf]) / solution.tree[leaf].base_area);
@@ -123,7 +124,8 @@ void halve_to_base(const Model& model, const Accuracy& accuracy, ElementTree& tr
 }
 
 /// The solution has no light yet.
-void finish_mesh(const Model& model, const Accuracy& accuracy, double focus_area, Solution& solution) {
+void finish_mesh(const Model& model, const Accuracy& accuracy, double focus_area,
+                 Solution& solution) {
   halve_to_base(model, accuracy, solution.tree);
   solution.linked_elements = solution.tree.size();
   solution.focus_area = focus_area;
@@ -134,13 +136,15 @@ void finish_mesh(const Model& model, const Accuracy& accuracy, double focus_area
 }  // namespace
 
 Solution uncut_mesh(const Model& model, const Accuracy& accuracy) {
-  const auto elements = 2 * model.triangles.size() + static_cast<std::size_t>(5 * accuracy.base_leaves());
+  const auto elements =
+      2 * model.triangles.size() + static_cast<std::size_t>(5 * accuracy.base_leaves());
   Solution solution{.tree = ElementTree(model.triangles, elements)};
   make_room(solution.illuminations, elements);
   return solution;
 }
 
-Solution first_mesh(const Model& model, const Accuracy& accuracy, Solution uncut, std::vector<Contact> contacts) {
+Solution first_mesh(const Model& model, const Accuracy& accuracy, Solution uncut,
+                    std::vector<Contact> contacts) {
   constexpr double most_leaves_for_a_small_object = 128;
   constexpr double most_for_shadows_in_base_leaves = 40;
   // Lit backs, such as the outside of a room, must not coarsen the fronts.
@@ -192,8 +196,9 @@ void Refiner::refine(const Model& model, const Accuracy& accuracy,
   std::vector<Halving> halvings;
   threads.collect(stats.leaves().size(), halvings, [&](std::size_t index, auto& found) {
     const ElementId leaf = stats.leaves()[index];
-    const int times = std::max(halvings_for_tilt(stats, leaf, solution),
-                               halvings_for(static_cast<double>(near_units[leaf]) * excess_per_unit));
+    const int times =
+        std::max(halvings_for_tilt(stats, leaf, solution),
+                 halvings_for(static_cast<double>(near_units[leaf]) * excess_per_unit));
     if (times > 0 && may_split(model, tree[leaf]))
       found.push_back({leaf, solution.relative_slope(model, leaf), times});
   });

@@ -7,8 +7,10 @@ namespace tessarun::radiosity {
 /// The patches alone, with room for about as many elements as first_mesh() makes.
 [[nodiscard]] Solution uncut_mesh(const Model& model, const Accuracy& accuracy);
 
-/// The mesh before any light is known: the `uncut` one, cut along the contacts, and halved down to the base areas.
-[[nodiscard]] Solution first_mesh(const Model& model, const Accuracy& accuracy, Solution uncut, std::vector<Contact> contacts);
+/// The mesh before any light is known: the `uncut` one, cut along the contacts, and halved down to
+/// the base areas.
+[[nodiscard]] Solution first_mesh(const Model& model, const Accuracy& accuracy, Solution uncut,
+                                  std::vector<Contact> contacts);
 
 /// If the links show that most of the area is open, as the ground round a house is, makes the mesh
 /// finer where faces see each other, and returns true. The links must then be found again.

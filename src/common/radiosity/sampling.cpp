@@ -106,7 +106,8 @@ Backlog later_pass(const Model& model, const Solution& solution, const SolutionS
   const Accuracy& accuracy = stats.accuracy();
   const double samples_per_variance =
       share_of_variance_left / (accuracy.tolerance * accuracy.tolerance);
-  const auto add_quota = [&, samples_per_variance, pass, effort](ElementId leaf, std::vector<Backlog::Quota>& quotas) {
+  const auto add_quota = [&, samples_per_variance, pass, effort](
+                             ElementId leaf, std::vector<Backlog::Quota>& quotas) {
     // For a given number of rays, this makes the mean square error over the area least.
     const double needed = stats.expected_variance(leaf) * samples_per_variance;
     const double wanted = effort * std::min<double>(needed, accuracy.most_samples) *

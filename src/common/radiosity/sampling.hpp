@@ -19,8 +19,7 @@ namespace tessarun::radiosity {
 
 /// Brings each leaf up to `effort`, from 0 to 1, of the samples that its noise calls for.
 [[nodiscard]] Backlog later_pass(const Model& model, const Solution& solution,
-                                                    const SolutionStats& stats, std::uint32_t pass,
-                                                    double effort);
+                                 const SolutionStats& stats, std::uint32_t pass, double effort);
 
 /// At least two groups, and a count with few set bits, which the Sobol sequence covers most evenly.
 [[nodiscard]] std::uint32_t round_samples(double wanted);

@@ -34,7 +34,9 @@ struct ShortRgb {
     const ShortQuad halves = shortened(value);
     return {{halves[0], halves[1], halves[2]}};
   }
-  [[nodiscard]] ShortQuad quad() const { return ShortQuad{channels[0], channels[1], channels[2], 0}; }
+  [[nodiscard]] ShortQuad quad() const {
+    return ShortQuad{channels[0], channels[1], channels[2], 0};
+  }
   [[nodiscard]] Rgb full() const { return rgb_of(widened(quad())); }
 };
 

@@ -15,7 +15,8 @@ void Illumination::blend(const Estimate& estimate) {
 }
 
 Vector32 Solution::relative_slope(const Model& model, ElementId leaf) const {
-  const float scale = illuminations[leaf].tilt_scale(model.problem.material_of(tree[leaf].patch).reflectance);
+  const float scale =
+      illuminations[leaf].tilt_scale(model.problem.material_of(tree[leaf].patch).reflectance);
   if (scale == 0) return {};
   const auto [a, b, c] = tree.corners_of(leaf);
   const Vector normal = cross(b - a, c - a);

@@ -37,30 +37,31 @@ std::vector<SolutionStats::Row> SolutionStats::add_up_objects() {
   const ElementTree& tree = solution_.tree;
   std::vector<Row> rows(leaves_.size());
   std::vector<Run> runs;
-  threads_.collect_chunks(leaves_.size(), runs, [&](std::size_t index, std::size_t end, auto& found) {
-    const auto kind_at = [&](std::size_t at) {
-      const scene::Triangle& face = model_.triangles[tree[leaves_[at]].patch];
-      return std::pair(face.object, face.material);
-    };
-    while (index < end) {
-      const auto [object, material] = kind_at(index);
-      const Rgb reflectance = model_.problem.materials[material].reflectance;
-      const float emitted = sum(model_.problem.materials[material].emission);
-      const auto share_per_area = static_cast<float>(1 / model_.object_areas[object]);
-      Run run{object, material, {}, 0};
-      for (; index < end && kind_at(index) == std::pair(run.object, run.material); ++index) {
-        const ElementId leaf = leaves_[index];
-        const Illumination& illumination = solution_.illuminations[leaf];
-        const Rgb irradiance = illumination.irradiance;
-        const float share = tree[leaf].area * share_per_area;
-        run.light += Quad{irradiance.x, irradiance.y, irradiance.z, 1} * share;
-        run.importance += tree[leaf].importance();
-        levels_[leaf] = dot(irradiance, reflectance) + emitted;
-        rows[index] = {run.object, share, illumination.variance};
-      }
-      found.push_back(run);
-    }
-  });
+  threads_.collect_chunks(
+      leaves_.size(), runs, [&](std::size_t index, std::size_t end, auto& found) {
+        const auto kind_at = [&](std::size_t at) {
+          const scene::Triangle& face = model_.triangles[tree[leaves_[at]].patch];
+          return std::pair(face.object, face.material);
+        };
+        while (index < end) {
+          const auto [object, material] = kind_at(index);
+          const Rgb reflectance = model_.problem.materials[material].reflectance;
+          const float emitted = sum(model_.problem.materials[material].emission);
+          const auto share_per_area = static_cast<float>(1 / model_.object_areas[object]);
+          Run run{object, material, {}, 0};
+          for (; index < end && kind_at(index) == std::pair(run.object, run.material); ++index) {
+            const ElementId leaf = leaves_[index];
+            const Illumination& illumination = solution_.illuminations[leaf];
+            const Rgb irradiance = illumination.irradiance;
+            const float share = tree[leaf].area * share_per_area;
+            run.light += Quad{irradiance.x, irradiance.y, irradiance.z, 1} * share;
+            run.importance += tree[leaf].importance();
+            levels_[leaf] = dot(irradiance, reflectance) + emitted;
+            rows[index] = {run.object, share, illumination.variance};
+          }
+          found.push_back(run);
+        }
+      });
   for (const Run& run : runs) {
     const scene::Material& material = model_.problem.materials[run.material];
     Object& object = objects_[run.object];

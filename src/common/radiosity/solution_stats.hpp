@@ -20,7 +20,8 @@ struct Accuracy {
 /// A look over a solution: the objects' means, and each leaf's measure against them.
 class SolutionStats {
  public:
-  SolutionStats(const Model& model, const Solution& solution, const Accuracy& accuracy, Threads& threads);
+  SolutionStats(const Model& model, const Solution& solution, const Accuracy& accuracy,
+                Threads& threads);
 
   [[nodiscard]] const Accuracy& accuracy() const { return accuracy_; }
   [[nodiscard]] const std::vector<ElementId>& leaves() const { return leaves_; }

@@ -99,7 +99,8 @@ Backlog Solver::work() const {
     case direct:
       return Backlog::of_receivers(direct_receivers(model_, sensors_));
     default:
-      return later_pass(model_, state_.solution, stats(), state_.round, rounds[state_.round].effort);
+      return later_pass(model_, state_.solution, stats(), state_.round,
+                        rounds[state_.round].effort);
   }
 }
 
@@ -118,7 +119,8 @@ Gatherers& Solver::gatherers() {
 void Solver::work_ahead() {
   if (phase() == contacts && !uncut_mesh_) uncut_mesh_ = uncut_mesh(model_, accuracy_);
   if (phase() == refining || phase() == gathering) gatherers().look_ahead(stats(), sight());
-  if (phase() == refining) state_.solution.reserve(std::size_t{5} * state_.solution.tree.size() / 4);
+  if (phase() == refining)
+    state_.solution.reserve(std::size_t{5} * state_.solution.tree.size() / 4);
 }
 
 void Solver::absorb(Findings findings, Helpers* helpers) {
@@ -154,7 +156,8 @@ void Solver::absorb_light(Findings findings, Helpers* helpers) {
     refiner_.refine(model_, accuracy_, findings.near_shares, solution, *threads_);
   std::vector<Rgb> gains(solution.links.size());
   const auto result = helpers != nullptr ? helpers->end(gains) : std::nullopt;
-  state_.has_converged = gatherers().has_converged(result ? *result : bounces.follow(gains, *threads_));
+  state_.has_converged =
+      gatherers().has_converged(result ? *result : bounces.follow(gains, *threads_));
   gatherers().add(gains);
 
   if (!is_first) return;

@@ -95,8 +95,9 @@ std::array<Vertices::Bearing, 3> Vertices::bearings_of(const Facet& facet) const
 
 void Vertices::find_lifted() {
   std::vector<std::uint8_t> decals;
-  threads_.tabulate(model_.triangles.size(), decals,
-                    [&](std::size_t patch) { return is_decal(model_, traced_, static_cast<std::uint32_t>(patch)); });
+  threads_.tabulate(model_.triangles.size(), decals, [&](std::size_t patch) {
+    return is_decal(model_, traced_, static_cast<std::uint32_t>(patch));
+  });
   threads_.tabulate(facets_.size(), is_lifted_, [&](std::size_t index) {
     const Facet& facet = facets_[index];
     return decals[facet.patch] != 0 || is_overlay(traced_, solution_.tree, facet.leaf);
@@ -133,9 +134,9 @@ std::vector<NoisyLight> Vertices::light_by_fan(const SolutionStats& stats, const
       const auto& [own_weight, per_tilt] = bearings_[facet][corner];
       const float weight = own_weight * fit.weight;
       const float rise = per_tilt[0] * fit.relative_tilt[0] + per_tilt[1] * fit.relative_tilt[1];
-      parts[corner] = {quad_of(fit.irradiance) * (weight * std::max(0.0F, 1 + rise)) +
-                           Quad{0, 0, 0, weight},
-                       weight * weight * fit.relative_variance};
+      parts[corner] = {
+          quad_of(fit.irradiance) * (weight * std::max(0.0F, 1 + rise)) + Quad{0, 0, 0, weight},
+          weight * weight * fit.relative_variance};
     }
     return parts;
   });
@@ -156,7 +157,8 @@ std::vector<bool> Vertices::patches_to_write(const SolutionStats& stats) const {
     if (is_written[patch]) continue;
     // A black face gathers no light, so nothing says that its back is unlit.
     is_written[patch] = problem.patches[patch].layer != Layer::back || !problem.reflects(patch) ||
-                        problem.emits(patch) || stats.is_lit(sum(solution_.reflected(model_, leaf)));
+                        problem.emits(patch) ||
+                        stats.is_lit(sum(solution_.reflected(model_, leaf)));
   }
   return is_written;
 }

@@ -10,7 +10,8 @@ namespace tessarun::radiosity {
 /// contacts. Most of that needs only the final tree, which must not change from here on.
 class Vertices {
  public:
-  Vertices(const Model& model, const TracedScene& traced, const Solution& solution, Threads& threads)
+  Vertices(const Model& model, const TracedScene& traced, const Solution& solution,
+           Threads& threads)
       : model_(model), traced_(traced), solution_(solution), threads_(threads) {}
 
   /// Does a step of what needs no light. Returns whether any is left.
@@ -25,7 +26,7 @@ class Vertices {
  private:
   /// How a leaf's linear fit bears on the fan at one corner of a facet.
   struct Bearing {
-    float weight;                    ///< For a single sample.
+    float weight;                   ///< For a single sample.
     std::array<float, 2> per_tilt;  ///< How far the fit lies above the mean there.
   };
 

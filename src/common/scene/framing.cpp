@@ -14,7 +14,8 @@ std::array<Bounds, 2> inner_boxes(std::ptrdiff_t count, const CoordinateOf& coor
   std::array<std::array<double, 3>, 4> sides{};
   std::vector<double> values(count);
   for (int axis = 0; axis < 3; ++axis) {
-    for (std::size_t vertex = 0; vertex < values.size(); ++vertex) values[vertex] = coordinate_of(vertex, axis);
+    for (std::size_t vertex = 0; vertex < values.size(); ++vertex)
+      values[vertex] = coordinate_of(vertex, axis);
     // Each search leaves the later ones a part of the values.
     const auto ranked = [&](std::ptrdiff_t first, std::ptrdiff_t rank, std::ptrdiff_t end) {
       std::nth_element(values.begin() + first, values.begin() + rank, values.begin() + end);
@@ -32,7 +33,8 @@ std::array<Bounds, 2> inner_boxes(std::ptrdiff_t count, const CoordinateOf& coor
 }  // namespace
 
 Bounds core_of(std::span<const Vector> vertices) {
-  return core_of(vertices.size(), [&](std::size_t vertex, int axis) { return vertices[vertex][axis]; });
+  return core_of(vertices.size(),
+                 [&](std::size_t vertex, int axis) { return vertices[vertex][axis]; });
 }
 
 Bounds core_of(std::size_t vertices, const CoordinateOf& coordinate_of) {

@@ -11,10 +11,12 @@ namespace tessarun {
 void prepare_memory(void* start, std::size_t bytes, std::size_t wanted_bytes) {
   const auto advise = [start](std::size_t length, std::size_t page, int advice) {
     void* first = start;
-    if (std::align(page, page, first, length) != nullptr) madvise(first, length / page * page, advice);
+    if (std::align(page, page, first, length) != nullptr)
+      madvise(first, length / page * page, advice);
   };
   advise(bytes, std::size_t{2} << 20, MADV_HUGEPAGE);
-  // MADV_POPULATE_WRITE, which older headers lack. Kernels before 5.14 refuse it, and no harm is done.
+  // MADV_POPULATE_WRITE, which older headers lack. Kernels before 5.14 refuse it, and no harm is
+  // done.
   constexpr int populate = 23;
   advise(wanted_bytes, 4096, populate);
 }

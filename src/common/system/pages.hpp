@@ -46,8 +46,8 @@ class PagedArray {
   Pages pages_;
 };
 
-/// Advises that this range is to come in huge pages, and its first `wanted_bytes` now. Each is quicker
-/// than a fault for every page.
+/// Advises that this range is to come in huge pages, and its first `wanted_bytes` now. Each is
+/// quicker than a fault for every page.
 void prepare_memory(void* start, std::size_t bytes, std::size_t wanted_bytes);
 
 /// Unless there is room for `count` items, makes room for twice as many. What lies beyond `count`

@@ -21,7 +21,9 @@ class Ledger {
   /// Returns the ids given to the tasks that were split off.
   std::vector<farm::TaskId> apply(farm::Report report);
 
-  [[nodiscard]] const std::unordered_map<farm::TaskId, farm::TaskState>& tasks() const { return tasks_; }
+  [[nodiscard]] const std::unordered_map<farm::TaskId, farm::TaskState>& tasks() const {
+    return tasks_;
+  }
 
   /// In the order in which they were added.
   [[nodiscard]] std::vector<farm::TaskId> ids() const;

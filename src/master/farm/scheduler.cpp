@@ -140,8 +140,7 @@ void Scheduler::grant_reserved(WorkerId id) {
 void Scheduler::grant_from_queue() {
   while (!idle_.empty() && !queue_.empty()) grant(idle_.first(), queue_, batch_size());
   while (!prefetching_.empty() && queue_.size() > wanted_reserve()) {
-    grant(prefetching_.first(), queue_,
-          std::min(batch_size(), queue_.size() - wanted_reserve()));
+    grant(prefetching_.first(), queue_, std::min(batch_size(), queue_.size() - wanted_reserve()));
   }
 }
 

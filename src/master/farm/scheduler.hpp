@@ -90,8 +90,8 @@ class Scheduler {
   FarmStats& stats_;
   std::vector<Worker> workers_;
   std::deque<farm::TaskId> queue_;
-  WaitingList idle_;         ///< They hold nothing.
-  WaitingList prefetching_;  ///< Busy, and asking for their next batch.
+  WaitingList idle_;            ///< They hold nothing.
+  WaitingList prefetching_;     ///< Busy, and asking for their next batch.
   WorkerQueue<double> donors_;  ///< By the weight held, negated.
   std::vector<farm::Order> orders_;
   std::uint64_t grants_ = 0;

@@ -10,8 +10,8 @@
 namespace tessarun::master {
 
 /// Some of the workers, the one with the least key first, and of those the lowest. It is a binary
-/// heap that knows each worker's place. A tree would cost a thousand workers' master a cache miss at
-/// each level, for every message.
+/// heap that knows each worker's place. A tree would cost a thousand workers' master a cache miss
+/// at each level, for every message.
 template <class Key>
 class WorkerQueue {
  public:

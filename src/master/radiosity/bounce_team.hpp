@@ -12,7 +12,10 @@ class BounceTeam final : public radiosity::Solver::Helpers {
  public:
   /// `threads` is how many rank 0 has between rounds.
   BounceTeam(const mpi::World& world, int threads, std::function<void(Bytes)> call_interlude)
-      : world_(world), threads_(threads), call_interlude_(std::move(call_interlude)), exchange_(world) {}
+      : world_(world),
+        threads_(threads),
+        call_interlude_(std::move(call_interlude)),
+        exchange_(world) {}
 
   void alert(const radiosity::Bounces& bounces) override;
   void begin(const radiosity::Bounces& bounces) override;

@@ -134,10 +134,13 @@ void warn_of_lost_light(const radiosity::Solver& solver, Log& log) {
   }
 }
 
-void write_meshes(const RadiosityOptions& options, scene::LitMesh mesh, Isa isa, Threads& threads, Outcome& outcome) {
+void write_meshes(const RadiosityOptions& options, scene::LitMesh mesh, Isa isa, Threads& threads,
+                  Outcome& outcome) {
   std::optional<scene::Camera> camera = options.camera;
   if (camera) camera->up = mesh.up;
-  const auto view = [&] { return camera ? *camera : camera.emplace(overview_of(mesh, isa, threads)); };
+  const auto view = [&] {
+    return camera ? *camera : camera.emplace(overview_of(mesh, isa, threads));
+  };
   // Finding a view takes a ray tree, which a job that wants only numbers is spared.
   const auto has_view = [&](const std::filesystem::path& path) {
     return options.camera || extension_of(path) != ".ply";
@@ -156,7 +159,8 @@ void write_meshes(const RadiosityOptions& options, scene::LitMesh mesh, Isa isa,
       } else if (extension == ".html") {
         write_page(path, mesh, options.subject.scene_file.filename().string(), view());
       } else if (extension == ".png") {
-        write_preview(path, mesh, view(), options.preview_width, options.preview_height, isa, threads);
+        write_preview(path, mesh, view(), options.preview_width, options.preview_height, isa,
+                      threads);
       } else {
         write_ply(path, mesh, threads);
       }

@@ -15,7 +15,8 @@ std::vector<double> report_sensors(const RadiosityOptions& options, const radios
 
 void warn_of_lost_light(const radiosity::Solver& solver, Log& log);
 
-void write_meshes(const RadiosityOptions& options, scene::LitMesh mesh, Isa isa, Threads& threads, Outcome& outcome);
+void write_meshes(const RadiosityOptions& options, scene::LitMesh mesh, Isa isa, Threads& threads,
+                  Outcome& outcome);
 
 void report_work(const Job& job, const Passes& passes, Outcome& outcome);
 

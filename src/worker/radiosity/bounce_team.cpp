@@ -34,9 +34,12 @@ class Member {
                                      .goal = order.goal};
     std::vector<radiosity::Rgb> gains(count);
     BounceReport report;
-    report.result = bounces.follow(gains, *threads_, [&](auto records, std::size_t record_bytes) {
-      report.bytes_pooled += pool(order, records, record_bytes);
-    }, [this] { exchange_.wait(); });
+    report.result = bounces.follow(
+        gains, *threads_,
+        [&](auto records, std::size_t record_bytes) {
+          report.bytes_pooled += pool(order, records, record_bytes);
+        },
+        [this] { exchange_.wait(); });
     exchange_.send_items(0, BounceTag::gains, std::span(gains));
     exchange_.send_items(0, BounceTag::report, std::span(&report, 1));
     exchange_.wait();

@@ -20,7 +20,8 @@ void add_facet(const Points& points, const Facet& facet, std::vector<Facet>& fac
     const std::optional<PointId> foot = points.inside(from, to);
     if (!foot || length(points[to] - points[from]) <= longest) continue;
     longest = length(points[to] - points[from]);
-    parts = {{{{apex, from, *foot}, facet.leaf, facet.patch}, {{apex, *foot, to}, facet.leaf, facet.patch}}};
+    parts = {{{{apex, from, *foot}, facet.leaf, facet.patch},
+              {{apex, *foot, to}, facet.leaf, facet.patch}}};
   }
   if (longest < 0) {
     facets.push_back(facet);

@@ -33,7 +33,8 @@ struct Branch {
 };
 
 /// A binary tree of triangles for each patch. Element p is patch p, and children come after their
-/// parents, so one loop forwards over the branches pushes values down, and one backwards pulls them up.
+/// parents, so one loop forwards over the branches pushes values down, and one backwards pulls them
+/// up.
 class ElementTree {
  public:
   ElementTree() = default;

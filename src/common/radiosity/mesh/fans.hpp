@@ -13,9 +13,9 @@ struct Fans {
   std::vector<std::uint32_t> first_of_chunk;  ///< The first that a chunk of facets could add.
   std::uint32_t count = 0;
 
-  /// Adds the three values of `parts_of(facet)` to the `sums` of its corners' fans, in an order that
-  /// does not depend on the threads. Each chunk adds to the fans that first occur in it, and leaves
-  /// the rest until all have done so.
+  /// Adds the three values of `parts_of(facet)` to the `sums` of its corners' fans, in an order
+  /// that does not depend on the threads. Each chunk adds to the fans that first occur in it, and
+  /// leaves the rest until all have done so.
   template <class Sum>
   void add_up(std::vector<Sum>& sums, Threads& threads, const auto& parts_of) const {
     std::vector<std::pair<std::uint32_t, Sum>> late;

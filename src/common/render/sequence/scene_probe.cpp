@@ -51,8 +51,10 @@ scene::Bounds subject_of(const RenderScene& scene, const scene::RayScene& rays) 
              std::abs(dot(geometry.facets[face].normal.as<double>(), scene.up)) < 0.99;
     });
     if (standing.low.x <= standing.high.x) context = standing;
-    const scene::Bounds core = scene::core_of(3 * geometry.triangles.size(), [&](std::size_t corner, int axis) {
- return geometry.triangles[corner / 3][corner % 3][axis]; });
+    const scene::Bounds core =
+        scene::core_of(3 * geometry.triangles.size(), [&](std::size_t corner, int axis) {
+          return geometry.triangles[corner / 3][corner % 3][axis];
+        });
     if (core.diagonal() < context.diagonal() / (geometry.is_baked ? 1.5 : 20)) context = core;
     include_movement(scene, context);
   }

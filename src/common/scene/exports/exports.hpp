@@ -8,8 +8,8 @@
 #include "common/system/isa.hpp"
 #include "common/system/threads.hpp"
 
-// The same arguments give the same bytes, on any threads. A file appears whole or not at all, and a failure to
-// write it throws std::system_error.
+// The same arguments give the same bytes, on any threads. A file appears whole or not at all, and a
+// failure to write it throws std::system_error.
 
 namespace tessarun::scene {
 

@@ -76,7 +76,8 @@ void write_ply(const std::filesystem::path& path, const LitMesh& mesh, Threads& 
     put(next, std::uint8_t{3});
     put(next, mesh.faces[face]);
   };
-  write_items(file, mesh.positions.size(), sizeof(Vector) + sizeof(Rgb) + 3, threads, encode_vertex);
+  write_items(file, mesh.positions.size(), sizeof(Vector) + sizeof(Rgb) + 3, threads,
+              encode_vertex);
   write_items(file, mesh.faces.size(), 1 + sizeof(LitMesh::Face), threads, encode_face);
   file.commit();
 }

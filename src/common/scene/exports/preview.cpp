@@ -138,7 +138,7 @@ float white_for(const LitMesh& mesh, const Camera& camera, Isa isa) {
   // It takes over by degrees, or noise could tip a picture from one exposure to the other.
   const float stops = std::log2(white / mesh.white);
   const float share =
-      std::clamp(stops > 0 ? (stops - 0.3F) / 0.3F : (-stops - 0.9F) / 0.4F, 0.0F, 1.0F);
+      std::clamp(stops > 0 ? (stops - 0.5F) / 0.5F : (-stops - 0.9F) / 0.4F, 0.0F, 1.0F);
   return mesh.white * std::exp2(share * stops);
 }
 

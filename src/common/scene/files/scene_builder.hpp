@@ -66,7 +66,9 @@ class SceneBuilder {
   void note(std::string_view remark, std::string_view name);
 
   /// Spares the copying as it grows to this many triangles.
-  void reserve(std::size_t count) { scene_.triangles.reserve(std::min<std::size_t>(count, most_triangles)); }
+  void reserve(std::size_t count) {
+    scene_.triangles.reserve(std::min<std::size_t>(count, most_triangles));
+  }
   /// Throws InputError if `count` exceeds most_triangles.
   void require_room_for(double count) const;
 
