@@ -3,19 +3,29 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <span>
+#include <utility>
 
 namespace tessarun::image {
 namespace {
 
+long level_of(int step) {
+  const double linear = (step + 0.5) / srgb_steps;
+  return std::lround(
+      255 * (linear <= 0.0031308 ? 12.92 * linear : 1.055 * std::pow(linear, 1 / 2.4) - 0.055));
+}
+
+/// It searches for the end of each level, since a power for every step would take a millisecond.
 std::array<std::uint8_t, srgb_steps + 1> tabulate() {
   std::array<std::uint8_t, srgb_steps + 1> bytes{};
-  for (int step = 0; step < srgb_steps; ++step) {
-    const double linear = (step + 0.5) / srgb_steps;
-    const double encoded =
-        linear <= 0.0031308 ? 12.92 * linear : 1.055 * std::pow(linear, 1 / 2.4) - 0.055;
-    bytes[step] = static_cast<std::uint8_t>(std::lround(255 * encoded));
+  const auto all = std::span(bytes);
+  auto begin = all.begin();
+  for (int level = 0; level < 256; ++level) {
+    const auto end = std::partition_point(begin, all.end(), [&](const std::uint8_t& byte) {
+      return level_of(static_cast<int>(&byte - all.data())) <= level;
+    });
+    std::fill(std::exchange(begin, end), end, level);
   }
-  bytes[srgb_steps] = 255;
   return bytes;
 }
 

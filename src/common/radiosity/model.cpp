@@ -167,7 +167,9 @@ void add_backs(Model& model) {
 
 /// Adds what rays from the lights find: the lit backs, and the edges of the suns' shadows.
 void survey_light(Model& model, const LightingOptions& lighting, int threads) {
-  const TracedScene traced(model.problem);
+  using enum scene::RayScene::Build;
+  // The edges of a sun's shadows take many rays.
+  const TracedScene traced(model.problem, model.problem.suns.empty() ? hasty : quick);
   const std::vector<ShadowEdge> edges =
       find_shadow_edges(traced, *Threads::make(Threading::threads, threads));
   if (!lighting.two_sided)

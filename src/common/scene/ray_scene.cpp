@@ -151,8 +151,11 @@ RayScene::SceneHandle RayScene::scene_of(std::span<const Corners32> triangles) {
   if (build_ == Build::watertight)
     rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_ROBUST | filter_flag);
   if (triangles.empty()) return scene;
-  if (build_ == Build::quick && is_crowded_by_slivers(triangles))
-    rtcSetSceneBuildQuality(scene.get(), RTC_BUILD_QUALITY_HIGH);
+  RTCBuildQuality quality =
+      build_ == Build::hasty ? RTC_BUILD_QUALITY_LOW : RTC_BUILD_QUALITY_MEDIUM;
+  if (build_ != Build::watertight && is_crowded_by_slivers(triangles))
+    quality = RTC_BUILD_QUALITY_HIGH;
+  rtcSetSceneBuildQuality(scene.get(), quality);
   // A filter slows every hit on its mesh, so the veils have a mesh of their own. Both meshes number
   // all the triangles, and each hides the other's behind a NaN, which makes Embree leave them out.
   const auto hidden = static_cast<std::uint32_t>(3 * triangles.size());
@@ -166,6 +169,7 @@ RayScene::SceneHandle RayScene::scene_of(std::span<const Corners32> triangles) {
     const bool is_of_veils = id == 1;
     const Geometry mesh(rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_TRIANGLE),
                         rtcReleaseGeometry);
+    if (quality == RTC_BUILD_QUALITY_LOW) rtcSetGeometryBuildQuality(mesh.get(), quality);
     rtcSetGeometryBuffer(mesh.get(), RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, vertices.get(),
                          0, 12, hidden + 1);
     auto* indices = static_cast<std::uint32_t*>(rtcSetNewGeometryBuffer(

@@ -64,7 +64,8 @@ class RayScene {
 
   /// In a `watertight` scene, no ray slips between two triangles that share an edge. A `quick` one
   /// is a third faster, but takes no `fronts`, and its triangles must overlap by a rounding error.
-  enum class Build : std::uint8_t { watertight, quick };
+  /// A `hasty` one is like that, but built sooner and slower to trace: it is for few rays.
+  enum class Build : std::uint8_t { watertight, quick, hasty };
 
   /// A triangle that stops only some rays. Which ones depends on their ids and its key, so the two
   /// sides of one face stop the same rays if they share a key.

@@ -81,10 +81,9 @@ bool misses(const scene::BasicBounds<float>& box, Vector32 origin, Vector32 dire
 
 }  // namespace
 
-TracedScene::TracedScene(Problem problem)
+TracedScene::TracedScene(Problem problem, scene::RayScene::Build build)
     : problem_(std::move(problem)),
-      opaque_(shifted_patches(problem_), problem_.isa, {}, scene::RayScene::Build::quick,
-              veils_of(problem_)),
+      opaque_(shifted_patches(problem_), problem_.isa, {}, build, veils_of(problem_)),
       panes_(scene::corners_of_all(problem_.panes), problem_.isa) {
   const Vector32 margin{ray_gap, ray_gap, ray_gap};
   for (const Pane& pane : problem_.panes) {

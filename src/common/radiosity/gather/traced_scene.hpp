@@ -38,7 +38,8 @@ inline constexpr float far_away = 1e30F;
 /// A problem that is ready for rays.
 class TracedScene {
  public:
-  explicit TracedScene(Problem problem);
+  explicit TracedScene(Problem problem,
+                       scene::RayScene::Build build = scene::RayScene::Build::quick);
 
   [[nodiscard]] const Problem& problem() const { return problem_; }
   /// Its triangles are the patches, shifted.

@@ -100,7 +100,7 @@ class ObjReader {
   }
 
   void add(const Statement& statement) {
-    const std::string& keyword = statement.keyword;
+    const std::string_view keyword = statement.keyword;
     if (keyword == "v") {
       add_vertex(statement);
     } else if (keyword == "vt") {
@@ -159,15 +159,19 @@ class ObjReader {
     return {coordinate(0), coordinate(1), coordinate(2)};
   }
 
-  /// The one after so many slashes, in a word such as `3/7/2`. 0 if it names none.
-  static int index_in(std::string_view word, int slashes, std::size_t count_so_far) {
-    for (; slashes > 0; --slashes) {
-      if (word.find('/') == std::string_view::npos) return 0;
-      word.remove_prefix(word.find('/') + 1);
-    }
+  // For words such as `3/7/2`. They are too short for memchr to pay.
+  static std::string_view before_slash(std::string_view word) {
+    return {word.begin(), std::ranges::find(word, '/')};
+  }
+  static std::string_view after_slash(std::string_view word) {
+    return word.substr(std::min(before_slash(word).size() + 1, word.size()));
+  }
+
+  /// 0 if it names none.
+  static int index_in(std::string_view word, std::size_t count_so_far) {
+    if (word.empty()) return 0;
     const auto so_far = static_cast<int>(count_so_far);
-    const int index =
-        integer_within(word.substr(0, word.find('/')), -so_far, INT32_MAX).value_or(0);
+    const int index = integer_within(before_slash(word), -so_far, INT32_MAX).value_or(0);
     return index >= 0 ? index : so_far + 1 + index;
   }
 
@@ -180,12 +184,12 @@ class ObjReader {
     const auto so_far = static_cast<int>(vertices_.size());
     for (std::string_view word : words) {
       word.remove_prefix(word.starts_with('+') ? 1 : 0);
-      const int index =
-          integer_within(word.substr(0, word.find('/')), -so_far, INT32_MAX).value_or(0);
+      const int index = integer_within(before_slash(word), -so_far, INT32_MAX).value_or(0);
       if (index == 0) refuse_index(word, statement.line);
       if (index > highest_.index) highest_ = {.index = index, .line = statement.line};
-      indices_.push_back({index > 0 ? index : so_far + 1 + index, index_in(word, 1, places_.size()),
-                          index_in(word, 2, normals_.size())});
+      const std::string_view place = after_slash(word);
+      indices_.push_back({index > 0 ? index : so_far + 1 + index, index_in(place, places_.size()),
+                          index_in(after_slash(place), normals_.size())});
     }
     face_sizes_.push_back(static_cast<int>(words.size()));
     ++runs_.back().end_face;

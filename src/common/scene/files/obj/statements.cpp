@@ -41,7 +41,8 @@ bool is_keyword(std::string_view word) {
 /// would overflow.
 std::optional<double> summed_by_digit(std::string_view word) {
   constexpr std::array tenths{1.0, 1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7};
-  const std::size_t mark = std::min(word.find_first_of("eE"), word.size());
+  const auto is_mark = [](char letter) { return letter == 'e' || letter == 'E'; };
+  const std::size_t mark = std::ranges::find_if(word, is_mark) - word.begin();
   double sum = 0;
   for (int place = 0; const char letter : word.substr(0, mark)) {
     if (letter == '.') place = 1;
@@ -55,7 +56,7 @@ std::optional<double> summed_by_digit(std::string_view word) {
   }
   const double power = mark < word.size() ? parse_number(word.substr(mark + 1)).value_or(0) : 0;
   if (std::abs(power) > 300) return std::nullopt;
-  sum = std::ldexp(sum * std::pow(5.0, power), static_cast<int>(power));
+  if (power != 0) sum = std::ldexp(sum * std::pow(5.0, power), static_cast<int>(power));
   return std::isfinite(sum) ? std::optional(word.starts_with('-') ? -sum : sum) : std::nullopt;
 }
 
