@@ -44,7 +44,8 @@ ExitCode run_worker(const mpi::World& world, Log& log) {
 // back to the system, and cost a page fault for each 4 KiB.
 void keep_freed_memory() {
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 128 << 20);
+  // Simulated ranks share a heap, and one would be charged for giving back what all had freed.
+  mallopt(M_TRIM_THRESHOLD, mpi::is_simulated() ? -1 : 128 << 20);
 }
 
 ExitCode run(const std::vector<std::string>& arguments, Log& log) {

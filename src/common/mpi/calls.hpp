@@ -48,7 +48,7 @@ inline bool test(MPI_Request& request, MPI_Status* status = MPI_STATUS_IGNORE) {
 /// Returns once `is_done()` holds, the bell rings or now() passes `deadline`.
 ///
 /// MPI's own waits burn a core and never time out. This spins briefly, since most answers come at
-/// once, and then sleeps for a tenth of the time that it has waited, up to a millisecond.
+/// once, and then sleeps for 3% of the time that it has waited, up to a millisecond.
 template <class Predicate>
 void poll_until(Predicate is_done, double deadline, Doorbell& doorbell) {
   constexpr double spin_seconds = 100e-6;
@@ -57,7 +57,7 @@ void poll_until(Predicate is_done, double deadline, Doorbell& doorbell) {
   while (!is_done()) {
     const double time = now();
     const double waited = time - start;
-    const double sleep = waited < spin_seconds ? 0 : std::min(waited / 10, longest_sleep_seconds);
+    const double sleep = waited < spin_seconds ? 0 : std::min(waited / 32, longest_sleep_seconds);
     if (time >= deadline || pause(std::min(sleep, deadline - time), waited, doorbell)) return;
   }
 }
