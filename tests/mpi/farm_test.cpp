@@ -61,7 +61,8 @@ TEST(Farm, AChoreThatPollsKeepsTheOtherWorkersFed) {
       return task;
     };
     // It would never end if its polls handed out nothing.
-    const auto chore = [&](const master::Dispatcher::Poll& poll) {
+    const auto chore = [&](const RangeKernel::Result& /*so_far*/,
+                           const master::Dispatcher::Poll& poll) {
       while (!tasks.empty()) poll();
       return false;
     };
@@ -70,6 +71,20 @@ TEST(Farm, AChoreThatPollsKeepsTheOtherWorkersFed) {
         {.next_task = next_task, .chore = chore, .policy = master::Policy{.tasks_in_flight = 2}});
     EXPECT_EQ(outcome.ending, Ending::complete);
     EXPECT_TRUE(outcome.result == RangeKernel::expected(20'000, factor, 3));
+  });
+}
+
+TEST(Farm, AChoreThatIsDoneSeesWhatArrivesLater) {
+  with_farm({1, MasterRole::scheduler}, [](RangeFarm& farm) {
+    bool has_seen_any = false;
+    const auto chore = [&](const RangeKernel::Result& so_far, const master::Dispatcher::Poll&) {
+      has_seen_any |= !(so_far == RangeKernel::Result{});
+      return false;
+    };
+    // More than one poll can hand out.
+    farm.run(3, RangeKernel::tasks(20'000, 2000),
+             {.chore = chore, .policy = master::Policy{.tasks_in_flight = 2}});
+    EXPECT_TRUE(has_seen_any);
   });
 }
 

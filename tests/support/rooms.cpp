@@ -82,7 +82,9 @@ Bake::Bake(const Rooms& rooms, const BakeSettings& settings)
     kernel.begin_round(solver.source_changes());
     radiosity::Batch work = solver.work().take();
     radiosity::Findings findings;
-    kernel.advance(work, findings, UINT64_MAX);
+    const std::uint64_t groups = settings.groups_between_looks;
+    while (!kernel.advance(work, findings, groups > 0 ? groups : UINT64_MAX))
+      solver.absorb_ahead(findings);
     rays += findings.rays;
     solver.absorb(std::move(findings), settings.helpers);
   }

@@ -36,6 +36,8 @@ struct BakeSettings {
   radiosity::Method method = radiosity::Method::tuned;
   int threads = 1;  ///< Between rounds.
   radiosity::Solver::Helpers* helpers = nullptr;
+  /// If not 0, the solver absorbs ahead after each so many groups of samples, until a round's last.
+  std::uint64_t groups_between_looks = 0;
 };
 
 /// A whole solve, on this thread.

@@ -103,6 +103,37 @@ TEST(RadiositySharing, ThreadsAndATeamChangeNoBitOfTheMesh) {
   expect_the_lone_mesh(Bake(sunny_corner(), settings).mesh());
 }
 
+TEST(RadiositySharing, AbsorbingAheadChangesNoBitOfTheMesh) {
+  BakeSettings settings = in_the_sun;
+  settings.groups_between_looks = 3000;
+  expect_the_lone_mesh(Bake(sunny_corner(), settings).mesh());
+}
+
+// A checkpoint in the middle of a pass holds that state, and all the pass's findings.
+TEST(RadiositySharing, AbsorbingAheadLeavesTheStateAsTheRoundBegan) {
+  using radiosity::Solver;
+  const radiosity::Model& model = lone_bake().model;
+  radiosity::Kernel kernel(model.problem);
+  Solver solver(model, {0.1, 32}, {});
+  const auto light = [&] {
+    std::vector<Rgb> irradiances;
+    for (const auto& each : solver.state().solution.illuminations)
+      irradiances.push_back(each.irradiance);
+    return irradiances;
+  };
+  while (solver.phase() != Solver::Phase::done) {
+    const std::vector<Rgb> before = light();
+    kernel.begin_round(solver.source_changes());
+    radiosity::Batch work = solver.work().take();
+    radiosity::Findings findings;
+    kernel.advance(work, findings, UINT64_MAX);
+    solver.absorb_ahead(findings);
+    EXPECT_TRUE(light() == before);
+    solver.absorb(std::move(findings));
+    EXPECT_FALSE(light() == before);
+  }
+}
+
 TEST(RadiositySharing, TheFansAreTheSameHoweverFarRankZeroHasSpeculated) {
   for (const int steps : {2, 1000}) expect_the_lone_mesh(lone_bake().mesh(steps));
 }
@@ -124,7 +155,7 @@ TEST(RadiositySharing, TheLinksCarryWhatRoundingHidesFromTheRays) {
   radiosity::Gatherers gatherers(bake.model, solution, 0.001F, threads);
   for (const auto& [sight, hidden] : {std::pair(Sight::rough, 0.003), {Sight::exact, 0.0}}) {
     gatherers.look_ahead(stats, sight);
-    gatherers.blend({});
+    gatherers.set_impulses();
     const Bounces bounces = gatherers.bounces(0.01);
     EXPECT_NEAR(bounces.impulses.front().change.y, hidden, 1e-6);
     EXPECT_NEAR(bounces.impulses.back().change.x, hidden, 1e-6);
@@ -145,8 +176,11 @@ TEST(RadiosityBacklog, HandsOutEachQuotaOnceHoweverFarItIsPlanned) {
   std::iota(expected.begin(), expected.end(), 0);
   std::erase_if(expected, [&](std::uint32_t id) { return samples_of(id) == 0; });
   for (const bool plans_ahead : {false, true}) {
-    Backlog backlog(candidates, plan, [](const Backlog::Quota& quota, radiosity::Batch& batch) {
-      batch.receivers.push_back({.id = quota.id, .samples = quota.samples});
+    Backlog backlog(candidates, plan, [](std::span<const Backlog::Quota> quotas) {
+      radiosity::Batch batch;
+      for (const Backlog::Quota& quota : quotas)
+        batch.receivers.push_back({.id = quota.id, .samples = quota.samples});
+      return batch;
     });
     std::vector<std::uint32_t> taken;
     while (!backlog.is_empty()) {

@@ -4,8 +4,8 @@
 
 namespace tessarun::radiosity {
 
-Backlog::Backlog(std::size_t candidates, Plan plan, AddToBatch add)
-    : candidates_(candidates), plan_(std::move(plan)), add_(std::move(add)) {
+Backlog::Backlog(std::size_t candidates, Plan plan, MakeBatch make_batch)
+    : candidates_(candidates), plan_(std::move(plan)), make_batch_(std::move(make_batch)) {
   quotas_.reserve(candidates);
   plan_next_quota();
 }
@@ -17,7 +17,9 @@ Backlog Backlog::of_receivers(std::vector<Receiver> receivers) {
             for (auto index = static_cast<std::uint32_t>(begin); index < end; ++index)
               quotas.push_back({index, (*all)[index].samples});
           },
-          [all](const Quota& quota, Batch& batch) { batch.receivers.push_back((*all)[quota.id]); }};
+          [all](std::span<const Quota> quotas) {
+            return Batch{{all->begin() + quotas.front().id, all->begin() + quotas.back().id + 1}};
+          }};
 }
 
 Backlog Backlog::of_patches(std::span<const Patch> patches) {
@@ -33,9 +35,8 @@ Backlog Backlog::of_patches(std::span<const Patch> patches) {
               quotas.push_back({patch, groups * samples_per_group});
             }
           },
-          [](const Quota& quota, Batch& batch) {
-            if (batch.end_patch == 0) batch.first_patch = quota.id;
-            batch.end_patch = quota.id + 1;
+          [](std::span<const Quota> quotas) {
+            return Batch{{}, quotas.front().id, quotas.back().id + 1};
           }};
 }
 
@@ -60,13 +61,12 @@ void Backlog::plan_next_quota() {
 }
 
 Batch Backlog::take(std::uint64_t samples) {
-  Batch batch;
+  const std::size_t first = next_;
   for (const std::uint64_t before = taken_; taken_ - before < samples && !is_empty();) {
-    add_(quotas_[next_], batch);
     taken_ += quotas_[next_++].samples;
     plan_next_quota();
   }
-  return batch;
+  return first < next_ ? make_batch_(std::span(quotas_).subspan(first, next_ - first)) : Batch{};
 }
 
 }  // namespace tessarun::radiosity

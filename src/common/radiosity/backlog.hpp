@@ -20,10 +20,11 @@ class Backlog {
 
   /// Adds the quotas of the candidates from `begin` to `end`, if they have any.
   using Plan = std::function<void(std::size_t begin, std::size_t end, std::vector<Quota>&)>;
-  using AddToBatch = std::function<void(const Quota&, Batch&)>;
+  /// There is at least one quota.
+  using MakeBatch = std::function<Batch(std::span<const Quota>)>;
 
   Backlog() = default;
-  Backlog(std::size_t candidates, Plan plan, AddToBatch add);
+  Backlog(std::size_t candidates, Plan plan, MakeBatch make_batch);
   [[nodiscard]] static Backlog of_receivers(std::vector<Receiver> receivers);
   /// The search for their contacts. A patch counts as a group of samples, and a large one, near
   /// which many others lie, as more. The patches must outlive it.
@@ -45,7 +46,7 @@ class Backlog {
 
   std::size_t candidates_ = 0;
   Plan plan_;
-  AddToBatch add_;
+  MakeBatch make_batch_;
   std::size_t candidates_planned_ = 0;
   std::vector<Quota> quotas_;
   std::size_t next_ = 0;

@@ -46,14 +46,15 @@ struct HotSpot {
 
 /// What rank 0 tells the ranks before a pass.
 struct SourceChanges {
+  /// Each makes the next two elements.
   struct Split {
     ElementId element = 0;
-    Fork fork;
-    float reach = 0;
+    std::array<float, 3> line{};  ///< As in Fork.
   };
 
   std::vector<float> new_reaches;  ///< Of the elements that have been added, as leaves.
   std::vector<Split> splits;
+  std::vector<float> split_reaches;  ///< Only links need them, so later passes have none.
   // Of all the leaves, in their order: one list or the other, or neither if all are dark.
   std::vector<Rgb> reflected;
   std::vector<ShortRgb> roughly_reflected;
@@ -61,8 +62,8 @@ struct SourceChanges {
   bool wants_links = false;
 
   void serialize(auto& archive, unsigned /*version*/) {
-    serialize_raw(archive, new_reaches, splits, reflected, roughly_reflected, hot_spots,
-                  wants_links);
+    serialize_raw(archive, new_reaches, splits, split_reaches, reflected, roughly_reflected,
+                  hot_spots, wants_links);
   }
 };
 
@@ -93,10 +94,11 @@ struct Sources {
       forks.push_back({.first = static_cast<ElementId>(forks.size())});
       reflections.push_back({.reach = reach});
     }
-    for (const auto& [element, fork, reach] : changes.splits) {
-      forks[element] = fork;
-      reflections[element].reach = reach;
-    }
+    auto child = static_cast<ElementId>(forks.size() - 2 * changes.splits.size());
+    for (const auto& [element, line] : changes.splits)
+      forks[element] = {line[0], line[1], line[2], std::exchange(child, child + 2)};
+    for (std::size_t split = 0; split < changes.split_reaches.size(); ++split)
+      reflections[changes.splits[split].element].reach = changes.split_reaches[split];
     if (!changes.reflected.empty()) {
       set_light([&](std::size_t leaf) { return changes.reflected[leaf]; });
     } else if (!changes.roughly_reflected.empty()) {

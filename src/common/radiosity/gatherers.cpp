@@ -81,7 +81,6 @@ void Gatherers::find_clusters() {
 }
 
 void Gatherers::look_ahead(const SolutionStats& stats, Sight sight) {
-  if (std::exchange(has_looked_ahead_, true)) return;
   if (members_.empty()) find_clusters();
   const std::vector<ElementId>& leaves = stats.leaves();
   light_.resize(solution_.tree.size());
@@ -100,20 +99,25 @@ void Gatherers::look_ahead(const SolutionStats& stats, Sight sight) {
   });
 }
 
-void Gatherers::blend(std::span<const Estimate> estimates) {
+void Gatherers::blend(std::span<const Estimate> estimates,
+                      std::vector<Illumination>& illuminations) {
   light_.resize(solution_.tree.size());
   threads_.run_each(estimates.size(), [&](std::size_t index) {
-    const Estimate& estimate = estimates[index];
-    const Rgb before = solution_.reflected(model_, estimate.id);
-    solution_.illuminations[estimate.id].blend(estimate);
-    light_[estimate.id] += solution_.reflected(model_, estimate.id) - before;
+    const ElementId leaf = estimates[index].id;
+    const Rgb reflectance = model_.problem.material_of(solution_.tree[leaf].patch).reflectance;
+    const Rgb before = illuminations[leaf].irradiance * reflectance;
+    illuminations[leaf].blend(estimates[index]);
+    light_[leaf] += illuminations[leaf].irradiance * reflectance - before;
   });
+}
+
+void Gatherers::set_impulses() {
   pull_up(later_branches(), light_);
   threads_.run_each(elements_.size(), [&](std::size_t index) {
     impulses_[index].change = light_[elements_[index]];
     impulses_[index].reflected += light_[elements_[index]];
   });
-  if (std::exchange(has_looked_ahead_, false)) spread_over_clusters();
+  if (!members_.empty()) spread_over_clusters();
 }
 
 Bounces Gatherers::bounces(double tolerance) const {

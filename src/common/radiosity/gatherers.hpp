@@ -18,8 +18,10 @@ class Gatherers {
   void look_ahead(const SolutionStats& stats, Sight sight);
   /// It holds for as long as this does, even if the mesh is refined.
   [[nodiscard]] Bounces bounces(double tolerance) const;
-  /// Takes a pass's estimates into the solution, and sets the impulses of the bounces.
-  void blend(std::span<const Estimate> estimates);
+  /// Takes some of a pass's estimates into the solution's `illuminations`, or a copy of them.
+  void blend(std::span<const Estimate> estimates, std::vector<Illumination>& illuminations);
+  /// Those of the bounces, once all the pass's estimates are blended.
+  void set_impulses();
   /// Gives each leaf its gatherer's.
   void add(std::span<const Rgb> gains);
 
@@ -52,7 +54,6 @@ class Gatherers {
   std::vector<Impulse> impulses_;
   /// By element: a pass's change, and then its gains.
   std::vector<Rgb> light_;
-  bool has_looked_ahead_ = false;
 };
 
 }  // namespace tessarun::radiosity

@@ -59,13 +59,16 @@ int steps_below(double value, std::array<double, 3> steps) {
 /// For a measure in tolerances, which halving a leaf halves.
 int halvings_for(double excess) { return steps_below(excess, {1, 2, 8}); }
 
+/// By its own variance. The expected one can only add to the noise.
+std::uint8_t is_tilted(const Illumination& illumination) {
+  return illumination.samples > 0 && illumination.tilt_square() > 2 * illumination.tilt_noise() ? 1
+                                                                                                : 0;
+}
+
 /// A tilt that barely stands clear of the noise earns one halving only. Otherwise the children,
 /// whose samples are few, would be split by chance faster than they are cleared.
 int halvings_for_tilt(const SolutionStats& stats, ElementId leaf, const Solution& solution) {
   Illumination illumination = solution.illuminations[leaf];
-  // The expected variance can only add to the noise.
-  if (illumination.samples == 0 || illumination.tilt_square() <= 2 * illumination.tilt_noise())
-    return 0;
   const float level = stats.level(leaf);
   illumination.variance =
       std::max(illumination.variance, stats.expected_variance(leaf) * level * level);
@@ -94,6 +97,34 @@ bool borders_on_detail(const ElementTree& tree, ElementId leaf) {
 
 bool may_split(const Model& model, const Element& element) {
   return element.longest_edge > shortest_edge && model.problem.reflects(element.patch);
+}
+
+/// Halves each leaf as often as `times_for` says. That is asked only of those that `may_want` any,
+/// a quick test by which they are picked out without a branch, since none could be foreseen.
+void halve_chosen(const Model& model, std::span<const ElementId> leaves, Solution& solution,
+                  Threads& threads, const auto& may_want, const auto& times_for) {
+  std::vector<Halving> halvings;
+  threads.collect_chunks(
+      leaves.size(), halvings, [&](std::size_t begin, std::size_t end, auto& found) {
+        std::array<ElementId, Threads::chunk_size> candidates;
+        std::size_t count = 0;
+        for (const ElementId leaf : leaves.subspan(begin, end - begin)) {
+          candidates[count] = leaf;
+          count += may_want(leaf) ? 1 : 0;
+        }
+        for (std::size_t index = 0; index < count; ++index) {
+          solution.prefetch_after(index, count, [&](std::size_t at) { return candidates[at]; });
+          const ElementId leaf = candidates[index];
+          const int times = times_for(leaf);
+          if (times > 0 && may_split(model, solution.tree[leaf]))
+            found.push_back({leaf, solution.relative_slope(model, leaf), times});
+        }
+      });
+  for (std::size_t index = 0; index < halvings.size(); ++index) {
+    solution.prefetch_after(index, halvings.size(),
+                            [&](std::size_t at) { return halvings[at].leaf; });
+    halve_lit(solution, halvings[index].leaf, halvings[index].slope, halvings[index].times);
+  }
 }
 
 /// The pieces of a sliver cover next to no area, so a crowd of slivers could want any number. Once
@@ -185,24 +216,37 @@ bool refocus(const Model& model, const Accuracy& accuracy, const std::vector<Lin
   return true;
 }
 
-void Refiner::refine(const Model& model, const Accuracy& accuracy,
-                     std::span<const NearShare> near_shares, Solution& solution, Threads& threads) {
-  const ElementTree& tree = solution.tree;
-  const SolutionStats stats(model, solution, accuracy, threads);
-  std::vector<std::uint64_t> near_units(tree.size());
-  for (const auto [source, units] : near_shares) near_units[source] += units;
+void Refiner::look_ahead(const Solution& solution, Threads& threads) {
+  near_units_.assign(solution.tree.size(), 0);
+  threads.tabulate(solution.tree.size(), is_tilted_,
+                   [&](std::size_t id) { return is_tilted(solution.illuminations[id]); });
+}
 
-  const double excess_per_unit = NearShare::unit / most_near_share / accuracy.tolerance;
-  std::vector<Halving> halvings;
-  threads.collect(stats.leaves().size(), halvings, [&](std::size_t index, auto& found) {
-    const ElementId leaf = stats.leaves()[index];
-    const int times =
-        std::max(halvings_for_tilt(stats, leaf, solution),
-                 halvings_for(static_cast<double>(near_units[leaf]) * excess_per_unit));
-    if (times > 0 && may_split(model, tree[leaf]))
-      found.push_back({leaf, solution.relative_slope(model, leaf), times});
+void Refiner::note(std::span<const Estimate> estimates, std::span<const Illumination> illuminations,
+                   Threads& threads) {
+  threads.run_each(estimates.size(), [&](std::size_t index) {
+    is_tilted_[estimates[index].id] = is_tilted(illuminations[estimates[index].id]);
   });
-  for (const auto& [leaf, slope, times] : halvings) halve_lit(solution, leaf, slope, times);
+}
+
+void Refiner::note(std::span<const NearShare> near_shares) {
+  for (const auto [source, units] : near_shares) near_units_[source] += units;
+}
+
+void Refiner::refine(const Model& model, const Accuracy& accuracy, Solution& solution,
+                     Threads& threads) {
+  const SolutionStats stats(model, solution, accuracy, threads);
+  const double excess_per_unit = NearShare::unit / most_near_share / accuracy.tolerance;
+  const auto near_excess = [&](ElementId leaf) {
+    return static_cast<double>(near_units_[leaf]) * excess_per_unit;
+  };
+  halve_chosen(
+      model, stats.leaves(), solution, threads,
+      [&](ElementId leaf) { return is_tilted_[leaf] + (near_excess(leaf) > 1 ? 1 : 0) > 0; },
+      [&](ElementId leaf) {
+        return std::max(is_tilted_[leaf] != 0 ? halvings_for_tilt(stats, leaf, solution) : 0,
+                        halvings_for(near_excess(leaf)));
+      });
   for (int sweep = 0; sweep < grading_sweeps; ++sweep) grade(model, solution, threads);
 }
 
@@ -214,20 +258,20 @@ void Refiner::grade(const Model& model, Solution& solution, Threads& threads) {
   std::vector<std::uint8_t> is_touched(tree.points().size());
   for (const auto& [from, to, inner] : divisions.subspan(graded_divisions_))
     is_touched[from] = is_touched[to] = 1;
-
-  const std::vector<ElementId> leaves = tree.leaves();
-  std::vector<Halving> halvings;
-  threads.collect(leaves.size(), halvings, [&](std::size_t index, auto& found) {
-    const ElementId leaf = leaves[index];
-    const auto [a, b, c] = tree[leaf].corners;
-    if (leaf < graded_elements_ && (is_touched[a] | is_touched[b] | is_touched[c]) == 0) return;
-    if (extent(tree[leaf]) > smallest_graded_in_base_areas * tree[leaf].base_area &&
-        borders_on_detail(tree, leaf) && may_split(model, tree[leaf]))
-      found.push_back({leaf, solution.relative_slope(model, leaf), 1});
-  });
-  graded_elements_ = tree.size();
   graded_divisions_ = divisions.size();
-  for (const auto& [leaf, slope, times] : halvings) halve_lit(solution, leaf, slope, times);
+
+  const ElementId first_new = std::exchange(graded_elements_, tree.size());
+  halve_chosen(
+      model, tree.leaves(), solution, threads,
+      [&](ElementId leaf) {
+        const auto [a, b, c] = tree[leaf].corners;
+        return (is_touched[a] | is_touched[b] | is_touched[c] | (leaf >= first_new ? 1 : 0)) != 0;
+      },
+      [&](ElementId leaf) {
+        const bool is_sizeable =
+            extent(tree[leaf]) > smallest_graded_in_base_areas * tree[leaf].base_area;
+        return is_sizeable && borders_on_detail(tree, leaf) ? 1 : 0;
+      });
 }
 
 }  // namespace tessarun::radiosity

@@ -21,12 +21,22 @@ namespace tessarun::radiosity {
 /// give an object much of its light from close by.
 class Refiner {
  public:
-  /// The solution's tree may change in no other way from the first call on.
-  void refine(const Model& model, const Accuracy& accuracy, std::span<const NearShare> near_shares,
-              Solution& solution, Threads& threads);
+  // For each pass, these are called in turn; note() as often as findings come. The solution's tree
+  // may change in no other way from the first call on.
+
+  void look_ahead(const Solution& solution, Threads& threads);
+  /// The estimates have been blended into the `illuminations`.
+  void note(std::span<const Estimate> estimates, std::span<const Illumination> illuminations,
+            Threads& threads);
+  void note(std::span<const NearShare> near_shares);
+  void refine(const Model& model, const Accuracy& accuracy, Solution& solution, Threads& threads);
 
  private:
   void grade(const Model& model, Solution& solution, Threads& threads);
+
+  // By element, during a pass.
+  std::vector<std::uint8_t> is_tilted_;
+  std::vector<std::uint64_t> near_units_;
 
   // How far the tree had grown at the last grading. They only save time.
   ElementId graded_elements_ = 0;

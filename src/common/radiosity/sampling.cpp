@@ -35,6 +35,17 @@ Receiver receiver_for(const Model& model, const Solution& solution, const Backlo
           .share_per_brightness = quota.share_per_brightness};
 }
 
+Batch batch_for(const Model& model, const Solution& solution,
+                std::span<const Backlog::Quota> quotas) {
+  Batch batch;
+  batch.receivers.reserve(quotas.size());
+  for (std::size_t index = 0; index < quotas.size(); ++index) {
+    solution.prefetch_after(index, quotas.size(), [&](std::size_t at) { return quotas[at].id; });
+    batch.receivers.push_back(receiver_for(model, solution, quotas[index]));
+  }
+  return batch;
+}
+
 /// `add_quota(leaf, quotas)` is called for each of the leaves.
 Backlog backlog_of(const Model& model, const Solution& solution, auto add_quota) {
   std::vector<ElementId> leaves = solution.tree.leaves();
@@ -44,8 +55,8 @@ Backlog backlog_of(const Model& model, const Solution& solution, auto add_quota)
                                                   std::vector<Backlog::Quota>& quotas) {
             for (std::size_t index = begin; index < end; ++index) add_quota(leaves[index], quotas);
           },
-          [&model, &solution](const Backlog::Quota& quota, Batch& batch) {
-            batch.receivers.push_back(receiver_for(model, solution, quota));
+          [&model, &solution](std::span<const Backlog::Quota> quotas) {
+            return batch_for(model, solution, quotas);
           }};
 }
 

@@ -48,6 +48,17 @@ struct Solution {
     return illuminations[leaf].irradiance * model.problem.material_of(tree[leaf].patch).reflectance;
   }
 
+  /// For a loop over scattered leaves, which would else wait on memory at each. Fetches those that
+  /// follow `index`, of `count`.
+  void prefetch_after(std::size_t index, std::size_t count, const auto& leaf_at) const {
+    constexpr std::size_t lead = 6;
+    const ElementId far = leaf_at(std::min(index + 2 * lead, count - 1));
+    __builtin_prefetch(&tree[far]);
+    __builtin_prefetch(&illuminations[far].samples);
+    for (const PointId corner : tree[leaf_at(std::min(index + lead, count - 1))].corners)
+      tree.points().prefetch(corner);
+  }
+
   /// Spares the copying as it grows to this many elements.
   void reserve(std::size_t elements) {
     tree.reserve(elements);

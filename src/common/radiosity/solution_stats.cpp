@@ -134,20 +134,19 @@ void SolutionStats::expect_variances(std::span<const Row> rows) {
 }
 
 double SolutionStats::remaining_error() const {
-  return threads_
-      .sum_chunks<WeightedMean<double>>(
-          leaves_.size(),
-          [&](std::size_t begin, std::size_t end) {
-            WeightedMean<double> mean;
-            for (const ElementId leaf : std::span(leaves_).subspan(begin, end - begin)) {
-              const Illumination& light = solution_.illuminations[leaf];
-              const auto samples = static_cast<float>(std::max(light.samples, samples_per_group));
-              mean.add(std::sqrt(light.variance / samples) / level(leaf),
-                       solution_.tree[leaf].importance());
-            }
-            return mean;
-          })
-      .value();
+  if (remaining_error_) return *remaining_error_;
+  const auto mean_of = [&](std::size_t begin, std::size_t end) {
+    WeightedMean<double> mean;
+    for (const ElementId leaf : std::span(leaves_).subspan(begin, end - begin)) {
+      const Illumination& light = solution_.illuminations[leaf];
+      const auto samples = static_cast<float>(std::max(light.samples, samples_per_group));
+      mean.add(std::sqrt(light.variance / samples) / level(leaf),
+               solution_.tree[leaf].importance());
+    }
+    return mean;
+  };
+  return remaining_error_.emplace(
+      threads_.sum_chunks<WeightedMean<double>>(leaves_.size(), mean_of).value());
 }
 
 }  // namespace tessarun::radiosity

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "common/radiosity/solution.hpp"
 #include "common/system/threads.hpp"
 
@@ -91,6 +93,7 @@ class SolutionStats {
   std::vector<float> variances_;  ///< By element.
   double typical_brightness_ = 0;
   float dark_back_ = 0;
+  mutable std::optional<double> remaining_error_;
 };
 
 }  // namespace tessarun::radiosity

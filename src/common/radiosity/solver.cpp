@@ -40,15 +40,31 @@ constexpr std::array<Round, 11> rounds{{{contacts},
 // The first light is only a guess, which the next passes correct.
 constexpr double tolerance_of_first_light = 0.04;
 
-/// Each receiver has one at most. They are large, so they are moved in place.
+/// Each receiver has one at most. They are large, so they are moved in place. Each swap puts one
+/// where it belongs, and what comes back waits for the next sweep: following it would leave the
+/// runs in which they arrived, and wait on memory at every step.
 void put_in_order(std::vector<Links>& links, ElementId elements) {
-  std::vector<std::uint32_t> places(links.empty() ? 0 : elements);
-  for (const Links& leaf : links) places[leaf.receiver] = 1;
-  std::exclusive_scan(places.begin(), places.end(), places.begin(), 0U);
-  for (std::uint32_t index = 0; index < links.size(); ++index) {
-    while (places[links[index].receiver] > index)
-      std::swap(links[index], links[places[links[index].receiver]]);
+  std::vector<std::uint32_t> by_receiver(links.empty() ? 0 : elements);
+  for (const Links& leaf : links) by_receiver[leaf.receiver] = 1;
+  std::exclusive_scan(by_receiver.begin(), by_receiver.end(), by_receiver.begin(), 0U);
+  std::vector<std::uint32_t> places(links.size());
+  std::ranges::transform(links, places.begin(),
+                         [&](const Links& leaf) { return by_receiver[leaf.receiver]; });
+  for (bool has_moved = true; std::exchange(has_moved, false);) {
+    for (std::uint32_t index = 0; index < links.size(); ++index) {
+      const std::uint32_t place = places[index];
+      if (place == index) continue;
+      std::swap(links[index], links[place]);
+      std::swap(places[index], places[place]);
+      has_moved = true;
+    }
   }
+}
+
+/// Those after the first `taken`, which then counts them all.
+template <class Item>
+std::span<const Item> rest_of(const std::vector<Item>& items, std::size_t& taken) {
+  return std::span(items).subspan(std::exchange(taken, items.size()));
 }
 
 }  // namespace
@@ -117,14 +133,41 @@ Gatherers& Solver::gatherers() {
 }
 
 void Solver::work_ahead() {
-  if (phase() == contacts && !uncut_mesh_) uncut_mesh_ = uncut_mesh(model_, accuracy_);
-  if (phase() == refining || phase() == gathering) gatherers().look_ahead(stats(), sight());
-  if (phase() == refining)
-    state_.solution.reserve(std::size_t{5} * state_.solution.tree.size() / 4);
+  if (std::exchange(has_worked_ahead_, true)) return;
+  if (phase() == contacts) uncut_mesh_ = uncut_mesh(model_, accuracy_);
+  if (is_in_later_pass()) gatherers().look_ahead(stats(), sight());
+  if (phase() != refining) return;
+  state_.solution.reserve(room_for_elements());
+  refiner_.look_ahead(state_.solution, *threads_);
+}
+
+std::size_t Solver::room_for_elements() const {
+  const std::size_t elements = state_.solution.tree.size();
+  return phase() == refining ? elements * 5 / 4 : elements;
+}
+
+void Solver::absorb_ahead(const Findings& so_far) {
+  if (!is_in_later_pass()) return;
+  work_ahead();
+  if (blended_.empty()) {
+    const std::vector<Illumination>& before = state_.solution.illuminations;
+    make_room(blended_, room_for_elements());
+    threads_->tabulate(before.size(), blended_, [&](std::size_t id) { return before[id]; });
+  }
+  if (phase() == refining) refiner_.note(rest_of(so_far.near_shares, near_shares_taken_));
+  const auto estimates = rest_of(so_far.estimates, estimates_taken_);
+  // A copy, since a poll may move them.
+  blend(std::vector(estimates.begin(), estimates.end()), blended_);
+}
+
+void Solver::blend(std::span<const Estimate> estimates, std::vector<Illumination>& illuminations) {
+  gatherers().blend(estimates, illuminations);
+  if (phase() == refining) refiner_.note(estimates, illuminations, *threads_);
 }
 
 void Solver::absorb(Findings findings, Helpers* helpers) {
   work_ahead();
+  has_worked_ahead_ = false;
   put_in_order(findings.links, state_.solution.tree.size());
   if (phase() == links && refocus(model_, accuracy_, findings.links, state_.solution))
     return stats_.reset();
@@ -150,10 +193,19 @@ void Solver::absorb_light(Findings findings, Helpers* helpers) {
                                     : accuracy_.tolerance * (phase() == gathering ? 0.1 : 0.5);
   const Bounces bounces = gatherers().bounces(tolerance);
   if (helpers != nullptr) helpers->alert(bounces);
-  gatherers().blend(std::exchange(findings.estimates, std::vector<Estimate>()));
+  if (!blended_.empty()) solution.illuminations.swap(blended_);
+  blend(rest_of(findings.estimates, estimates_taken_), solution.illuminations);
+  findings.estimates = std::vector<Estimate>();
+  gatherers().set_impulses();
   if (helpers != nullptr) helpers->begin(bounces);
-  if (phase() == refining)
-    refiner_.refine(model_, accuracy_, findings.near_shares, solution, *threads_);
+  if (phase() == refining) {
+    refiner_.note(rest_of(findings.near_shares, near_shares_taken_));
+    refiner_.refine(model_, accuracy_, solution, *threads_);
+    blended_.clear();
+  } else {
+    blended_ = std::vector<Illumination>();
+  }
+  estimates_taken_ = near_shares_taken_ = 0;
   std::vector<Rgb> gains(solution.links.size());
   const auto result = helpers != nullptr ? helpers->end(gains) : std::nullopt;
   state_.has_converged =

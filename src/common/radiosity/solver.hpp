@@ -65,6 +65,9 @@ class Solver {
   void make_room_in(Findings& findings) const;
   /// Does the part of absorb() that needs no findings, so that rank 0 can while the round runs.
   void work_ahead();
+  /// Does more of it, with the round's findings so far, to which the threads' poll may add. That
+  /// takes a copy of the light, since the state must stay as the round began.
+  void absorb_ahead(const Findings& so_far);
 
   /// Takes all that the round found, and moves on to the next, unless it must be repeated.
   void absorb(Findings findings, Helpers* helpers = nullptr);
@@ -72,6 +75,11 @@ class Solver {
  private:
   [[nodiscard]] Sight sight() const;
   Gatherers& gatherers();
+  [[nodiscard]] bool is_in_later_pass() const {
+    return phase() == Phase::refining || phase() == Phase::gathering;
+  }
+  [[nodiscard]] std::size_t room_for_elements() const;
+  void blend(std::span<const Estimate> estimates, std::vector<Illumination>& illuminations);
   void absorb_light(Findings findings, Helpers* helpers);
 
   const Model& model_;
@@ -84,6 +92,11 @@ class Solver {
   Refiner refiner_;
   mutable std::optional<SolutionStats> stats_;
   SourceFeed feed_;
+  bool has_worked_ahead_ = false;
+  // What absorb_ahead() has made of this round's first findings, and how many those are.
+  std::vector<Illumination> blended_;
+  std::size_t estimates_taken_ = 0;
+  std::size_t near_shares_taken_ = 0;
 };
 
 }  // namespace tessarun::radiosity

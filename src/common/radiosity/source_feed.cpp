@@ -20,12 +20,17 @@ SourceChanges SourceFeed::changes_in(const Model& model, const Solution& solutio
     changes.new_reaches.push_back(tree[id].longest_edge * reach_of_leaf);
   const std::span<const Branch> branches = tree.branches(std::exchange(known_, tree.size()));
   threads.tabulate(branches.size(), changes.splits, [&](std::size_t index) -> SourceChanges::Split {
-    const ElementId id = branches[index].parent;
-    return {id, tree.forks()[id],
-            tree[id].is_divided != 0 ? std::numeric_limits<float>::max()
-                                     : tree[id].longest_edge * reach_of_ancestor};
+    const Fork& fork = tree.forks()[branches[index].parent];
+    return {branches[index].parent, {fork.per_u, fork.per_v, fork.offset}};
   });
-  if (sight == Sight::none) return changes;
+  if (sight == Sight::none) {
+    threads.tabulate(branches.size(), changes.split_reaches, [&](std::size_t index) {
+      const Element& parent = tree[branches[index].parent];
+      return parent.is_divided != 0 ? std::numeric_limits<float>::max()
+                                    : parent.longest_edge * reach_of_ancestor;
+    });
+    return changes;
+  }
 
   const std::vector<ElementId> leaves = tree.leaves();
   const auto light = [&](std::size_t index) { return solution.reflected(model, leaves[index]); };

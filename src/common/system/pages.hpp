@@ -50,11 +50,13 @@ class PagedArray {
 /// quicker than a fault for every page.
 void prepare_memory(void* start, std::size_t bytes, std::size_t wanted_bytes);
 
-/// Unless there is room for `count` items, makes room for twice as many. What lies beyond `count`
-/// takes no memory until it is filled.
+/// Has the memory for `count` items ready. If it must move them, it makes room for twice as many,
+/// of which all but the rest of a huge page takes no memory until it is filled.
 template <class Item>
 void make_room(std::vector<Item>& items, std::size_t count) {
-  if (count <= items.capacity()) return;
+  if (count <= items.size()) return;
+  if (count <= items.capacity())
+    return prepare_memory(items.data() + items.size(), 0, (count - items.size()) * sizeof(Item));
   std::vector<Item> larger;
   larger.reserve(2 * count);
   prepare_memory(larger.data(), larger.capacity() * sizeof(Item), count * sizeof(Item));

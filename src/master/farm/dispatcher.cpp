@@ -50,12 +50,13 @@ void Dispatcher::call_interlude(Bytes order) { broadcast(order, farm::interlude_
 Ending Dispatcher::run(Scheduler& scheduler, double deadline, const Hooks& hooks) {
   Round round{scheduler, hooks, deadline, context_.world.now() + watch_interval_seconds};
   const Poll poll = [&] { return poll_during_chore(round); };
-  for (bool has_chore = hooks.chore != nullptr;;) {
+  for (bool has_chore = true;;) {
     const bool was_busy = schedule(round);
     if (is_over(round)) break;
     // Workers that wait for their first tasks come before the chore.
     const bool is_behind = was_busy && scheduler.has_idle_workers();
-    has_chore = has_chore && !round.early_ending && (is_behind || hooks.chore(poll));
+    has_chore = hooks.chore && (has_chore || was_busy) && !round.early_ending &&
+                (is_behind || hooks.chore(poll));
     if (!workers_.run_slice() && !has_chore && !was_busy && !is_over(round)) {
       mailbox_.wait(round.early_ending ? never : std::min(deadline, round.next_watch),
                     workers_.doorbell());

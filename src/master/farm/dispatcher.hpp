@@ -39,7 +39,7 @@ class Dispatcher {
     std::function<bool()> carry_on;
     /// Called while the workers lack tasks. Returns whether it had one. May be empty.
     std::function<bool()> add_task;
-    /// Called between polls until it returns false. May be empty.
+    /// Called between polls. Once it has returned false, only after reports. May be empty.
     std::function<bool(const Poll&)> chore;
   };
 

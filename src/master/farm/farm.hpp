@@ -55,9 +55,9 @@ class Farm {
     /// Makes tasks as the workers ask for them, or nothing if it has none just now. The run is
     /// complete once it has none and none is under way.
     std::function<std::optional<Task>()> next_task{};
-    /// A step of rank 0's own work, which polls as it goes. Returns whether any is left, though the
-    /// run does not wait for that.
-    std::function<bool(const Dispatcher::Poll&)> chore{};
+    /// A step of rank 0's own work, which polls as it goes; a poll may add to the result. Returns
+    /// whether any is left before more arrives, though the run does not wait for that.
+    std::function<bool(const Result& so_far, const Dispatcher::Poll&)> chore{};
     /// In the place of the farm's.
     std::optional<Policy> policy{};
     /// Sees each part of the result, and may change it, before it is merged.
@@ -149,6 +149,8 @@ class Farm {
         if (task) scheduler.add(host_.state_of(*task));
         return task.has_value();
       };
+    std::function<bool(const Dispatcher::Poll&)> chore;
+    if (control.chore) chore = std::bind_front(control.chore, std::cref(result));
     try {
       dispatcher_.announce(round);
       host_.begin_round(std::move(round));
@@ -156,7 +158,7 @@ class Farm {
         dispatcher_.give_head_start(scheduler);
       add_late_tasks();
       const Ending ending =
-          dispatcher_.run(scheduler, control.deadline, {carry_on, add_task, control.chore});
+          dispatcher_.run(scheduler, control.deadline, {carry_on, add_task, chore});
       return {ending, std::move(result), snapshot.remaining()};
     } catch (const mpi::RankLost&) {
       add_late_tasks();

@@ -10,16 +10,22 @@ using worker::BounceTag;
 
 // With fewer, waking a rank and sending to it take as long as the steps.
 constexpr std::size_t gatherers_per_member = 8192;
-// Each member pulls all the light up the trees itself, and hears from every other at each step.
-constexpr int most_members = 4;
+// Each member pulls all the light up the trees itself, and hears from every other at each step. So
+// twice as many save a third of the time and send twice as much, which pays only if many ranks
+// wait.
+constexpr int usual_members = 4;
+constexpr int most_members = 8;
+constexpr int ranks_per_further_member = 8;
 
 }  // namespace
 
 int BounceTeam::members_for(std::size_t gatherers) const {
   // That many threads are as quick, and send nothing.
-  if (threads_ > most_members) return 0;
+  if (threads_ > usual_members) return 0;
   const auto wanted = static_cast<int>(gatherers / gatherers_per_member);
-  return std::min({wanted, world_.size() - 1, most_members});
+  const int most =
+      std::clamp(world_.size() / ranks_per_further_member, usual_members, most_members);
+  return std::min({wanted, world_.size() - 1, most});
 }
 
 void BounceTeam::attempt(const std::function<void()>& step) {

@@ -17,8 +17,8 @@ constexpr std::uint64_t largest_batch = 131072;
 // Rank 0 takes about as long as this many samples to serve one batch, with time to spare.
 constexpr std::uint64_t samples_to_serve = 160;
 constexpr double batches_left_per_worker = 4;
-// With this many, rank 0's own time counts for little against that of the job's end.
-constexpr int fewest_workers_for_speculation = 8;
+// With this many, rank 0's own time counts for little against the time for which they wait on it.
+constexpr int many_workers = 8;
 
 }  // namespace
 
@@ -80,24 +80,24 @@ std::optional<Batch> Passes::next_batch() {
   return take_batch(backlog_.value());
 }
 
-bool Passes::work_ahead(const Dispatcher::Poll& poll) {
+bool Passes::work_ahead(const radiosity::Findings& so_far, const Dispatcher::Poll& poll) {
   const Threads::Interleaved interleaved(solver_.threads(), poll);
   while (backlog_ && backlog_->plan_more()) poll();
   log_last_pass();
   solver_.work_ahead();
+  const int workers = job_.context.crew.workers();
+  if (workers >= many_workers * solver_.threads().count()) solver_.absorb_ahead(so_far);
   if (solver_.phase() != Phase::gathering || options_.outputs.empty()) return false;
-  return vertices().work_ahead() ||
-         (job_.context.crew.workers() >= fewest_workers_for_speculation && vertices().speculate());
+  return vertices().work_ahead() || (workers >= many_workers && vertices().speculate());
 }
 
 Ending Passes::take_round(RoundLoop& loop) {
   const std::uint64_t rays_before = work_.result.rays;
   solver_.make_room_in(work_.result);
-  const Ending ending =
-      work_.run(farm_, loop,
-                {.next_task = [this] { return next_batch(); },
-                 .chore = [this](const Dispatcher::Poll& poll) { return work_ahead(poll); }},
-                source_changes());
+  const Ending ending = work_.run(farm_, loop,
+                                  {.next_task = [this] { return next_batch(); },
+                                   .chore = std::bind_front(&Passes::work_ahead, this)},
+                                  source_changes());
   rays_ += work_.result.rays - rays_before;
   // A round can be cut short just as its last batch comes in.
   if (work_.tasks.empty() && backlog_ && backlog_->is_empty()) update();

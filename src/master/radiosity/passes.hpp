@@ -32,7 +32,7 @@ class Passes {
   void plan();
   [[nodiscard]] radiosity::Batch take_batch(radiosity::Backlog& backlog) const;
   [[nodiscard]] std::optional<radiosity::Batch> next_batch();
-  bool work_ahead(const Dispatcher::Poll& poll);
+  bool work_ahead(const radiosity::Findings& so_far, const Dispatcher::Poll& poll);
   void update();
   void log_last_pass();
   radiosity::Vertices& vertices();

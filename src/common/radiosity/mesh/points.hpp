@@ -25,6 +25,11 @@ class Points {
   [[nodiscard]] Vector operator[](PointId point) const { return positions_[point]; }
   [[nodiscard]] std::size_t size() const { return positions_.size(); }
 
+  void prefetch(PointId point) const {
+    __builtin_prefetch(&positions_[point]);
+    __builtin_prefetch(&latest_from_[point]);
+  }
+
   /// In the order in which they were made.
   [[nodiscard]] const std::vector<Division>& divisions() const { return divisions_; }
 
