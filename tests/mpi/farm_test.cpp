@@ -78,7 +78,7 @@ TEST(Farm, AChoreThatIsDoneSeesWhatArrivesLater) {
   with_farm({1, MasterRole::scheduler}, [](RangeFarm& farm) {
     bool has_seen_any = false;
     const auto chore = [&](const RangeKernel::Result& so_far, const master::Dispatcher::Poll&) {
-      has_seen_any |= !(so_far == RangeKernel::Result{});
+      has_seen_any |= !so_far.empty();
       return false;
     };
     // More than one poll can hand out.

@@ -61,8 +61,8 @@ int halvings_for(double excess) { return steps_below(excess, {1, 2, 8}); }
 
 /// By its own variance. The expected one can only add to the noise.
 std::uint8_t is_tilted(const Illumination& illumination) {
-  return illumination.samples > 0 && illumination.tilt_square() > 2 * illumination.tilt_noise() ? 1
-                                                                                                : 0;
+  if (illumination.samples == 0) return 0;
+  return illumination.tilt_square() > 2 * illumination.tilt_noise() ? 1 : 0;
 }
 
 /// A tilt that barely stands clear of the noise earns one halving only. Otherwise the children,
@@ -247,6 +247,8 @@ void Refiner::refine(const Model& model, const Accuracy& accuracy, Solution& sol
         return std::max(is_tilted_[leaf] != 0 ? halvings_for_tilt(stats, leaf, solution) : 0,
                         halvings_for(near_excess(leaf)));
       });
+  is_tilted_ = decltype(is_tilted_)();
+  near_units_ = decltype(near_units_)();
   for (int sweep = 0; sweep < grading_sweeps; ++sweep) grade(model, solution, threads);
 }
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <boost/pending/disjoint_sets.hpp>
 
+#include "common/math/buckets.hpp"
 #include "common/math/random.hpp"
 
 namespace tessarun::scene {
@@ -15,53 +16,46 @@ std::uint64_t key_of(Vector32 point) {
   return KeyedRandom(x, {y, z}).next();
 }
 
-/// Of the triangles that run along an edge in the one direction, the last; of the others, the
-/// first.
-struct Edge {
-  std::uint64_t key = 0;  ///< Odd, or 0 in a vacant slot.
-  std::uint32_t down = no_triangle;
-  std::uint32_t up = no_triangle;
-};
+using Edge = std::pair<std::uint64_t, std::uint32_t>;
 
-/// As a hash table, in which a key's top bits are its first slot.
-std::vector<Edge> edges_of(std::span<const Corners32> triangles) {
-  const int bits = static_cast<int>(std::bit_width(3 * triangles.size() + 1));
-  std::vector<Edge> edges(std::size_t{1} << bits);
-  // An even key is of an edge that runs down.
-  std::vector<std::uint64_t> keys;
-  keys.reserve(3 * triangles.size());
-  for (const Corners32& corners : triangles) {
-    std::uint64_t from = key_of(corners[2]);
-    for (const Vector32 corner : corners) {
-      const std::uint64_t to = key_of(corner);
-      keys.push_back((from + to) << 1 | (from < to ? 1U : 0U));
-      from = to;
-    }
+/// The keys are spread evenly, so their top bits leave few to compare.
+void sort_hashed(std::vector<Edge>& edges) {
+  const int bits = static_cast<int>(std::bit_width(edges.size() / 4 + 1));
+  const Buckets buckets(static_cast<std::uint32_t>(edges.size()), std::size_t{1} << bits,
+                        [&](std::uint32_t edge) { return edges[edge].first >> (64 - bits); });
+  std::vector<Edge> sorted;
+  sorted.reserve(edges.size());
+  for (std::size_t bucket = 0; bucket < buckets.size(); ++bucket) {
+    for (const std::uint32_t edge : buckets[bucket]) sorted.push_back(edges[edge]);
+    std::sort(sorted.end() - std::ssize(buckets[bucket]), sorted.end());
   }
-  for (std::size_t index = 0; index < keys.size(); ++index) {
-    __builtin_prefetch(&edges[keys[std::min(index + 16, keys.size() - 1)] >> (64 - bits)]);
-    const std::uint64_t key = keys[index] | 1;
-    std::size_t slot = key >> (64 - bits);
-    while (edges[slot].key != 0 && edges[slot].key != key) slot = (slot + 1) & (edges.size() - 1);
-    Edge& edge = edges[slot];
-    const auto triangle = static_cast<std::uint32_t>(index / 3);
-    const bool is_up = keys[index] == key;
-    edge = {key, is_up ? edge.down : triangle, is_up ? std::min(edge.up, triangle) : edge.up};
-  }
-  return edges;
+  edges = std::move(sorted);
 }
 
 }  // namespace
 
 Sheets::Sheets(std::span<const Corners32> triangles) {
   const auto count = static_cast<std::uint32_t>(triangles.size());
+  // An edge sorts just before the same edge the other way round.
+  std::vector<Edge> edges;
+  edges.reserve(3 * triangles.size());
+  for (std::uint32_t triangle = 0; triangle < count; ++triangle) {
+    std::uint64_t from = key_of(triangles[triangle][2]);
+    for (const Vector32 corner : triangles[triangle]) {
+      const std::uint64_t to = key_of(corner);
+      edges.emplace_back((from + to) << 1 | (from < to ? 1U : 0U), triangle);
+      from = to;
+    }
+  }
+  sort_hashed(edges);
   boost::disjoint_sets_with_storage<> sets(count);
   std::vector<std::uint8_t> joined_edges(count);
-  for (const auto& [key, down, up] : edges_of(triangles)) {
-    if (down == no_triangle || up == no_triangle) continue;
-    sets.union_set(down, up);
-    ++joined_edges[down];
-    ++joined_edges[up];
+  for (std::size_t index = 1; index < edges.size(); ++index) {
+    const auto [one, other] = std::pair(edges[index - 1], edges[index]);
+    if ((one.first ^ other.first) != 1) continue;
+    sets.union_set(one.second, other.second);
+    ++joined_edges[one.second];
+    ++joined_edges[other.second];
   }
 
   std::vector<std::uint32_t> sheet_of_set(count, no_triangle);
