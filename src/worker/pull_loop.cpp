@@ -43,8 +43,8 @@ void serve_round(const Context& context, LocalWorkers& workers, mpi::Mailbox& ma
 void serve_rounds(const Context& context, farm::KernelHost& host, const Interlude& interlude) {
   mpi::Mailbox mailbox(context.world);
   LocalWorkers workers(context, host);
+  Bytes announcement;  // Kept for its memory, which the ranks after this one would wait for.
   while (true) {
-    Bytes announcement;
     context.world.broadcast(announcement);
     const char mark = announcement.back();
     if (mark == farm::farm_closes) return;
@@ -52,8 +52,9 @@ void serve_rounds(const Context& context, farm::KernelHost& host, const Interlud
     if (mark == farm::interlude_follows) {
       interlude(announcement);
     } else {
-      host.begin_round(std::move(announcement));
+      host.begin_round(announcement);
       serve_round(context, workers, mailbox);
+      host.await_round();
     }
   }
 }

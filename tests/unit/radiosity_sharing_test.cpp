@@ -44,7 +44,10 @@ class FakeTeam final : public radiosity::Solver::Helpers {
   explicit FakeTeam(std::size_t members) : members_(members) {}
 
   void alert(const Bounces& /*bounces*/) override {}
-  void begin(const Bounces& bounces) override { whole_ = bounces; }
+  bool begin(const Bounces& bounces) override {
+    whole_ = bounces;
+    return true;
+  }
 
   std::optional<Bounces::Result> end(std::span<Rgb> gains) override {
     std::vector<std::span<std::uint8_t>> records(members_);
@@ -106,6 +109,9 @@ TEST(RadiositySharing, ThreadsAndATeamChangeNoBitOfTheMesh) {
 TEST(RadiositySharing, AbsorbingAheadChangesNoBitOfTheMesh) {
   BakeSettings settings = in_the_sun;
   settings.groups_between_looks = 3000;
+  expect_the_lone_mesh(Bake(sunny_corner(), settings).mesh());
+  FakeTeam team(2);
+  settings.helpers = &team;
   expect_the_lone_mesh(Bake(sunny_corner(), settings).mesh());
 }
 

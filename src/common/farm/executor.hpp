@@ -35,8 +35,12 @@ class KernelHost {
  public:
   virtual ~KernelHost() = default;
 
-  /// No executor may be in use.
-  virtual void begin_round(Bytes round) = 0;
+  // No executor may be in use during these two.
+  /// It may take the bytes.
+  virtual void begin_round(Bytes& round) = 0;
+  /// On the other ranks, after a round.
+  virtual void await_round() = 0;
+
   [[nodiscard]] virtual std::unique_ptr<Executor> make_executor() const = 0;
   [[nodiscard]] virtual Pace pace() const { return {}; }
 };

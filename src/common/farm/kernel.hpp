@@ -49,6 +49,12 @@ concept TakesRounds = requires(K kernel, typename K::Round round) {
   kernel.begin_round(std::move(round));
 };
 
+/// await_round() is for what another rank can prepare while it waits on rank 0 after a round.
+template <class K>
+concept AwaitsRounds = requires(K kernel) {
+  kernel.await_round();
+};
+
 /// A worker looks at its orders every slice_seconds, and reports every result_bytes. These are for
 /// kernels whose rounds take only milliseconds.
 template <class K>

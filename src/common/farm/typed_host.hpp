@@ -16,8 +16,9 @@ template <class K, class Value>
   }
 }
 
+/// A Wired kernel leaves the bytes, so their memory can be used again.
 template <class K, class Value>
-[[nodiscard]] Value unpack(Bytes bytes) {  // NOLINT(performance-unnecessary-value-param)
+[[nodiscard]] Value unpack(Bytes&& bytes) {
   if constexpr (Wired<K>) {
     return from_wire<Value>(bytes);
   } else {
@@ -45,10 +46,14 @@ class TypedHost final : public KernelHost {
   /// Null if it is OnlyForWorkers, and this rank has none.
   [[nodiscard]] const K* kernel() const { return kernel_.get(); }
 
-  void begin_round([[maybe_unused]] Bytes round) override {
+  void begin_round([[maybe_unused]] Bytes& round) override {
     if constexpr (TakesRounds<K>) {
       if (kernel_) kernel_->begin_round(unpack<K, typename K::Round>(std::move(round)));
     }
+  }
+
+  void await_round() override {
+    if constexpr (AwaitsRounds<K>) kernel_->await_round();
   }
 
   [[nodiscard]] std::unique_ptr<Executor> make_executor() const override {

@@ -60,10 +60,11 @@ struct SourceChanges {
   std::vector<ShortRgb> roughly_reflected;
   std::vector<HotSpot> hot_spots;
   bool wants_links = false;
+  std::size_t next_elements = 0;  ///< About how many the next round will have.
 
   void serialize(auto& archive, unsigned /*version*/) {
     serialize_raw(archive, new_reaches, splits, split_reaches, reflected, roughly_reflected,
-                  hot_spots, wants_links);
+                  hot_spots, wants_links, next_elements);
   }
 };
 
@@ -73,6 +74,7 @@ struct Sources {
   std::vector<Reflection> reflections;
   std::vector<HotSpot> hot_spots;
   bool wants_links = false;
+  std::size_t next_elements = 0;
 
   [[nodiscard]] ElementId leaf_at(ElementId element, float u, float v) const {
     while (forks[element].first != element) element = forks[element].next(u, v);
@@ -87,9 +89,13 @@ struct Sources {
     return element;
   }
 
+  void make_room_for(std::size_t elements) {
+    make_room(forks, elements);
+    make_room(reflections, elements);
+  }
+
   void apply(SourceChanges changes) {
-    make_room(forks, forks.size() + changes.new_reaches.size());
-    make_room(reflections, forks.size() + changes.new_reaches.size());
+    make_room_for(forks.size() + changes.new_reaches.size());
     for (const float reach : changes.new_reaches) {
       forks.push_back({.first = static_cast<ElementId>(forks.size())});
       reflections.push_back({.reach = reach});
@@ -108,6 +114,7 @@ struct Sources {
     }
     hot_spots = std::move(changes.hot_spots);
     wants_links = changes.wants_links;
+    next_elements = changes.next_elements;
   }
 
  private:

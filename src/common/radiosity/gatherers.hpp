@@ -13,6 +13,8 @@ class Gatherers {
   /// The solution's links must not change from here on.
   Gatherers(const Model& model, Solution& solution, float base_area, Threads& threads);
 
+  /// Only to spare the first look_ahead() the time, once the first pass's impulses are set.
+  void find_clusters();
   /// Notes the light that a later pass's rays see, once for each pass. It can be done while they
   /// are cast, and must be before blend().
   void look_ahead(const SolutionStats& stats, Sight sight);
@@ -34,7 +36,6 @@ class Gatherers {
     float area;
   };
 
-  void find_clusters();
   void spread_over_clusters();
   [[nodiscard]] std::span<const Branch> later_branches() const {
     return solution_.tree.branches(solution_.linked_elements);

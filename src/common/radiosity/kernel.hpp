@@ -22,6 +22,7 @@ class Kernel {
   explicit Kernel(Problem problem) : traced_(std::move(problem)), lights_(traced_.problem()) {}
 
   void begin_round(SourceChanges changes);
+  void await_round() { sources_.make_room_for(sources_.next_elements); }
   bool advance(Batch& batch, Findings& findings, std::uint64_t budget) const;
   [[nodiscard]] static std::optional<Batch> split(Batch& batch);
   [[nodiscard]] static double weight(const Batch& batch);

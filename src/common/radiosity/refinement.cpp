@@ -166,9 +166,12 @@ void finish_mesh(const Model& model, const Accuracy& accuracy, double focus_area
 
 }  // namespace
 
+std::size_t first_elements(const Model& model, const Accuracy& accuracy) {
+  return 2 * model.triangles.size() + static_cast<std::size_t>(5 * accuracy.base_leaves());
+}
+
 Solution uncut_mesh(const Model& model, const Accuracy& accuracy) {
-  const auto elements =
-      2 * model.triangles.size() + static_cast<std::size_t>(5 * accuracy.base_leaves());
+  const std::size_t elements = first_elements(model, accuracy);
   Solution solution{.tree = ElementTree(model.triangles, elements)};
   make_room(solution.illuminations, elements);
   return solution;

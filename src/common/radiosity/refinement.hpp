@@ -4,7 +4,10 @@
 
 namespace tessarun::radiosity {
 
-/// The patches alone, with room for about as many elements as first_mesh() makes.
+/// About as many as first_mesh() makes.
+[[nodiscard]] std::size_t first_elements(const Model& model, const Accuracy& accuracy);
+
+/// The patches alone, with room for those.
 [[nodiscard]] Solution uncut_mesh(const Model& model, const Accuracy& accuracy);
 
 /// The mesh before any light is known: the `uncut` one, cut along the contacts, and halved down to

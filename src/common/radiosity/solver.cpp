@@ -99,6 +99,7 @@ Sight Solver::sight() const {
 SourceChanges Solver::source_changes() {
   SourceChanges changes = feed_.changes_in(model_, state_.solution, sight(), *threads_);
   changes.wants_links = phase() == links;
+  changes.next_elements = next_elements();
   if (sight() != Sight::none && may_have_hot_spots(model_.problem))
     changes.hot_spots = hot_spots_of(model_, state_.solution, stats());
   return changes;
@@ -135,29 +136,43 @@ Gatherers& Solver::gatherers() {
 void Solver::work_ahead() {
   if (std::exchange(has_worked_ahead_, true)) return;
   if (phase() == contacts) uncut_mesh_ = uncut_mesh(model_, accuracy_);
+  if (phase() == refining) {
+    // This cannot poll, so it comes while the workers' batches are at their largest.
+    state_.solution.reserve(next_elements());
+    refiner_.look_ahead(state_.solution, *threads_);
+  }
   if (is_in_later_pass()) gatherers().look_ahead(stats(), sight());
-  if (phase() != refining) return;
-  state_.solution.reserve(room_for_elements());
-  refiner_.look_ahead(state_.solution, *threads_);
 }
 
-std::size_t Solver::room_for_elements() const {
+std::size_t Solver::next_elements() const {
+  if (phase() == contacts) return first_elements(model_, accuracy_);
   const std::size_t elements = state_.solution.tree.size();
-  return phase() == refining ? elements * 5 / 4 : elements;
+  return phase() <= refining ? elements * 5 / 4 : elements;
 }
 
 void Solver::absorb_ahead(const Findings& so_far) {
+  absorbs_ahead_ = true;
   if (!is_in_later_pass()) return;
-  work_ahead();
   if (blended_.empty()) {
     const std::vector<Illumination>& before = state_.solution.illuminations;
-    make_room(blended_, room_for_elements());
-    threads_->tabulate(before.size(), blended_, [&](std::size_t id) { return before[id]; });
+    // Fresh memory is slow to touch, so that is left to the loop, which polls.
+    if (blended_.capacity() < next_elements()) blended_.reserve(before.capacity());
+    prepare_memory(blended_.data(), blended_.capacity() * sizeof(Illumination), 0);
+    threads_->run_in_order(before.size(), [&](std::size_t id) { blended_.push_back(before[id]); });
+    make_room(blended_, next_elements());
   }
+  work_ahead();
   if (phase() == refining) refiner_.note(rest_of(so_far.near_shares, near_shares_taken_));
   const auto estimates = rest_of(so_far.estimates, estimates_taken_);
   // A copy, since a poll may move them.
   blend(std::vector(estimates.begin(), estimates.end()), blended_);
+}
+
+/// The next pass is too short for rank 0 to do all this in it.
+void Solver::prepare_for_later_passes() {
+  gatherers().find_clusters();
+  state_.solution.reserve(next_elements());
+  if (absorbs_ahead_) make_room(blended_, next_elements());
 }
 
 void Solver::blend(std::span<const Estimate> estimates, std::vector<Illumination>& illuminations) {
@@ -197,12 +212,13 @@ void Solver::absorb_light(Findings findings, Helpers* helpers) {
   blend(rest_of(findings.estimates, estimates_taken_), solution.illuminations);
   findings.estimates = std::vector<Estimate>();
   gatherers().set_impulses();
-  if (helpers != nullptr) helpers->begin(bounces);
+  const bool is_helped = helpers != nullptr && helpers->begin(bounces);
+  if (is_first && is_helped) prepare_for_later_passes();
   if (phase() == refining) {
     refiner_.note(rest_of(findings.near_shares, near_shares_taken_));
     refiner_.refine(model_, accuracy_, solution, *threads_);
     blended_.clear();
-  } else {
+  } else if (!is_first) {
     blended_ = std::vector<Illumination>();
   }
   estimates_taken_ = near_shares_taken_ = 0;

@@ -30,7 +30,8 @@ class Solver {
     virtual ~Helpers() = default;
     /// The impulses are not ready yet.
     virtual void alert(const Bounces& bounces) = 0;
-    virtual void begin(const Bounces& bounces) = 0;
+    /// Returns whether any rank has set about them.
+    virtual bool begin(const Bounces& bounces) = 0;
     /// Fills in the `gains`, or returns nothing if the bounces are left to rank 0.
     virtual std::optional<Bounces::Result> end(std::span<Rgb> gains) = 0;
   };
@@ -78,7 +79,9 @@ class Solver {
   [[nodiscard]] bool is_in_later_pass() const {
     return phase() == Phase::refining || phase() == Phase::gathering;
   }
-  [[nodiscard]] std::size_t room_for_elements() const;
+  /// About how many the mesh will have after this round.
+  [[nodiscard]] std::size_t next_elements() const;
+  void prepare_for_later_passes();
   void blend(std::span<const Estimate> estimates, std::vector<Illumination>& illuminations);
   void absorb_light(Findings findings, Helpers* helpers);
 
@@ -93,6 +96,7 @@ class Solver {
   mutable std::optional<SolutionStats> stats_;
   SourceFeed feed_;
   bool has_worked_ahead_ = false;
+  bool absorbs_ahead_ = false;
   // What absorb_ahead() has made of this round's first findings, and how many those are.
   std::vector<Illumination> blended_;
   std::size_t estimates_taken_ = 0;

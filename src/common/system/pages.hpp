@@ -50,7 +50,7 @@ class PagedArray {
 /// quicker than a fault for every page.
 void prepare_memory(void* start, std::size_t bytes, std::size_t wanted_bytes);
 
-/// Has the memory for `count` items ready. If it must move them, it makes room for twice as many,
+/// Has the memory for `count` items ready. If it must move them, it makes room for thrice as many,
 /// of which all but the rest of a huge page takes no memory until it is filled.
 template <class Item>
 void make_room(std::vector<Item>& items, std::size_t count) {
@@ -58,7 +58,7 @@ void make_room(std::vector<Item>& items, std::size_t count) {
   if (count <= items.capacity())
     return prepare_memory(items.data() + items.size(), 0, (count - items.size()) * sizeof(Item));
   std::vector<Item> larger;
-  larger.reserve(2 * count);
+  larger.reserve(3 * count);
   prepare_memory(larger.data(), larger.capacity() * sizeof(Item), count * sizeof(Item));
   larger.assign(items.begin(), items.end());
   items.swap(larger);

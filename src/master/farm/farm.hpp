@@ -29,7 +29,7 @@ class Farm {
     [[nodiscard]] std::vector<Task> remaining() const {
       std::vector<Task> tasks;
       for (const farm::TaskId id : ledger_.ids())
-        tasks.push_back(farm::unpack<K, Task>(ledger_.tasks().at(id).bytes));
+        tasks.push_back(farm::unpack<K, Task>(Bytes(ledger_.tasks().at(id).bytes)));
       return tasks;
     }
 
@@ -153,7 +153,8 @@ class Farm {
     if (control.chore) chore = std::bind_front(control.chore, std::cref(result));
     try {
       dispatcher_.announce(round);
-      host_.begin_round(std::move(round));
+      host_.begin_round(round);
+      round = Bytes();
       if (!scheduler.ledger().tasks().empty() && control.late_tasks)
         dispatcher_.give_head_start(scheduler);
       add_late_tasks();

@@ -45,7 +45,7 @@ void BounceTeam::alert(const radiosity::Bounces& bounces) {
   attempt([this] { call_interlude_(farm::to_wire(order_)); });
 }
 
-void BounceTeam::begin(const radiosity::Bounces& bounces) {
+bool BounceTeam::begin(const radiosity::Bounces& bounces) {
   attempt([&] {
     for (int rank = 1; rank <= order_.members; ++rank) {
       const auto send = [&](BounceTag tag, auto items) {
@@ -62,6 +62,7 @@ void BounceTeam::begin(const radiosity::Bounces& bounces) {
     }
     exchange_.wait();
   });
+  return order_.members > 0;
 }
 
 std::optional<radiosity::Bounces::Result> BounceTeam::end(std::span<radiosity::Rgb> gains) {

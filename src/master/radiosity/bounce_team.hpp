@@ -18,7 +18,7 @@ class BounceTeam final : public radiosity::Solver::Helpers {
         exchange_(world) {}
 
   void alert(const radiosity::Bounces& bounces) override;
-  void begin(const radiosity::Bounces& bounces) override;
+  bool begin(const radiosity::Bounces& bounces) override;
   std::optional<radiosity::Bounces::Result> end(std::span<radiosity::Rgb> gains) override;
 
   [[nodiscard]] std::uint64_t bytes_sent() const { return bytes_sent_; }

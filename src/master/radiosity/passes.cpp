@@ -83,10 +83,10 @@ std::optional<Batch> Passes::next_batch() {
 bool Passes::work_ahead(const radiosity::Findings& so_far, const Dispatcher::Poll& poll) {
   const Threads::Interleaved interleaved(solver_.threads(), poll);
   while (backlog_ && backlog_->plan_more()) poll();
-  log_last_pass();
-  solver_.work_ahead();
   const int workers = job_.context.crew.workers();
   if (workers >= many_workers * solver_.threads().count()) solver_.absorb_ahead(so_far);
+  solver_.work_ahead();
+  log_last_pass();
   if (solver_.phase() != Phase::gathering || options_.outputs.empty()) return false;
   return vertices().work_ahead() || (workers >= many_workers && vertices().speculate());
 }
